@@ -3,14 +3,13 @@ package integration
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/emberhouse/emberhouse/conf"
+	"github.com/emberhouse/emberhouse/integration/outside"
 	"github.com/emberhouse/emberhouse/session"
 	"github.com/emberhouse/emberhouse/wire"
 )
@@ -101,17 +100,12 @@ func must[T any](value T, err error) func(testing.TB) T {
 // needProgram finds an outside program. Without it the test is skipped, or fails if CI is set.
 func needProgram(t testing.TB, name string) string {
 	t.Helper()
-	path, err := exec.LookPath(name)
-	if err != nil {
-		missing(t, name)
-	}
+	path, err := outside.Program(name)
+	outside.Need(t, err)
 	return path
 }
 
 func missing(t testing.TB, what string) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
-		t.Fatalf("%s is not installed", what)
-	}
-	t.Skipf("%s is not installed", what)
+	outside.Need(t, fmt.Errorf("%s %w", what, outside.ErrMissing))
 }
