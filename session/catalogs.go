@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/emberhouse/emberhouse/conf"
-	"github.com/emberhouse/emberhouse/session/access"
 	"github.com/emberhouse/emberhouse/session/system"
 	"github.com/emberhouse/emberhouse/sql/pgtypes"
+	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -86,7 +85,7 @@ func (s *Session) describeActivity() system.Activity {
 	defer s.mutex.Unlock()
 	now := s.activity
 	described := system.Activity{ID: s.id, Role: s.role, User: s.login.User, Database: s.Database(), Application: application.Text, Address: s.login.Address,
-		Query: access.Redact(strings.ToValidUTF8(now.text[:min(len(now.text), longestQuery)], "")), Connected: s.connected, Started: now.textSince}
+		Query: secret.Opening(now.text, longestQuery), Connected: s.connected, Started: now.textSince}
 	described.State = map[Status]string{InTransaction: "idle in transaction", Failed: "idle in transaction (aborted)"}[now.status]
 	if described.State != "" {
 		described.Transaction = time.UnixMicro(int64(now.transactionBegan))
@@ -120,7 +119,7 @@ func (s *Session) Cursors() (cursors []system.Cursor) {
 	defer s.mutex.Unlock()
 	for _, name := range slices.Sorted(maps.Keys(s.portals)) {
 		if portal := s.portals[name]; name != "" {
-			cursors = append(cursors, system.Cursor{Name: name, Text: access.Redact(portal.source), Hold: portal.hold, Scroll: portal.scroll,
+			cursors = append(cursors, system.Cursor{Name: name, Text: secret.Statement(portal.source), Hold: portal.hold, Scroll: portal.scroll,
 				Binary: len(portal.Columns) > 0 && portal.Columns[0].Binary, Created: portal.created})
 		}
 	}
@@ -136,7 +135,7 @@ func (s *Session) Statements() (statements []system.Statement) {
 		if name == "" || prepared.statement == nil {
 			continue
 		}
-		described := system.Statement{Name: name, Text: access.Redact(prepared.statement.Text), Parameters: prepared.Parameters,
+		described := system.Statement{Name: name, Text: secret.Statement(prepared.statement.Text), Parameters: prepared.Parameters,
 			FromSQL: prepared.Text == "", Created: prepared.created}
 		for _, column := range prepared.Columns {
 			described.Results = append(described.Results, column.Type)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/session/access"
+	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
@@ -97,9 +98,9 @@ func (t *task) Signal(id uint32, terminate bool) (found bool, err error) {
 
 // withoutSecret keeps an error in a text from quoting a password.
 func withoutSecret(err error, text string) error {
-	failure, start := sqlerr.From(err), access.SecretStart(text)
+	failure, start := sqlerr.From(err), secret.Start(text)
 	if start == len(text) || failure.State != sqlerr.SyntaxError || failure.Position <= start {
 		return err
 	}
-	return sqlerr.New(sqlerr.SyntaxError, "syntax error").WithDetail("Text that follows PASSWORD is not quoted.").At(failure.Position)
+	return sqlerr.New(sqlerr.SyntaxError, "syntax error").WithDetail("Text that may hold a password is not quoted.").At(failure.Position)
 }

@@ -24,8 +24,6 @@ const (
 var (
 	verifierForm = lazyPattern(`^SCRAM-SHA-256\$([1-9][0-9]{0,8}):([^$]+)\$([^:]{44}):(.{44})$`)
 	md5Form      = lazyPattern(`^md5[0-9a-f]{32}$`)
-	// beforePassword goes by the words alone, so that it also finds the password in a statement with a mistake.
-	beforePassword = lazyPattern(`(?is)\b(?:create|alter)\s+(?:role|user|group)\b.*?\b(password)\b|\b(password)(?:\s+"|\s*(?:[er]?'|u&'|\$\w*\$|/\*|--))`)
 )
 
 func lazyPattern(pattern string) func() *regexp.Regexp {
@@ -76,21 +74,4 @@ func ReadVerifier(verifier string) (credentials scram.StoredCredentials, ok bool
 func Decoy(seed string) scram.StoredCredentials {
 	salt, key := sha256.Sum256([]byte(seed)), sha256.Sum256([]byte(rand.Text()))
 	return scram.StoredCredentials{KeyFactors: scram.KeyFactors{Salt: string(salt[:saltSize]), Iters: scramIterations}, StoredKey: key[:], ServerKey: key[:]}
-}
-
-// SecretStart returns the offset from which SQL text may hold a password, or its length if it holds none.
-func SecretStart(text string) int {
-	found := beforePassword().FindStringSubmatchIndex(text)
-	if found == nil {
-		return len(text)
-	}
-	return max(found[3], found[5]) // The end of the keyword, in whichever form matched.
-}
-
-// Redact cuts SQL text short where a password may start.
-func Redact(text string) string {
-	if start := SecretStart(text); start < len(text) {
-		return text[:start] + " <hidden>"
-	}
-	return text
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/session/access"
 	"github.com/emberhouse/emberhouse/sql/function/text"
+	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
 
@@ -57,7 +58,7 @@ func roleRow(object *metastore.Object) row {
 	if role.ValidUntil != nil {
 		expiry = *role.ValidUntil
 	}
-	settings := when(len(role.Settings) > 0, listOf(slices.Sorted(maps.Keys(role.Settings)), func(name string) any { return name + "=" + role.Settings[name] }))
+	settings := when(len(role.Settings) > 0, listOf(slices.Sorted(maps.Keys(role.Settings)), func(name string) any { return name + "=" + secret.Value(name, role.Settings[name]) }))
 	return fields{"oid": object.ID, "rolname": object.Name, "rolsuper": role.Superuser, "rolinherit": !role.NoInherit,
 		"rolcreaterole": role.CreateRole, "rolcreatedb": role.CreateDB, "rolcanlogin": role.Login, "rolreplication": false,
 		"rolbypassrls": false, "rolconnlimit": limit, "rolpassword": hidden, "rolvaliduntil": expiry, "rolconfig": settings,

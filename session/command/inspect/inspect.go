@@ -9,6 +9,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/session/command/task"
 	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/metastore"
@@ -62,11 +63,11 @@ func schemaName(s *task.Session, schema *warehouse.Entry) string {
 	return schema.Name
 }
 
-// listed joins the pairs of a map in the order of their keys.
+// listed joins the pairs of a map in the order of their keys, with secrets hidden.
 func listed(pairs map[string]string, spell func(key, value string) string) string {
 	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(pairs)) {
-		parts = append(parts, spell(key, pairs[key]))
+		parts = append(parts, spell(key, secret.Value(key, pairs[key])))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/session/command/task"
 	"github.com/emberhouse/emberhouse/sql/ast"
+	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
@@ -135,14 +136,14 @@ func showProperties(_ context.Context, s *task.Session, statement *ast.Show) (ro
 		return nil, err
 	}
 	if key := statement.Key; key != "" {
-		value, found := entry.Properties[key]
+		value, found := secret.Options(entry.Properties)[key]
 		if !found {
 			value = fmt.Sprintf("Table spark_catalog.%s.%s does not have property: %s", schemaName(s, s.Store.Entry(entry.Schema)), entry.Name, key)
 		}
 		return []row{{key, value}}, nil
 	}
 	for _, key := range slices.Sorted(maps.Keys(entry.Properties)) {
-		rows = append(rows, row{key, entry.Properties[key]})
+		rows = append(rows, row{key, secret.Value(key, entry.Properties[key])})
 	}
 	return rows, nil
 }
