@@ -169,7 +169,7 @@ func (g *graph) addCondition(e expr.Expr) {
 	}
 	if compare, ok := e.(*expr.Compare); ok && property.IsEquality(compare) {
 		c.left, c.right = g.relationsOf(expr.Columns(compare.Left)), g.relationsOf(expr.Columns(compare.Right))
-		if compare.Op == expr.Equal && g.isInner(c.left) && g.isInner(c.right) && !property.NeedsGuard(e) {
+		if compare.Op == expr.Equal && g.isInner(c.left) && g.isInner(c.right) && !expr.NeedsGuard(e) {
 			g.merge(g.classOf(compare.Left, c.left), g.classOf(compare.Right, c.right))
 			return
 		}

@@ -45,7 +45,7 @@ func JoinKeys(_ *rewrite.Context, n plan.Node) plan.Node {
 	if !ok {
 		return n
 	}
-	keyed := withKeys(join, func(e expr.Expr) bool { return !property.NeedsGuard(e) })
+	keyed := withKeys(join, func(e expr.Expr) bool { return !expr.NeedsGuard(e) })
 	if len(keyed.Keys) == 0 {
 		return withKeys(join, expr.IsDeterministic)
 	}

@@ -2,41 +2,8 @@ package property
 
 import (
 	"github.com/emberhouse/emberhouse/sql/expr"
-	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
-
-// NeedsGuard reports whether e must see no rows beyond those that the query gives it: it is volatile, or
-// it can fail in a way that people write conditions against, like a / b or a cast from text.
-//
-// Overflow does not count. As in PostgreSQL and Spark, a.x + 1 > 5 runs before a is joined.
-func NeedsGuard(e expr.Expr) bool {
-	return expr.Contains(e, func(e expr.Expr) bool {
-		call, ok := e.(*expr.Call)
-		if !ok {
-			return false
-		}
-		f := call.Function
-		return f.Volatility == function.Volatile || !f.NeverFails && !f.ErrorsAreNull && !failsOnlyByOverflow(call)
-	})
-}
-
-func failsOnlyByOverflow(call *expr.Call) bool {
-	switch call.Function.Name {
-	case "+", "-", "*", "abs", "round":
-		return isQuantity(call.Args[0].Type())
-	case "/", "%", "div":
-		_, constant := call.Args[1].(*expr.Literal)
-		return constant // A zero would fail on every row alike.
-	case function.CastName:
-		return isQuantity(call.Args[0].Type())
-	}
-	return false
-}
-
-func isQuantity(t types.Type) bool {
-	return t.IsNumeric() || t.Kind >= types.KindDate && t.Kind <= types.KindInterval
-}
 
 // IsTrivial reports whether e costs nothing to evaluate, so that it may be written many times.
 func IsTrivial(e expr.Expr) bool {

@@ -96,7 +96,7 @@ func CanFail(n plan.Node) bool {
 }
 
 // IsGuardedNode reports whether a node must see no rows beyond those that the query gives it.
-// See [NeedsGuard].
+// See [expr.NeedsGuard].
 func IsGuardedNode(n plan.Node) bool {
 	switch n := n.(type) {
 	case *plan.Recursive:
@@ -106,5 +106,5 @@ func IsGuardedNode(n plan.Node) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(plan.Exprs(n), NeedsGuard)
+	return slices.ContainsFunc(plan.Exprs(n), expr.NeedsGuard)
 }

@@ -1,6 +1,6 @@
 // Package pushdown moves work towards the scans, so that fewer rows and columns travel up the plan.
 //
-// No rule lets an expression that needs a guard (see [property.NeedsGuard]) see a row that the query
+// No rule lets an expression that needs a guard (see [expr.NeedsGuard]) see a row that the query
 // as written keeps from it.
 package pushdown
 
@@ -48,7 +48,7 @@ func filterBelow(filter *plan.Filter) plan.Node {
 		return moveUnchanged(filter, func(e expr.Expr) bool { return readsOnly(e, partition) })
 	case *plan.Generate:
 		available := property.Output(input.Input)
-		return moveUnchanged(filter, func(e expr.Expr) bool { return readsOnly(e, available) && !property.NeedsGuard(e) })
+		return moveUnchanged(filter, func(e expr.Expr) bool { return readsOnly(e, available) && !expr.NeedsGuard(e) })
 	case *plan.Sort, *plan.With, *plan.Bind:
 		return moveUnchanged(filter, anyCondition)
 	}
@@ -73,7 +73,7 @@ func split(conditions []expr.Expr, fits func(expr.Expr) bool) (early, late []exp
 	var tested expr.ColumnSet
 	for _, condition := range conditions {
 		guarded := len(late) > 0 && expr.CanFail(condition) &&
-			(property.NeedsGuard(condition) || expr.Columns(condition).Intersects(tested))
+			(expr.NeedsGuard(condition) || expr.Columns(condition).Intersects(tested))
 		if !guarded && expr.IsDeterministic(condition) && fits(condition) {
 			early = append(early, condition)
 		} else {

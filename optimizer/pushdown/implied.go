@@ -35,7 +35,7 @@ func ImpliedFilters(_ *rewrite.Context, n plan.Node) plan.Node {
 func filterLeaves(conditions []expr.Expr, n plan.Node) plan.Node {
 	conditions, _ = rewrite.Partition(conditions, func(e expr.Expr) bool {
 		_, isOr := e.(*expr.Or)
-		return isOr || property.NeedsGuard(e)
+		return isOr || expr.NeedsGuard(e)
 	})
 	if len(conditions) == 0 {
 		return n
@@ -57,7 +57,7 @@ func filterLeaves(conditions []expr.Expr, n plan.Node) plan.Node {
 func impliedOn(conditions []expr.Expr, columns expr.ColumnSet) (implied []expr.Expr) {
 	for _, condition := range conditions {
 		switch or, isOr := condition.(*expr.Or); {
-		case readsOnly(condition, columns) && !property.NeedsGuard(condition):
+		case readsOnly(condition, columns) && !expr.NeedsGuard(condition):
 			implied = append(implied, condition)
 		case readsOnly(condition, columns) && expr.IsDeterministic(condition):
 			implied = append(implied, &expr.Coalesce{Args: []expr.Expr{expr.RewriteUp(condition, withoutErrors), expr.True}})

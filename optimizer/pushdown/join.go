@@ -46,14 +46,14 @@ func (p *placement) placeInner(conditions []expr.Expr) {
 	var joining expr.ColumnSet
 	mustMove := map[expr.Expr]bool{}
 	for _, condition := range slices.Backward(conditions) {
-		if !property.NeedsGuard(condition) {
+		if !expr.NeedsGuard(condition) {
 			continue
 		}
 		if columns := expr.Columns(condition); columns.Intersects(joining) || comparesInputs(condition, p.join) {
 			mustMove[condition], joining = expr.IsDeterministic(condition), joining.Union(columns)
 		}
 	}
-	early, late := split(conditions, func(e expr.Expr) bool { return mustMove[e] || !property.NeedsGuard(e) })
+	early, late := split(conditions, func(e expr.Expr) bool { return mustMove[e] || !expr.NeedsGuard(e) })
 	forced, late := rewrite.Partition(late, func(e expr.Expr) bool { return mustMove[e] })
 	for _, condition := range append(early, forced...) {
 		switch columns := expr.Columns(condition); {
@@ -87,10 +87,10 @@ func comparesInputs(condition expr.Expr, n plan.Node) bool {
 func (p *placement) placeOuter(above []expr.Expr) {
 	keepsAllRows := p.join.Kind != plan.SemiJoin && p.join.Kind != plan.AntiJoin
 	p.left, p.above = split(above, func(e expr.Expr) bool {
-		return readsOnly(e, p.leftColumns) && (keepsAllRows || !property.NeedsGuard(e) || comparesInputs(e, p.join.Left))
+		return readsOnly(e, p.leftColumns) && (keepsAllRows || !expr.NeedsGuard(e) || comparesInputs(e, p.join.Left))
 	})
 	for _, condition := range p.join.Conditions {
-		switch movable := !property.NeedsGuard(condition); {
+		switch movable := !expr.NeedsGuard(condition); {
 		case movable && readsOnly(condition, p.rightColumns):
 			p.right = append(p.right, condition)
 		case movable && p.join.Kind == plan.SemiJoin && readsOnly(condition, p.leftColumns):

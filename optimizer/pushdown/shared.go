@@ -28,7 +28,7 @@ func readerConditions(with *plan.With) (readers [][]expr.Expr) {
 			return true
 		}
 		values := rewrite.Definitions(rewrite.Assign(scan.Columns, pick(with.Definition.Values, scan.Ordinals)))
-		readers = append(readers, values.ApplyAll(slices.DeleteFunc(conditions, property.NeedsGuard)))
+		readers = append(readers, values.ApplyAll(slices.DeleteFunc(conditions, expr.NeedsGuard)))
 		return false
 	})
 	return readers

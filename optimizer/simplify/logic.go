@@ -127,7 +127,7 @@ func FactorOr(_ *rewrite.Context, e expr.Expr) expr.Expr {
 	if !ok || len(or.Terms) < 2 {
 		return e
 	}
-	common := slices.DeleteFunc(expr.Conjuncts(or.Terms[0]), property.NeedsGuard)
+	common := slices.DeleteFunc(expr.Conjuncts(or.Terms[0]), expr.NeedsGuard)
 	for _, term := range or.Terms[1:] {
 		factors := expr.Conjuncts(term)
 		common = slices.DeleteFunc(common, func(factor expr.Expr) bool { return rewrite.IndexOf(factors, factor) < 0 })

@@ -153,7 +153,7 @@ func (u *unnester) computeOuterKeys(join *plan.Join) *plan.Join {
 	var items []plan.Item
 	asColumn := func(operand expr.Expr) expr.Expr {
 		reads := expr.Columns(operand)
-		if property.IsTrivial(operand) || reads.IsEmpty() || !reads.SubsetOf(left) || property.NeedsGuard(operand) {
+		if property.IsTrivial(operand) || reads.IsEmpty() || !reads.SubsetOf(left) || expr.NeedsGuard(operand) {
 			return operand
 		}
 		items = append(items, u.Define("key", operand))

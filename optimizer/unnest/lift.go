@@ -39,7 +39,7 @@ func (b *binder) lift(n plan.Node) (rest plan.Node, conditions []expr.Expr, ok b
 // liftFrom adds to lifted the conditions that read outer columns, and any that they might be guarding.
 func (b *binder) liftFrom(conditions, lifted []expr.Expr) (_, kept []expr.Expr) {
 	for _, condition := range expr.Conjuncts(expr.AllOf(conditions...)) {
-		if b.readsOuter(condition) || len(lifted) > 0 && property.NeedsGuard(condition) {
+		if b.readsOuter(condition) || len(lifted) > 0 && expr.NeedsGuard(condition) {
 			lifted = append(lifted, condition)
 		} else {
 			kept = append(kept, condition)

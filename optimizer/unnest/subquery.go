@@ -115,7 +115,7 @@ func (u *unnester) varies(root plan.Node) bool {
 
 // isPlain reports whether a condition may run ahead of the subqueries beside it.
 func isPlain(condition expr.Expr) bool {
-	return !plan.HasSubquery(condition) && !property.NeedsGuard(condition)
+	return !plan.HasSubquery(condition) && !expr.NeedsGuard(condition)
 }
 
 // filterBeforeLateral filters a lateral join's left input now. Once that input feeds a domain no filter

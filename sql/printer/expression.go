@@ -1,0 +1,216 @@
+package printer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/emberhouse/emberhouse/sql/expr"
+	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/types"
+)
+
+// value writes an expression over a block's columns.
+func (w *writer) value(b block, e expr.Expr) string { return w.operand(b, e).SQL }
+
+func (w *writer) key(b block, e expr.Expr, ordered bool) string {
+	return w.keep(w.dialect.Key(w.operand(b, e), ordered))
+}
+
+func (w *writer) operand(b block, e expr.Expr) Operand {
+	if w.err != nil {
+		return Operand{Expr: e}
+	}
+	e = w.folded(e)
+	return Operand{e, w.expression(b, e)}
+}
+
+func (w *writer) operands(b block, list []expr.Expr) []Operand {
+	operands := make([]Operand, len(list))
+	for i, e := range list {
+		operands[i] = w.operand(b, e)
+	}
+	return operands
+}
+
+func (w *writer) values(b block, list []expr.Expr) []string {
+	return Call{Args: w.operands(b, list)}.Texts()
+}
+
+// isConstant reports whether e has one value in a run of a statement, which is known before it starts.
+func isConstant(e expr.Expr) bool {
+	_, isLambda := e.(*expr.Lambda)
+	return !isLambda && !expr.Contains(e, func(e expr.Expr) bool {
+		switch e := e.(type) {
+		case *expr.Column:
+			return true
+		case *expr.Parameter:
+			return e.Index < 0
+		case *expr.Call:
+			return e.Function.Volatility == function.Volatile
+		}
+		return false
+	})
+}
+
+func variesByRun(e expr.Expr) bool {
+	call, isCall := e.(*expr.Call)
+	_, isParameter := e.(*expr.Parameter)
+	return isParameter || isCall && call.Function.Volatility == function.Stable
+}
+
+// folded evaluates a constant. One that fails stays, to fail only if a row reaches it.
+func (w *writer) folded(e expr.Expr) expr.Expr {
+	if _, isLiteral := e.(*expr.Literal); isLiteral || !isConstant(e) {
+		return e
+	}
+	if w.scope.Parameter == nil && expr.Contains(e, variesByRun) {
+		w.fail(Cannot("%s before the statement runs", expr.Format(e)))
+		return e
+	}
+	value, err := w.scope.Constant(e)
+	if err != nil {
+		w.fail(Cannot("%s, which fails", expr.Format(e)))
+		return e
+	}
+	return &expr.Literal{Value: value.As(nil, e.Type())}
+}
+
+func (w *writer) expression(b block, e expr.Expr) string {
+	switch e := e.(type) {
+	case *expr.Column:
+		return b.values[e.ID]
+	case *expr.Literal:
+		return w.keep(w.dialect.Literal(e.Value))
+	case *expr.Parameter:
+		return w.subquery(e)
+	case *expr.Call:
+		return w.call(Call{Function: e.Function, Args: w.operands(b, e.Args)})
+	case *expr.Lambda:
+		return w.lambda(b, e)
+	case *expr.Compare:
+		return w.compare(b, e)
+	case *expr.In:
+		return w.in(b, e)
+	case *expr.And:
+		return w.connective(b, e.Terms, "AND", "FALSE")
+	case *expr.Or:
+		return w.connective(b, e.Terms, "OR", "TRUE")
+	case *expr.Not:
+		return "(NOT " + w.value(b, e.Input) + ")"
+	case *expr.IsNull:
+		return w.isNull(b, e.Input)
+	case *expr.Coalesce:
+		if len(e.Args) == 1 {
+			return w.value(b, e.Args[0])
+		}
+		return "coalesce(" + strings.Join(w.values(b, e.Args), ", ") + ")"
+	case *expr.Case:
+		var text strings.Builder
+		for _, branch := range e.Branches {
+			text.WriteString(" WHEN " + w.value(b, branch.When) + " THEN " + w.value(b, branch.Then))
+		}
+		return "(CASE" + text.String() + " ELSE " + w.value(b, e.Else) + " END)"
+	}
+	w.fail(Cannot("%s", expr.Format(e)))
+	return ""
+}
+
+func (w *writer) call(call Call) string {
+	if w.err != nil {
+		return ""
+	}
+	return w.keep(w.dialect.Call(call))
+}
+
+func (w *writer) isNull(b block, e expr.Expr) string {
+	if _, ok := w.dialect.(Relational); !ok && e.Type().Kind == types.KindStruct {
+		w.fail(Cannot("a test of a struct for NULL")) // The standard looks at its fields.
+	}
+	return "(" + w.value(b, e) + " IS NULL)"
+}
+
+func (w *writer) compare(b block, e *expr.Compare) string {
+	ordered := e.Op >= expr.Less && e.Op <= expr.LessOrEqual
+	if ordered && e.Left.Type().IsNested() && !e.NestedNullsLeast {
+		w.fail(Cannot("an order of nested values with NULL as the greatest"))
+	}
+	left, right := w.key(b, e.Left, ordered), w.key(b, e.Right, ordered)
+	switch e.Op {
+	case expr.NotDistinct:
+		return w.dialect.NotDistinct(left, right)
+	case expr.Distinct:
+		return "(NOT " + w.dialect.NotDistinct(left, right) + ")"
+	}
+	return "(" + left + " " + e.Op.String() + " " + right + ")"
+}
+
+func (w *writer) in(b block, e *expr.In) string {
+	if len(e.List) == 0 || e.Input.Type().IsNested() {
+		w.fail(Cannot("%s", expr.Format(e)))
+	}
+	keys := make([]string, len(e.List))
+	for i, item := range e.List {
+		keys[i] = w.key(b, item, false)
+	}
+	return "(" + w.key(b, e.Input, false) + " IN (" + strings.Join(keys, ", ") + "))"
+}
+
+// connective writes AND or OR. An engine may take their terms in any order, so one that needs a guard
+// goes in a CASE, which skips it once those before it have settled the result.
+func (w *writer) connective(b block, terms []expr.Expr, word, settled string) string {
+	texts, separator := w.values(b, terms), " "+word+" "
+	plain := slices.Clone(texts)
+	for i, term := range terms {
+		if i > 0 && expr.NeedsGuard(term) {
+			earlier := "(" + strings.Join(plain[:i], separator) + ")"
+			texts[i] = "(CASE WHEN " + earlier + " = " + settled + " THEN " + settled + " ELSE " + plain[i] + " END)"
+		}
+	}
+	return "(" + strings.Join(texts, separator) + ")"
+}
+
+// conditions writes the terms of a WHERE or an ON.
+func (w *writer) conditions(b block, conditions []expr.Expr) []string {
+	texts := w.values(b, conditions)
+	plain := slices.Clone(texts)
+	for i, condition := range conditions {
+		if expr.NeedsGuard(condition) {
+			texts[i] = guarded(plain[:i], plain[i])
+		}
+	}
+	return texts
+}
+
+// guarded returns a value that is evaluated only where all the guards are true, and is NULL elsewhere.
+func guarded(guards []string, value string) string {
+	if len(guards) == 0 {
+		return value
+	}
+	return "(CASE WHEN " + strings.Join(guards, " AND ") + " THEN " + value + " END)"
+}
+
+func (w *writer) subquery(parameter *expr.Parameter) string {
+	bind := w.bound[parameter.Index]
+	if _, ok := w.dialect.(Relational); !ok || bind == nil || w.inLambda {
+		w.fail(Cannot("a subquery's value"))
+		return ""
+	}
+	return "(" + w.keep(w.branch(bind.Subquery)) + ")"
+}
+
+func (w *writer) lambda(b block, e *expr.Lambda) string {
+	if _, ok := w.dialect.(Relational); !ok {
+		w.fail(Cannot("a lambda"))
+	}
+	names := make([]string, len(e.Params))
+	for i, param := range e.Params {
+		names[i] = ColumnName(param)
+		b = b.with(param, names[i])
+	}
+	defer func(was bool) { w.inLambda = was }(w.inLambda)
+	w.inLambda = true
+	if len(names) == 1 {
+		return names[0] + " -> " + w.value(b, e.Body)
+	}
+	return "(" + strings.Join(names, ", ") + ") -> " + w.value(b, e.Body)
+}

@@ -1,0 +1,97 @@
+package printer
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/emberhouse/emberhouse/sql/expr"
+	"github.com/emberhouse/emberhouse/sql/plan"
+)
+
+func (w *writer) join(dialect Relational, n *plan.Join) block {
+	kind, left, right := n.Kind, w.input(n.Left), w.input(n.Right)
+	if n.Lateral {
+		w.fail(Cannot("a lateral join"))
+	}
+	switch kind {
+	case plan.RightSemiJoin:
+		kind, left, right = plan.SemiJoin, right, left
+	case plan.RightAntiJoin:
+		kind, left, right = plan.AntiJoin, right, left
+	case plan.InnerJoin, plan.RightJoin, plan.FullJoin:
+		left.order = orderForLimit(left)
+	}
+	right.order = orderForLimit(right)
+	left, right = w.bare(left), w.wrap(right)
+	both := block{values: maps.Clone(left.values)}
+	maps.Copy(both.values, right.values)
+	on := w.conditions(both, joinConditions(n))
+	switch kind {
+	case plan.MarkJoin:
+		left = left.with(n.Mark, w.mark(n, both, right.from, on))
+		left.computed = true
+		return left
+	case plan.SingleJoin:
+		return w.single(n, left, right, on)
+	case plan.InnerJoin, plan.RightJoin, plan.FullJoin:
+		left.values, left.order = both.values, nil
+	case plan.LeftJoin:
+		left.values = both.values
+	}
+	left.from += " " + dialect.Join(kind) + " " + right.from + " ON " + cmp.Or(strings.Join(on, " AND "), "TRUE")
+	return left
+}
+
+func orderForLimit(b block) []orderKey {
+	if b.limit == "" {
+		return nil
+	}
+	return b.order
+}
+
+func joinConditions(n *plan.Join) []expr.Expr {
+	var conditions []expr.Expr
+	for _, key := range n.Keys {
+		op := expr.Equal
+		if key.NullsMatch {
+			op = expr.NotDistinct
+		}
+		conditions = append(conditions, expr.NewCompare(op, key.Left, key.Right))
+	}
+	return append(conditions, n.Conditions...)
+}
+
+// single reads each right column by a scalar subquery, which fails as the join does when there are two matches.
+func (w *writer) single(n *plan.Join, left, right block, on []string) block {
+	for _, column := range n.Right.Output() {
+		left = left.with(column, "(SELECT "+right.values[column.ID]+" FROM "+right.from+clause(" WHERE ", strings.Join(on, " AND "))+")")
+	}
+	left.computed = true
+	return left
+}
+
+// mark writes a mark join by EXISTS alone, since engines disagree on when IN (SELECT ...) is NULL.
+func (w *writer) mark(n *plan.Join, both block, from string, on []string) string {
+	exists := func(more ...expr.Expr) string {
+		where := strings.Join(slices.Concat(on, w.values(both, more)), " AND ")
+		return "(EXISTS (SELECT 1 FROM " + from + clause(" WHERE ", where) + "))"
+	}
+	if n.MarkTest == nil {
+		return exists()
+	}
+	unknown := exists(&expr.IsNull{Input: n.MarkTest})
+	// A comparison is NULL when either side is. Asked apart, neither question needs every pair of rows.
+	if test, ok := n.MarkTest.(*expr.Compare); ok && test.Op < expr.NotDistinct {
+		outer, inner := test.Left, test.Right
+		rightColumns := expr.SetOf(n.Right.Output()...)
+		if expr.Columns(outer).Intersects(rightColumns) {
+			outer, inner = inner, outer
+		}
+		if !expr.Columns(outer).Intersects(rightColumns) {
+			unknown = exists(&expr.IsNull{Input: inner}) + " OR " + w.isNull(both, outer) + " AND " + exists()
+		}
+	}
+	return "(CASE WHEN " + exists(n.MarkTest) + " THEN TRUE WHEN " + unknown + " THEN NULL ELSE FALSE END)"
+}
