@@ -59,6 +59,15 @@ func (e *Engine) OpenFiles(ctx context.Context, format, path string, options map
 	return files, nil
 }
 
+// OpenSource returns a connector's table. It reports false if no connector has the definition's name.
+func (e *Engine) OpenSource(ctx context.Context, definition catalog.Definition) (table catalog.Table, known bool, err error) {
+	if e.store.Connectors.Find(definition.Connector) == nil {
+		return nil, false, nil
+	}
+	table, err = e.store.Connectors.Open(ctx, definition)
+	return table, true, err
+}
+
 // Run runs a statement, which is a transaction by itself unless one is open. It stops when ctx is done.
 func (s *Session) Run(ctx context.Context, statement Statement, out Output) error {
 	return s.requestUnder(ctx, statement, func(ctx context.Context) error {

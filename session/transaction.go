@@ -42,7 +42,7 @@ type savepoint struct {
 	name     string
 	settings settingsState
 	// stored is set once the transaction has a snapshot.
-	stored warehouse.Savepoint
+	stored storage.Savepoint
 	// portals are those that were open.
 	portals []*Portal
 }

@@ -33,7 +33,7 @@ func (c *Catalog) WithSearchPath(schemas []string) catalog.Catalog { return c.Ca
 // Frozen returns the names as they are now, for any goroutine to read.
 func (c *Catalog) Frozen() *Catalog {
 	workspace := *c.workspace
-	return (&Transaction{c.Transaction.Frozen(), c.Store, &workspace}).Catalog(c.searchPath)
+	return (&Transaction{Transaction: c.Transaction.Frozen(), Store: c.Store, workspace: &workspace}).Catalog(c.searchPath)
 }
 
 // SearchPath is the path as it was given.
@@ -159,6 +159,10 @@ func (c *Catalog) Relation(ctx context.Context, name catalog.Name) (*catalog.Rel
 	if entry.Kind == metastore.KindView {
 		relation.View = c.view(entry)
 		return relation, nil
+	}
+	if entry.IsConnected() {
+		relation.Table, err = c.Connect(ctx, entry)
+		return relation, err
 	}
 	c.workspace.warnOfStrays(ctx, entry)
 	if relation.Table, err = c.Store.Tables.OpenForQuery(ctx, entry); err != nil {

@@ -36,8 +36,9 @@ type Options struct {
 // Store is an open warehouse. It is safe for concurrent use.
 type Store struct {
 	*warehouse.Warehouse
-	Tables *table.Library
-	merger *merger
+	Tables     *table.Library
+	Connectors *Connectors
+	merger     *merger
 }
 
 func (o *Options) complete() {
@@ -60,7 +61,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, house.Close(ctx))
 	}
-	store := &Store{Warehouse: house, Tables: table.NewLibrary(options.System, guard, house, options.Memory)}
+	store := &Store{Warehouse: house, Connectors: new(Connectors), Tables: table.NewLibrary(options.System, guard, house, options.Memory)}
 	store.merger = startMerger(ctx, store, options.Memory)
 	return store, nil
 }

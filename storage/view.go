@@ -2,6 +2,7 @@ package storage
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
@@ -101,5 +102,8 @@ func (t *boundTable) Scan(ctx context.Context, request catalog.ScanRequest) (cat
 }
 
 func (t *boundTable) Statistics(ctx context.Context, request catalog.ScanRequest) (catalog.Statistics, error) {
-	return t.Table.(catalog.Estimator).Statistics(ctx, t.translate(request))
+	if estimator, ok := t.Table.(catalog.Estimator); ok {
+		return estimator.Statistics(ctx, t.translate(request))
+	}
+	return catalog.Statistics{}, errors.ErrUnsupported
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
@@ -52,11 +53,13 @@ type Transaction struct {
 	*warehouse.Transaction
 	Store     *Store
 	workspace *Workspace
+	// writers have written through connectors, and are yet to commit.
+	writers []catalog.Writer
 }
 
 // Begin starts a transaction, which the caller commits or rolls back.
 func (w *Workspace) Begin(isolation warehouse.Isolation) *Transaction {
-	return &Transaction{w.store.Begin(isolation), w.store, w}
+	return &Transaction{Transaction: w.store.Begin(isolation), Store: w.store, workspace: w}
 }
 
 // TemporarySchema returns the session's own schema, creating it if need be.
@@ -108,5 +111,5 @@ func (t *Transaction) Commit(ctx context.Context) error {
 		}
 	}
 	defer t.Store.merger.consider(changed)
-	return t.Transaction.Commit(ctx)
+	return t.commitWith(ctx, t.Transaction.Commit)
 }

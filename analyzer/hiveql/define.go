@@ -19,15 +19,21 @@ func (p *parser) create() ast.Statement {
 		return p.createView(&ast.CreateView{OrReplace: orReplace, Persistence: persistence})
 	case p.accept("function"):
 		return p.createFunction(&ast.CreateFunction{OrReplace: orReplace, Temporary: persistence != ast.Permanent})
-	case !orReplace && persistence == ast.Permanent && p.acceptSchemaKeyword():
-		return p.createSchema()
+	case persistence == ast.Permanent && p.acceptSchemaKeyword():
+		return p.createSchema(orReplace)
 	}
 	p.expected("TABLE, VIEW, SCHEMA or FUNCTION")
 	return nil
 }
 
-func (p *parser) createSchema() ast.Statement {
-	create := &ast.CreateSchema{IfNotExists: p.ifNotExists(), Name: p.name()}
+func (p *parser) createSchema(orReplace bool) ast.Statement {
+	create := &ast.CreateSchema{IfNotExists: p.ifNotExists(), Name: p.name(), OrReplace: orReplace}
+	if p.is("using") {
+		for p.storageClause(&create.Source) {
+		}
+	} else if orReplace {
+		p.expected("USING")
+	}
 	for {
 		switch {
 		case p.accept("comment"):

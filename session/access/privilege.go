@@ -80,9 +80,22 @@ func (u *User) RequireFiles(role metastore.ID) error {
 	return Denied("to use the server's files").WithHint("It takes GRANT %s TO %s.", u.Roles.Name(role), u.Name)
 }
 
-// RequireLocation is [User.RequireFiles] for a table. As a view does, an external one lends its owner's rights.
+// RequireRemote fails unless the user may have the server connect to other systems.
+func (u *User) RequireRemote() error {
+	if u.Inherits(UseRemoteSources) {
+		return nil
+	}
+	return Denied("to use remote sources").WithHint("It takes GRANT %s TO %s.", u.Roles.Name(UseRemoteSources), u.Name)
+}
+
+// RequireLocation is [User.RequireFiles] and [User.RequireRemote] for a table. As a view does, an external one lends its owner's rights.
 func (u *User) RequireLocation(table *metastore.Object, role metastore.ID) error {
-	if !table.IsExternal() || u.Inherits(role) {
+	if table.IsConnected() && !u.Inherits(UseRemoteSources) {
+		if err := u.Roles.User(u.latest(table).Owner).RequireRemote(); err != nil {
+			return err
+		}
+	}
+	if !table.IsExternal() || table.IsConnected() && !table.Table.Connector.UsesFile || u.Inherits(role) {
 		return nil
 	}
 	return u.Roles.User(u.latest(table).Owner).RequireFiles(role)

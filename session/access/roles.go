@@ -24,6 +24,8 @@ const (
 	WriteServerFiles metastore.ID = 4570
 	ReadAllData      metastore.ID = 6181
 	WriteAllData     metastore.ID = 6182
+	// UseRemoteSources is not one of PostgreSQL's.
+	UseRemoteSources metastore.ID = 9000
 )
 
 var builtIn = []*metastore.Object{
@@ -33,6 +35,7 @@ var builtIn = []*metastore.Object{
 	{ID: WriteServerFiles, Kind: metastore.KindRole, Name: "pg_write_server_files"},
 	{ID: ReadAllData, Kind: metastore.KindRole, Name: "pg_read_all_data"},
 	{ID: WriteAllData, Kind: metastore.KindRole, Name: "pg_write_all_data"},
+	{ID: UseRemoteSources, Kind: metastore.KindRole, Name: "pg_use_remote_sources"},
 }
 
 // Roles are the roles as a transaction knows them.

@@ -30,6 +30,9 @@ func refresh(ctx context.Context, s *Session, statement *ast.Refresh) error {
 	if err != nil {
 		return err
 	}
+	if entry.IsConnected() {
+		return define.Reconnect(ctx, s, entry)
+	}
 	return adopt(ctx, s, entry)
 }
 

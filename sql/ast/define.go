@@ -8,6 +8,9 @@ type CreateSchema struct {
 	Comment, Location string
 	Properties        []Option
 	Owner             *Role
+	// Source has the USING and OPTIONS of a remote schema to attach. Only with one may OrReplace be set.
+	Source    Storage
+	OrReplace bool
 }
 
 // CreateView is CREATE VIEW. Spark's CREATE TEMP VIEW ... USING has a Storage in place of a Query.

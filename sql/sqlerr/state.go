@@ -11,6 +11,7 @@ const (
 	SuccessfulCompletion            State = "00000"
 	Warning                         State = "01000"
 	WarningPrivilegeNotRevoked      State = "01006"
+	UnableToConnect                 State = "08001"
 	ConnectionFailure               State = "08006"
 	ProtocolViolation               State = "08P01"
 	FeatureNotSupported             State = "0A000"
@@ -67,6 +68,7 @@ const (
 	InvalidCatalogName              State = "3D000"
 	InvalidSchemaName               State = "3F000"
 	SerializationFailure            State = "40001"
+	StatementCompletionUnknown      State = "40003"
 	InsufficientPrivilege           State = "42501"
 	SyntaxError                     State = "42601"
 	InvalidName                     State = "42602"
@@ -115,6 +117,7 @@ const (
 	IOError                         State = "58030"
 	UndefinedFile                   State = "58P01"
 	DuplicateFile                   State = "58P02"
+	RemoteError                     State = "HV000"
 	RaiseException                  State = "P0001"
 	InternalError                   State = "XX000"
 )

@@ -92,6 +92,9 @@ type Table struct {
 	Folder   string `json:"folder,omitempty"`
 	Location string `json:"location,omitempty"`
 
+	// Connector is set when Format names one, and the rows are not in files.
+	Connector *Connector `json:"connector,omitempty"`
+
 	PartitionBy  []ColumnID   `json:"partition_by,omitempty"`
 	Buckets      Buckets      `json:"buckets,omitzero"`
 	Constraints  []Constraint `json:"constraints,omitempty"`
@@ -99,6 +102,16 @@ type Table struct {
 
 	// OnCommit is what becomes of a temporary table when a transaction ends.
 	OnCommit OnCommit `json:"-"`
+}
+
+// Connector says how a connector's table came to be.
+type Connector struct {
+	// Inferred columns follow the source's when the table is refreshed.
+	Inferred bool `json:"inferred,omitempty"`
+	// Attached is set for a table that came with its schema.
+	Attached bool `json:"attached,omitempty"`
+	// UsesFile says that the options name a file of the server's.
+	UsesFile bool `json:"uses_file,omitempty"`
 }
 
 // OnCommit is a temporary table's fate at the end of each transaction.
@@ -179,8 +192,11 @@ type Function struct {
 // IsRelation reports whether the object is a table or a view.
 func (o *Object) IsRelation() bool { return o.Kind == KindTable || o.Kind == KindView }
 
-// IsExternal reports whether the object is a table whose files belong to someone else.
-func (o *Object) IsExternal() bool { return o.Table.Location != "" }
+// IsExternal reports whether the object is a table whose rows belong to someone else.
+func (o *Object) IsExternal() bool { return o.Table.Location != "" || o.IsConnected() }
+
+// IsConnected reports whether the object is an external table that has a connector in place of files.
+func (o *Object) IsConnected() bool { return o.Table.Connector != nil }
 
 // Position returns the index in Columns of a column, or -1 if it has been dropped.
 func (o *Object) Position(id ColumnID) int {

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/format"
@@ -63,6 +64,9 @@ func (l *Library) newShape(fileFormat format.Format, columns []catalog.Column, k
 
 // shapeOf returns the shape of a table in the catalog. Only our own files are matched by column ID.
 func (l *Library) shapeOf(table *metastore.Object) (*shape, error) {
+	if table.IsConnected() {
+		return nil, sqlerr.Unsupported("this statement on %q, which has no files,", table.Name)
+	}
 	fileFormat, err := l.formatOf(table, !table.IsExternal())
 	if err != nil {
 		return nil, err

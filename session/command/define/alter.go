@@ -71,6 +71,12 @@ func (d *draft) alter(ctx context.Context, partition ast.PartitionSpec, action a
 			delete(d.table.Properties, key)
 		}
 		return d.save(ctx, nil)
+	}
+	if d.table.IsConnected() {
+		return sqlerr.Unsupported("changing the columns or options of a table USING %s", d.table.Table.Format).
+			WithHint("REFRESH TABLE follows the source's columns, and CREATE OR REPLACE TABLE takes new options.")
+	}
+	switch action := action.(type) {
 	case *ast.RenameColumn:
 		return d.renameColumn(ctx, action)
 	case *ast.SetQuery:

@@ -20,7 +20,7 @@ import (
 )
 
 // CreateSchema runs CREATE SCHEMA.
-func CreateSchema(_ context.Context, s *task.Session, statement *ast.CreateSchema) error {
+func CreateSchema(ctx context.Context, s *task.Session, statement *ast.CreateSchema) error {
 	owner, err := s.User.Find(*cmp.Or(statement.Owner, &ast.Role{Kind: ast.CurrentUser}))
 	if err != nil {
 		return err
@@ -32,14 +32,22 @@ func CreateSchema(_ context.Context, s *task.Session, statement *ast.CreateSchem
 	if len(statement.Name) > 1 && s.Store.QualifiedSchema(append(s.Name(statement.Name[:len(statement.Name)-1]), catalog.Identifier{Text: "default"})) == nil {
 		return sqlerr.New(sqlerr.InvalidName, "a schema cannot be inside another: %s", statement.Name).At(statement.Name.Pos())
 	}
+	if old := s.Store.Schema(s.Name(ast.Name{name})[0]); statement.OrReplace && old != nil && !old.Temporary {
+		if err := s.User.RequireOwner(old.Object); err != nil {
+			return err
+		}
+		return attach(ctx, s, old.Object, statement.Source)
+	}
 	if err := checkSchemaName(s, name); err != nil {
 		return unlessExists(s, statement.IfNotExists, err)
 	}
 	schema := &metastore.Object{ID: s.Store.Store.NewID(), Kind: metastore.KindSchema, Name: name.In(s.Dialect()),
 		Comment: statement.Comment, Properties: withOptions(nil, statement.Properties)}
 	s.User.Roles.User(owner.ID).Adopt(schema)
-	s.Store.Put(schema)
-	return nil
+	if s.Store.Put(schema); statement.Source.Using == "" {
+		return nil
+	}
+	return attach(ctx, s, schema, statement.Source)
 }
 
 func checkSchemaName(s *task.Session, identifier ast.Identifier) error {

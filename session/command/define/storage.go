@@ -15,6 +15,12 @@ import (
 // setStorage applies USING, STORED AS, ROW FORMAT, OPTIONS and LOCATION.
 func (d *draft) setStorage(clauses ast.Storage, mustBeExternal bool) (err error) {
 	stored := &d.table.Table
+	if d.Store.Store.Connectors.Find(clauses.Using) != nil {
+		connected, err := connectedStorage(d.Session, clauses)
+		connected.OnCommit, connected.LastColumnID, connected.Constraints = stored.OnCommit, stored.LastColumnID, stored.Constraints
+		*stored = connected
+		return err
+	}
 	name, err := formatOf(clauses)
 	if err != nil {
 		return err

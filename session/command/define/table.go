@@ -50,8 +50,13 @@ func createTable(ctx context.Context, s *task.Session, statement *ast.CreateTabl
 		return "", err
 	}
 	entry, err := d.put(ctx)
-	if err != nil || query == nil || statement.WithNoData {
+	if err != nil || query == nil || statement.WithNoData && !entry.IsConnected() {
 		return plainTag, err
+	}
+	if statement.WithNoData { // The write is what makes the table at its source.
+		empty := *query
+		empty.Root = &plan.Values{Columns: query.Result}
+		query = &empty
 	}
 	rows, err := write.Fill(ctx, s, entry, query, sources)
 	return fmt.Sprint("SELECT ", rows), err
@@ -85,6 +90,9 @@ func (d *draft) declare(ctx context.Context, statement *ast.CreateTable, query *
 	}
 	if err != nil {
 		return nil, err
+	}
+	if d.table.IsConnected() {
+		return sources, d.connect(ctx, statement)
 	}
 	if err := d.arrange(ctx, statement); err != nil {
 		return nil, err
@@ -132,7 +140,7 @@ func (d *draft) copyFrom(statement *ast.CreateTable) error {
 			d.table.Table.Constraints[i].ID = d.Store.Store.NewID()
 		}
 	}
-	if statement.LikeDefaults && statement.LikeConstraints {
+	if statement.LikeDefaults && statement.LikeConstraints && !model.IsConnected() {
 		from, to := copied.Table, &d.table.Table
 		to.Format, to.Options, to.DataSource, to.PartitionBy, to.Buckets = from.Format, from.Options, from.DataSource, from.PartitionBy, from.Buckets
 	}
@@ -223,7 +231,7 @@ func (d *draft) columnIDs(names []ast.Identifier) (ids []metastore.ColumnID, err
 
 // put enters the definition in the transaction. A table that moves into a folder must find it empty.
 func (d *draft) put(ctx context.Context) (*warehouse.Entry, error) {
-	if d.table.Kind == metastore.KindTable {
+	if d.table.Kind == metastore.KindTable && !d.table.IsConnected() {
 		if err := d.Tables().CheckDefinition(d.table); err != nil {
 			return nil, err
 		}

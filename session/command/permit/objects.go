@@ -61,7 +61,7 @@ func (c *checker) upkeep(statement ast.Statement) bool {
 		if statement.Table == nil {
 			break
 		}
-		if table := c.use(statement.Table, metastore.Select); table != nil && table.Table.Folder != "" { // It may take in files.
+		if table := c.use(statement.Table, metastore.Select); table != nil && (table.Table.Folder != "" || table.IsConnected()) { // It may take in files or columns.
 			c.need(c.User.RequireOwner(table))
 		}
 	case *ast.Repair:

@@ -81,6 +81,9 @@ func RequireManaged(table *metastore.Object, operation string) error {
 	if !table.IsExternal() {
 		return nil
 	}
+	if table.IsConnected() {
+		return sqlerr.Unsupported("%s on the remote table %q", operation, table.Name).WithHint("Use INSERT or INSERT OVERWRITE, or run it at the source.")
+	}
 	return sqlerr.Unsupported("%s on the external table %q", operation, table.Name).
 		WithHint("Its files are not the server's to change. Copy it with CREATE TABLE ... AS SELECT, or use INSERT OVERWRITE.")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/session/command/task"
 	"github.com/emberhouse/emberhouse/sql/ast"
+	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/storage/metastore"
@@ -18,6 +19,7 @@ func Fill(ctx context.Context, s *task.Session, entry *warehouse.Entry, source *
 	if err != nil {
 		return 0, err
 	}
+	t.mode = catalog.Create
 	a, values := s.Analyzer(ctx), make([]expr.Expr, len(t.columns))
 	for position, column := range t.columns {
 		if i := slices.Index(sources, t.Columns[position].ID); i >= 0 {

@@ -25,7 +25,11 @@ func (c *compiler) insert(syntax *ast.Insert) (*operation, error) {
 		return nil, err
 	}
 	op := &operation{verb: "INSERT 0", target: t, steps: []*step{source}}
-	if syntax.Overwrite || len(partition.Keys) > 0 {
+	if t.IsConnected() {
+		if err := t.planConnectorWrite(syntax); err != nil {
+			return nil, err
+		}
+	} else if syntax.Overwrite || len(partition.Keys) > 0 {
 		op.before = overwrite{syntax, partition}.begin
 	}
 	if syntax.OnConflict != nil {
@@ -41,6 +45,11 @@ func (c *compiler) source(t *target, syntax *ast.Insert, partition task.Partitio
 	given, positions, err := c.given(t, syntax, partition)
 	if err != nil {
 		return nil, err
+	}
+	if t.IsConnected() {
+		if err := t.omit(positions, syntax.Query); err != nil {
+			return nil, err
+		}
 	}
 	st, values := &step{adds: true}, make([]expr.Expr, len(t.columns))
 	for position, column := range t.columns {

@@ -14,6 +14,8 @@ import (
 // sink collects what one run of a statement does to one table.
 type sink struct {
 	*checker
+	rows rowWriter
+	// editor and writer are not set for a connector's table.
 	editor  table.Editor
 	writer  *table.Writer
 	removed table.RowSet
@@ -21,7 +23,17 @@ type sink struct {
 	makeRoom func(context.Context) error
 }
 
+// rowWriter takes the rows that are added. Close undoes what was not finished.
+type rowWriter interface {
+	Write(context.Context, vector.Batch) error
+	Finish(context.Context) error
+	Close()
+}
+
 func (t *target) newSink(ctx context.Context, s *task.Session) (*sink, error) {
+	if t.IsConnected() {
+		return t.newConnectorSink(ctx, s)
+	}
 	if t.Temporary && strings.ContainsAny(t.Table.Location, "*?[{") {
 		return nil, sqlerr.New(sqlerr.WrongObjectType, "cannot write to %q, which reads a glob", t.Name)
 	}
@@ -41,11 +53,11 @@ func (t *target) newSink(ctx context.Context, s *task.Session) (*sink, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &sink{checker: t.newChecker(ctx, s), editor: editor, writer: writer}, nil
+	return &sink{checker: t.newChecker(ctx, s), rows: writer, editor: editor, writer: writer}, nil
 }
 
 func (k *sink) close() {
-	k.writer.Close()
+	k.rows.Close()
 	k.checker.close()
 }
 
@@ -65,7 +77,7 @@ func (k *sink) add(ctx context.Context, rows vector.Batch) error {
 	if err := k.claimKeys(rows); err != nil {
 		return err
 	}
-	return k.writer.Write(ctx, rows)
+	return k.rows.Write(ctx, rows)
 }
 
 // number replaces the NULLs in some columns with values of their sequences.
@@ -101,6 +113,9 @@ func (k *sink) number(rows vector.Batch, positions []int) (vector.Batch, error) 
 
 // apply changes the table. Keys are checked between removing and adding, so that rows may swap them.
 func (k *sink) apply(ctx context.Context) error {
+	if k.IsConnected() {
+		return k.rows.Finish(ctx)
+	}
 	if err := k.editor.Delete(ctx, k.version, &k.removed); err != nil {
 		return err
 	}
@@ -112,5 +127,5 @@ func (k *sink) apply(ctx context.Context) error {
 	if err := k.checkKeysAreFree(ctx); err != nil {
 		return err
 	}
-	return k.writer.Finish(ctx)
+	return k.rows.Finish(ctx)
 }

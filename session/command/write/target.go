@@ -26,6 +26,9 @@ type target struct {
 	keys    []*uniqueKey
 	// version is what row IDs refer to. It is nil if no row is removed.
 	version *table.Table
+	// mode is for a connector's table, as are the positions of the columns that no INSERT gives.
+	mode    catalog.WriteMode
+	omitted map[int]bool
 }
 
 type check struct {
