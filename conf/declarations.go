@@ -52,7 +52,7 @@ func Lookup(name string) *Setting { return byName()[strings.ToLower(name)] }
 
 func engineSettings() []Setting {
 	return []Setting{
-		{Name: "dialect", Default: "postgres", Doc: "What statements mean: `postgres` or `spark`. A session starts in the dialect that its database is named for.",
+		{Name: "dialect", Default: "postgres", Reported: true, Doc: "What statements mean: `postgres` or `spark`. A session starts in the dialect that its database is named for.",
 			parse: choice(func(s *Settings, name string) {
 				s.Dialect, s.DialectChosen = map[string]types.Dialect{"postgres": types.Postgres, "spark": types.Spark}[name], true
 			}, "postgres", "spark")},

@@ -13,21 +13,40 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// ErrHelp is what [Load] returns for --help.
-var ErrHelp = pflag.ErrHelp
-
 // Load reads the options from command-line arguments, then SQLSERVER_* variables, then the
 // configuration file. The first of these that has an option decides it.
 func Load(args []string, getenv func(string) string) (*Options, error) {
-	options, pending := &Options{Password: getenv("SQLSERVER_PASSWORD")}, &spelled{}
-	flags := declareFlags(options, pending)
-	flags.SetOutput(io.Discard)
-	if err := flags.Parse(args); err != nil {
+	loader := NewLoader()
+	loader.Flags.SetOutput(io.Discard)
+	if err := loader.Flags.Parse(args); err != nil {
 		return nil, err
 	}
-	if flags.NArg() > 0 {
-		return nil, fmt.Errorf("unexpected argument %q", flags.Arg(0))
+	if loader.Flags.NArg() > 0 {
+		return nil, fmt.Errorf("unexpected argument %q", loader.Flags.Arg(0))
 	}
+	return loader.Load(getenv)
+}
+
+// Loader is [Load] for a command that parses its own arguments, with flags of its own among them.
+type Loader struct {
+	// Flags has one for each option. After loading, those that were given in any way are Changed.
+	Flags *pflag.FlagSet
+
+	options Options
+	pending spelled
+}
+
+// NewLoader returns a loader that serves once.
+func NewLoader() *Loader {
+	loader := &Loader{}
+	loader.Flags = declareFlags(&loader.options, &loader.pending)
+	return loader
+}
+
+// Load completes the parsed flags from variables and the configuration file.
+func (l *Loader) Load(getenv func(string) string) (*Options, error) {
+	flags, options, pending := l.Flags, &l.options, &l.pending
+	options.Password = getenv("SQLSERVER_PASSWORD")
 	if err := readVariables(flags, getenv); err != nil {
 		return nil, err
 	}

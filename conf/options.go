@@ -75,9 +75,6 @@ func declareFlags(o *Options, s *spelled) *pflag.FlagSet {
 	return flags
 }
 
-// Usage describes every option.
-func Usage() string { return declareFlags(&Options{}, &spelled{}).FlagUsagesWrapped(120) }
-
 // complete parses what was only spelled, and fills in the defaults that depend on the machine.
 func (o *Options) complete(s *spelled) (err error) {
 	switch {

@@ -96,21 +96,6 @@ func (e *Engine) openFolder(ctx context.Context, options *conf.Options) (err err
 	return err
 }
 
-// lockFolder takes a lock that the system drops when the process ends, however it ends.
-func lockFolder(folder string) (*flock.Flock, error) {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return nil, fmt.Errorf("--data: %w", err)
-	}
-	lock := flock.New(filepath.Join(folder, "lock"))
-	switch locked, err := lock.TryLock(); {
-	case err != nil:
-		return nil, fmt.Errorf("--data: %w", err)
-	case !locked:
-		return nil, fmt.Errorf("data folder %s is in use by another server: stop that one, or choose another folder with --data", folder)
-	}
-	return lock, nil
-}
-
 // Close lets go of the data folder. Every session must have been closed.
 func (e *Engine) Close() error {
 	return errors.Join(e.store.Close(context.Background()), e.lock.Unlock())

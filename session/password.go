@@ -140,3 +140,9 @@ func storeVerifier(ctx context.Context, store *storage.Store, user, verifier str
 	tx.Put(role)
 	return tx.Commit(ctx)
 }
+
+// KeptPassword returns the first user's password from a data folder, or nothing if it cannot be read there.
+func KeptPassword(folder string) string {
+	kept, _ := os.ReadFile(filepath.Join(folder, passwordFile))
+	return strings.TrimRight(string(kept), "\r\n")
+}

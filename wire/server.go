@@ -37,15 +37,20 @@ type Server struct {
 	tls            *tls.Config // Nil when the server has no certificate.
 	maxConnections int
 	lobby          *lobby
+	// isPrivate says that all clients are in this process, and need no password.
+	isPrivate bool
 
 	mutex    sync.Mutex
 	loggedIn map[uint32]*connection // By process ID.
 }
 
+func newServer(engine *session.Engine, maxConnections int) *Server {
+	return &Server{engine: engine, maxConnections: maxConnections, lobby: newLobby(maxConnections + lobbyAllowance), loggedIn: map[uint32]*connection{}}
+}
+
 // Listen takes the addresses that the options name. Clients wait until [Server.Serve] is called.
 func Listen(engine *session.Engine, options *conf.Options) (*Server, error) {
-	server := &Server{engine: engine, maxConnections: options.MaxConnections, lobby: newLobby(options.MaxConnections + lobbyAllowance),
-		loggedIn: map[uint32]*connection{}}
+	server := newServer(engine, options.MaxConnections)
 	var err error
 	if server.sql, err = listen("--listen", options.Listen, options.Demo && options.Listen == conf.DefaultListen); err != nil {
 		return nil, err
@@ -55,6 +60,9 @@ func Listen(engine *session.Engine, options *conf.Options) (*Server, error) {
 	}
 	if server.http, err = listen("--http", options.HTTP, options.Demo && options.HTTP == conf.DefaultHTTP); err != nil {
 		return nil, errors.Join(err, server.sql.Close())
+	}
+	if err := engine.Announce(Reachable(server.Address())); err != nil {
+		return nil, errors.Join(err, server.sql.Close(), server.http.Close())
 	}
 	return server, nil
 }
@@ -78,6 +86,14 @@ func (s *Server) Address() *net.TCPAddr { return s.sql.Addr().(*net.TCPAddr) }
 
 // HTTPAddress is where HTTP is served.
 func (s *Server) HTTPAddress() *net.TCPAddr { return s.http.Addr().(*net.TCPAddr) }
+
+// Reachable returns an address to connect to, which "every interface" is not.
+func Reachable(address *net.TCPAddr) string {
+	if address.IP.IsUnspecified() {
+		return (&net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: address.Port}).String()
+	}
+	return address.String()
+}
 
 // Serve answers clients until ctx ends. It then stops their statements, rolls back their
 // transactions, and returns when every connection has closed.

@@ -1,32 +1,34 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"strings"
-	"syscall"
 
-	"github.com/emberhouse/emberhouse/conf"
+	"github.com/spf13/cobra"
+
 	"github.com/emberhouse/emberhouse/session"
 )
 
-// backup runs "sqlserver backup DEST [options]". The options are those that the server was given.
-func backup(args []string) error {
-	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
-		return errors.New("the folder to make comes first: sqlserver backup DEST [--data DIR] [--warehouse PATH]")
+func backupCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "backup DEST",
+		Short: "Copy a data folder, even while a server uses it",
+		Long: `Copies one snapshot of a data folder into the new folder DEST, which is a data folder by itself.
+Give it the options that the server was given. The files of external tables are not copied.`,
+		Example: "  sqlserver backup /backups/monday --data /srv/warehouse",
+		Args:    oneArgument,
 	}
-	options, err := conf.Load(args[1:], os.Getenv)
-	if err != nil {
-		return err
+	loader := withOptions(command, "data", "warehouse", "config")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		options, err := loader.Load(os.Getenv)
+		if err != nil {
+			return err
+		}
+		if err := session.Backup(untilSignalled(), options, args[0]); err != nil {
+			return err
+		}
+		fmt.Printf("Backed up %s. To use the copy: sqlserver --data %s\n", options.Data, args[0])
+		return nil
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	if err := session.Backup(ctx, options, args[0]); err != nil {
-		return err
-	}
-	fmt.Printf("Backed up %s. To use the copy: sqlserver --data %s\n", options.Data, args[0])
-	return nil
+	return command
 }

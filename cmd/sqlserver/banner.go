@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"net"
-	"strconv"
 	"strings"
 
 	"github.com/emberhouse/emberhouse/conf"
@@ -23,26 +22,18 @@ func banner(options *conf.Options, engine *session.Engine, server *wire.Server, 
 	case file != "":
 		forShell, forReader = `"$(cat `+shellQuote(file)+`)"`, "in "+file
 	}
-	host, port := reachable(server.Address())
+	host, port, _ := net.SplitHostPort(wire.Reachable(server.Address()))
 	var text strings.Builder
 	fmt.Fprintf(&text, "Emberhouse is ready. Database postgres speaks PostgreSQL's dialect, and database spark speaks Spark's.\n\n")
 	fmt.Fprintf(&text, "  psql      PGPASSWORD=%s psql -h %s -p %s -U %s\n", forShell, host, port, session.FirstUser)
 	fmt.Fprintf(&text, "  JDBC      jdbc:postgresql://%s/postgres?user=%s\n", net.JoinHostPort(host, port), session.FirstUser)
 	fmt.Fprintf(&text, "  ODBC      Driver={PostgreSQL Unicode};Server=%s;Port=%s;Database=postgres;Uid=%s\n", host, port, session.FirstUser)
 	fmt.Fprintf(&text, "  password  %s\n", forReader)
-	fmt.Fprintf(&text, "  metrics   http://%s/metrics\n", net.JoinHostPort(reachable(server.HTTPAddress())))
+	fmt.Fprintf(&text, "  metrics   http://%s/metrics\n", wire.Reachable(server.HTTPAddress()))
 	if options.Demo {
 		fmt.Fprintf(&text, "\nTry: SELECT * FROM demo.transactions LIMIT 10;\n")
 	}
 	return text.String()
-}
-
-// reachable returns an address to connect to, which "every interface" is not.
-func reachable(address *net.TCPAddr) (host, port string) {
-	if address.IP.IsUnspecified() {
-		return "127.0.0.1", strconv.Itoa(address.Port)
-	}
-	return address.IP.String(), strconv.Itoa(address.Port)
 }
 
 func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -1,4 +1,6 @@
-// Command sqlserver serves a warehouse over the PostgreSQL protocol. Run it with --help for its options.
+// Command sqlserver serves a warehouse over the PostgreSQL protocol, and runs SQL from the command line.
+//
+// Each subcommand has a file. Start reading at serve.go.
 package main
 
 import (
@@ -7,61 +9,66 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
+	"slices"
 	"syscall"
 
-	"golang.org/x/term"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/emberhouse/emberhouse/conf"
-	"github.com/emberhouse/emberhouse/session"
-	"github.com/emberhouse/emberhouse/wire"
 )
 
-// runtimeAllowance is memory for what the budget does not count: plans, connections and the runtime itself.
-const runtimeAllowance = 64 << 20
-
 func main() {
-	if err := run(os.Args[1:]); errors.Is(err, conf.ErrHelp) {
-		fmt.Printf("Usage: sqlserver [options]\n       sqlserver backup DEST [options]\n       sqlserver password USER [options]\n\n%s\nThe first user is postgres. SQLSERVER_PASSWORD sets its password.\n", conf.Usage())
-	} else if err != nil {
-		fmt.Fprintln(os.Stderr, "sqlserver:", err)
+	root := serveCommand()
+	root.AddCommand(sqlCommand(), backupCommand(), passwordCommand())
+	root.Version = version()
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.SilenceUsage, root.SilenceErrors = true, true
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nRun '%s --help' for the options", err, command.CommandPath())
+	})
+	if err := root.Execute(); err != nil {
+		if !errors.Is(err, syscall.EPIPE) { // A reader such as head has seen enough.
+			fmt.Fprintln(os.Stderr, "sqlserver:", err)
+		}
 		os.Exit(1)
 	}
 }
 
-func run(args []string) error {
-	if len(args) > 0 && args[0] == "backup" {
-		return backup(args[1:])
-	}
-	if len(args) > 0 && args[0] == "password" {
-		return resetPassword(args[1:])
-	}
-	options, err := conf.Load(args, os.Getenv)
-	if err != nil {
-		return err
-	}
-	return serve(options)
+// signalled is why the context of [untilSignalled] ended.
+type signalled struct{ os.Signal }
+
+func (s signalled) Error() string { return s.String() }
+
+// untilSignalled returns a context that the first signal ends. A second ends the process at once.
+func untilSignalled() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		received := <-signals
+		signal.Stop(signals)
+		cancel(signalled{received})
+	}()
+	return ctx
 }
 
-func serve(options *conf.Options) (err error) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
-	debug.SetMemoryLimit(options.Memory + options.Memory/8 + runtimeAllowance)
+// withOptions gives a command the server's options. It takes them all, so that one set of arguments
+// serves every command, but if some are named its help shows only those.
+func withOptions(command *cobra.Command, shown ...string) *conf.Loader {
+	loader := conf.NewLoader()
+	loader.Flags.VisitAll(func(flag *pflag.Flag) {
+		flag.Hidden = flag.Hidden || len(shown) > 0 && !slices.Contains(shown, flag.Name)
+	})
+	command.Flags().SortFlags = false
+	command.Flags().AddFlagSet(loader.Flags)
+	return loader
+}
 
-	engine, err := session.Open(ctx, options)
-	if err != nil {
-		return err
+// oneArgument is for a command whose Use names its only argument.
+func oneArgument(command *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("usage: %s", command.UseLine())
 	}
-	defer func() { err = errors.Join(err, engine.Close()) }()
-	server, err := wire.Listen(engine, options)
-	if err != nil {
-		return err
-	}
-	if options.Demo {
-		debug.FreeOSMemory() // What generating the data took.
-	}
-	fmt.Print(banner(options, engine, server, term.IsTerminal(int(os.Stdout.Fd()))))
-	server.Serve(ctx)
 	return nil
 }

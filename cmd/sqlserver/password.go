@@ -2,37 +2,43 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/session"
 )
 
-// resetPassword runs "sqlserver password USER [options]".
-func resetPassword(args []string) error {
-	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
-		return errors.New("usage: sqlserver password USER [--data DIR]")
+func passwordCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "password USER",
+		Short:   "Reset a lost password while the server is stopped",
+		Long:    "Gives a user a new password, which it asks for or reads as a line of standard input.",
+		Example: "  sqlserver password postgres --data /srv/warehouse",
+		Args:    oneArgument,
 	}
-	options, err := conf.Load(args[1:], os.Getenv)
-	if err != nil {
-		return err
+	loader := withOptions(command, "data", "warehouse", "config")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		options, err := loader.Load(os.Getenv)
+		if err != nil {
+			return err
+		}
+		password, err := readPassword()
+		if err != nil {
+			return err
+		}
+		if err := session.ResetPassword(command.Context(), options, args[0], password); err != nil {
+			return err
+		}
+		fmt.Printf("The password of %s has been changed.\n", args[0])
+		return nil
 	}
-	password, err := readPassword()
-	if err != nil {
-		return err
-	}
-	if err := session.ResetPassword(context.Background(), options, args[0], password); err != nil {
-		return err
-	}
-	fmt.Printf("The password of %s has been changed.\n", args[0])
-	return nil
+	return command
 }
 
 // readPassword takes a line of standard input, because other users of the machine can see arguments.
