@@ -42,10 +42,10 @@ func (m *merger) stop() {
 	m.done.Wait()
 }
 
-// consider notes which of some tables may be worth merging.
+// consider notes which of some tables may be worth merging. A stream merges its own.
 func (m *merger) consider(written []*warehouse.Entry) {
 	for _, entry := range written {
-		if entry.Table.Folder != "" && entry.Table.Buckets.Count == 0 && len(entry.Files)+1 >= table.CrowdedFiles {
+		if entry.Table.Folder != "" && entry.Table.Buckets.Count == 0 && !entry.IsMaintained() && len(entry.Files)+1 >= table.CrowdedFiles {
 			m.add(entry.ID)
 		}
 	}
@@ -107,9 +107,6 @@ func (s *Store) MergeCrowded(ctx context.Context, id metastore.ID, budget *memor
 	}
 	editor := s.Tables.Edit(tx, id, account).WithThreads(1)
 	if err := editor.CompactCrowded(ctx); err != nil || !tx.HasChanges() {
-		return false, err
-	}
-	if err := editor.Flush(ctx); err != nil {
 		return false, err
 	}
 	if err := tx.Commit(ctx); !sqlerr.Is(err, sqlerr.SerializationFailure) {

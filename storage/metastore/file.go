@@ -9,6 +9,8 @@ type File struct {
 	// Partition is the path that package hive gives its partition values, or empty.
 	Partition  string
 	Size, Rows int64
+	// Arrival numbers the commit that brought its rows or, if it was merged from others, the last of those.
+	Arrival int64
 	// Statistics stays encoded until a query needs it, which keeps start-up quick.
 	Statistics Statistics
 }

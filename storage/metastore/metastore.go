@@ -63,6 +63,31 @@ var migrations = []string{`
 	INSERT INTO objects VALUES
 		(10, 'role', 0, 'postgres', '{"role":{"login":true,"superuser":true,"create_role":true,"create_db":true}}'),
 		(2200, 'schema', 0, 'public', '{"owner":10,"grants":[{"to":0,"privileges":"U"}]}');
+`, `
+	ALTER TABLE warehouse ADD COLUMN last_arrival INTEGER NOT NULL DEFAULT 0;
+	ALTER TABLE files ADD COLUMN arrival INTEGER NOT NULL DEFAULT 0;
+	CREATE TABLE deleted_rows (
+		table_id INTEGER NOT NULL,
+		file     TEXT NOT NULL,
+		page     INTEGER NOT NULL,
+		bits     BLOB NOT NULL,
+		PRIMARY KEY (table_id, file, page),
+		FOREIGN KEY (table_id, file) REFERENCES files (table_id, name) ON DELETE CASCADE
+	) STRICT;
+	CREATE TABLE progress (
+		table_id INTEGER PRIMARY KEY REFERENCES objects ON DELETE CASCADE,
+		record   TEXT NOT NULL
+	) STRICT;
+	CREATE TABLE read_files (
+		table_id INTEGER NOT NULL REFERENCES objects ON DELETE CASCADE,
+		source   INTEGER NOT NULL,
+		path     TEXT NOT NULL,
+		size     INTEGER NOT NULL,
+		modified INTEGER NOT NULL,
+		inode    INTEGER NOT NULL,
+		head     INTEGER NOT NULL,
+		PRIMARY KEY (table_id, source, path)
+	) STRICT, WITHOUT ROWID;
 `}
 
 // Metastore is an open SQLite file. Its caller makes one change at a time.
@@ -147,11 +172,11 @@ func (s *statements) exec(text string, arguments ...any) {
 }
 
 // query scans each row into the targets and then calls visit.
-func (s *statements) query(text string, targets []any, visit func()) {
+func (s *statements) query(text string, targets []any, visit func(), arguments ...any) {
 	if s.err != nil {
 		return
 	}
-	rows, err := s.tx.QueryContext(s.ctx, text)
+	rows, err := s.tx.QueryContext(s.ctx, text, arguments...)
 	if err != nil {
 		s.err = err
 		return

@@ -49,7 +49,8 @@ func openAndCheck(t *testing.T, path string) {
 	defer store.Close()
 	got, err := store.Load(t.Context())
 	want := &metastore.State{WarehouseID: got.WarehouseID, NextID: 16389, Objects: objects, Files: map[metastore.ID][]metastore.File{16384: files},
-		Partitions: map[metastore.ID][]metastore.Partition{16384: partitions}, Drawn: map[metastore.ID]int64{16385: 4}, Moves: moves}
+		Partitions: map[metastore.ID][]metastore.Partition{16384: partitions}, Drawn: map[metastore.ID]int64{16385: 4}, Moves: moves,
+		Deleted: map[metastore.ID][]metastore.DeletedPage{}, Progress: map[metastore.ID]*metastore.Progress{}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("%s holds %+v, %v", path, got, err)
 	}
@@ -106,5 +107,37 @@ func TestNewerVersionIsRefused(t *testing.T) {
 	_, err := metastore.Open(t.Context(), createFrom(t, "PRAGMA user_version = 1000"))
 	if err == nil || !strings.Contains(err.Error(), "format version is 1000") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestStreamsRoundTripInAMigratedMetastore(t *testing.T) {
+	script, err := os.ReadFile("testdata/version1.sql")
+	if err != nil {
+		t.Fatal(err)
+	}
+	store, err := metastore.Open(t.Context(), createFrom(t, string(script)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer store.Close()
+	const table = 16384
+	added := metastore.File{Name: "c", Arrival: 3}
+	page := metastore.DeletedPage{File: "c", Number: 2, Bits: []byte{5}}
+	read := metastore.ReadFile{Source: 1, Path: "/in/a", Size: 4, Modified: 5, Inode: 6, Head: -7}
+	progress := &metastore.Progress{Batch: 8, Watermark: new(int64(0)), Sources: []metastore.Offset{{Table: 9, Arrival: 2, Rows: 10}}}
+	for _, change := range []metastore.TableChange{
+		{Table: table, AddFiles: []metastore.File{added}, Deleted: []metastore.DeletedPage{page, {File: "a", Bits: []byte{1}}}, ReadFiles: []metastore.ReadFile{read, {Path: "/in/b"}}, Progress: progress},
+		{Table: table, RemoveFiles: files[1:], ReadFiles: []metastore.ReadFile{{Path: "/in/b", IsGone: true}}},
+	} {
+		if err := store.Apply(t.Context(), &metastore.Change{Tables: []metastore.TableChange{change}, LastArrival: 3}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	state, stateErr := store.Load(t.Context())
+	readFiles, err := store.ReadFiles(t.Context(), table)
+	got := []any{state.LastArrival, state.Files[table], state.Deleted[table], state.Progress[table], readFiles, stateErr, err}
+	want := []any{int64(3), []metastore.File{files[0], added}, []metastore.DeletedPage{page}, progress, []metastore.ReadFile{read}, nil, nil}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

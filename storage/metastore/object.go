@@ -22,6 +22,8 @@ const (
 	KindView     Kind = "view"
 	KindFunction Kind = "function"
 	KindRole     Kind = "role"
+	// KindState is a table of what a stream remembers. In place of a schema it has the stream's table.
+	KindState Kind = "state"
 	// KindExport is a folder that one transaction writes as it would an external table. It is never committed.
 	KindExport Kind = "export"
 )
@@ -49,6 +51,7 @@ type Object struct {
 	View     Body     `json:"view,omitzero"`
 	Function Function `json:"function,omitzero"`
 	Role     Role     `json:"role,omitzero"`
+	Stream   Stream   `json:"stream,omitzero"`
 }
 
 // ColumnID numbers a column within its table, from 1. A dropped column's number is not used again.

@@ -10,10 +10,13 @@ type State struct {
 	// WarehouseID marks the one warehouse folder that this metastore manages.
 	WarehouseID string
 	NextID      ID
+	LastArrival int64
 	Objects     []*Object
 	// Files are in the order in which they were added.
 	Files      map[ID][]File
 	Partitions map[ID][]Partition
+	Deleted    map[ID][]DeletedPage
+	Progress   map[ID]*Progress
 	// Drawn counts the values that each sequence has given out.
 	Drawn map[ID]int64
 	// Moves may or may not have been made. They are in the order in which to make them.
@@ -24,12 +27,16 @@ type State struct {
 
 // Load reads the whole metastore.
 func (m *Metastore) Load(ctx context.Context) (*State, error) {
-	state := &State{Files: map[ID][]File{}, Partitions: map[ID][]Partition{}, Drawn: map[ID]int64{}}
+	state := &State{Files: map[ID][]File{}, Partitions: map[ID][]Partition{}, Drawn: map[ID]int64{},
+		Deleted: map[ID][]DeletedPage{}, Progress: map[ID]*Progress{}}
 	return state, m.transact(ctx, func(s *statements) {
 		s.query("SELECT id, next_object_id FROM warehouse", []any{&state.WarehouseID, &state.NextID}, func() {})
 		state.loadObjects(s)
 		state.loadContents(s)
 		state.loadJournal(s)
+		if s.version() >= 2 { // A backup leaves an older metastore in its format.
+			state.loadStreams(s)
+		}
 	})
 }
 
@@ -74,6 +81,8 @@ type Change struct {
 	Tables []TableChange
 	NextID ID
 	Drawn  map[ID]int64
+	// LastArrival is zero unless files arrive.
+	LastArrival int64
 
 	// ForgetMoves empties the journal before Moves are added to it.
 	ForgetMoves bool
@@ -87,6 +96,11 @@ type TableChange struct {
 	Table                           ID
 	RemoveFiles, AddFiles           []File
 	RemovePartitions, AddPartitions []Partition
+
+	// The rest is for the tables of streams. A nil Progress stays as it was.
+	Deleted   []DeletedPage
+	ReadFiles []ReadFile
+	Progress  *Progress
 }
 
 // Apply makes a change, wholly or not at all. It is durable when Apply returns.
@@ -95,13 +109,14 @@ func (m *Metastore) Apply(ctx context.Context, change *Change) error {
 		change.applyObjects(s)
 		for _, table := range change.Tables {
 			table.apply(s)
+			table.applyStream(s)
 		}
 		change.applyJournal(s)
 	})
 }
 
 func (c *Change) applyObjects(s *statements) {
-	s.exec("UPDATE warehouse SET next_object_id = ?1 WHERE next_object_id < ?1", c.NextID)
+	s.exec("UPDATE warehouse SET next_object_id = max(next_object_id, ?), last_arrival = max(last_arrival, ?)", c.NextID, c.LastArrival)
 	for _, id := range c.Drop {
 		s.exec("DELETE FROM objects WHERE id = ?", id)
 	}
@@ -124,8 +139,8 @@ func (c TableChange) apply(s *statements) {
 		s.exec("DELETE FROM files WHERE table_id = ? AND name = ?", c.Table, file.Name)
 	}
 	for _, file := range c.AddFiles {
-		s.exec("INSERT INTO files (table_id, name, partition, size, row_count, statistics) VALUES (?, ?, ?, ?, ?, ?)",
-			c.Table, file.Name, file.Partition, file.Size, file.Rows, []byte(file.Statistics))
+		s.exec("INSERT INTO files (table_id, name, partition, size, row_count, arrival, statistics) VALUES (?, ?, ?, ?, ?, ?, ?)",
+			c.Table, file.Name, file.Partition, file.Size, file.Rows, file.Arrival, []byte(file.Statistics))
 	}
 	for _, partition := range c.RemovePartitions {
 		s.exec("DELETE FROM partitions WHERE table_id = ? AND path = ?", c.Table, partition.Path)

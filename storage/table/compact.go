@@ -13,9 +13,12 @@ import (
 const CrowdedFiles = 16
 
 // Compact merges a managed table's small files, in each partition that has more than one for a bucket.
+// It also rewrites those that hold deleted rows.
 func (e Editor) Compact(ctx context.Context) error {
-	return e.merge(ctx, func(small []*warehouse.File) []*warehouse.File {
-		if len(small) <= max(1, e.entry().Table.Buckets.Count) {
+	isSpoiled := func(file *warehouse.File) bool { return e.entry().Deleted[file] != nil }
+	return e.merge(ctx, func(files []*warehouse.File) []*warehouse.File {
+		small := slices.DeleteFunc(files, func(file *warehouse.File) bool { return isLarge(file) && !isSpoiled(file) })
+		if len(small) <= max(1, e.entry().Table.Buckets.Count) && !slices.ContainsFunc(small, isSpoiled) {
 			return nil
 		}
 		return small
@@ -27,7 +30,8 @@ func (e Editor) Compact(ctx context.Context) error {
 func (e Editor) CompactCrowded(ctx context.Context) error {
 	const trifle, mostBytes = 256 << 10, 8 * fullFileSize // A short merge is less likely to have to give way.
 	var taken int64
-	return e.merge(ctx, func(small []*warehouse.File) []*warehouse.File {
+	return e.merge(ctx, func(files []*warehouse.File) []*warehouse.File {
+		small := slices.DeleteFunc(files, isLarge)
 		slices.SortFunc(small, func(a, b *warehouse.File) int { return cmp.Compare(a.Size, b.Size) })
 		var count int
 		var size, smaller int64
@@ -45,30 +49,63 @@ func (e Editor) CompactCrowded(ctx context.Context) error {
 	})
 }
 
-// merge rewrites the files that choose picks from each partition's small ones.
-func (e Editor) merge(ctx context.Context, choose func(small []*warehouse.File) []*warehouse.File) error {
+func isLarge(file *warehouse.File) bool {
+	return file.Size >= fullFileSize/2 || file.Rows >= fullFileRows/2
+}
+
+// merge rewrites the files that choose picks from each partition's. Those that a stream has read stay apart from those that it has not.
+func (e Editor) merge(ctx context.Context, choose func(files []*warehouse.File) []*warehouse.File) error {
+	bookmarks := append(e.tx.Bookmarks(e.id), warehouse.Uncommitted-1, warehouse.Uncommitted)
+	after := int64(-1)
+	for _, upTo := range bookmarks {
+		if err := e.mergeArrivals(ctx, after, upTo, choose); err != nil {
+			return err
+		}
+		after = upTo
+	}
+	return nil
+}
+
+func (e Editor) mergeArrivals(ctx context.Context, after, upTo int64, choose func([]*warehouse.File) []*warehouse.File) error {
 	t, err := e.library.Open(ctx, e.entry())
 	if err != nil {
 		return err
 	}
-	small := make([][]*warehouse.File, len(t.partitions))
+	byPartition := make([][]*warehouse.File, len(t.partitions))
 	for i, file := range t.files {
-		if file.Size < fullFileSize/2 && file.Rows < fullFileRows/2 {
-			small[t.partitionOf[i]] = append(small[t.partitionOf[i]], file.File)
+		if after < file.Arrival && file.Arrival <= upTo {
+			byPartition[t.partitionOf[i]] = append(byPartition[t.partitionOf[i]], file.File)
 		}
 	}
-	chosen := map[*warehouse.File]bool{}
-	for _, files := range small {
+	chosen, arrival := map[*warehouse.File]bool{}, after
+	for _, files := range byPartition {
 		for _, file := range choose(files) {
-			chosen[file] = true
+			chosen[file], arrival = true, max(arrival, file.Arrival)
 		}
 	}
 	if len(chosen) == 0 {
 		return nil
 	}
-	isMerged := func(source int) bool { return source < len(t.files) && chosen[t.files[source].File] }
+	return e.rewrite(ctx, t, func(source int) bool { return source < len(t.files) && chosen[t.files[source].File] }, arrival)
+}
+
+// rewrite replaces some files by new ones that share none with other rows.
+func (e Editor) rewrite(ctx context.Context, t *Table, isMerged func(source int) bool, arrival int64) error {
 	e.remove(t, isMerged)
-	return e.add(ctx, func(w *Writer) error {
-		return t.read(ctx, t.wholeRows(e.memory), isMerged, func(batch vector.Batch) error { return w.Write(ctx, batch) })
-	})
+	w, err := e.NewWriter()
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	if err := t.read(ctx, t.wholeRows(e.memory), isMerged, func(batch vector.Batch) error { return w.Write(ctx, batch) }); err != nil {
+		return err
+	}
+	kept := len(e.entry().Files)
+	if err := w.finishFiles(ctx); err != nil {
+		return err
+	}
+	for _, file := range e.entry().Files[kept:] {
+		file.Arrival = arrival
+	}
+	return nil
 }

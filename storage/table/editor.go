@@ -149,7 +149,7 @@ func (e Editor) Empty(ctx context.Context, covers func(partition string) bool) (
 
 // Clear removes all of a managed table's rows without reading them.
 func (e Editor) Clear() {
-	e.change(func(c *warehouse.Contents) { c.Files, c.Gathered = nil, nil })
+	e.change(func(c *warehouse.Contents) { c.Files, c.Gathered, c.Deleted = nil, nil, nil })
 	e.tx.ObjectTo(e.id, func(*warehouse.File) bool { return true })
 }
 
@@ -165,6 +165,7 @@ func (e Editor) remove(t *Table, isGone func(source int) bool) {
 				c.Removed = append(c.Removed, file.File)
 			}
 		}
+		c.Deleted = deletedIn(c.Files, c.Deleted)
 		for i, batch := range t.gathered {
 			if !isGone(len(t.files) + i) {
 				c.Gathered = append(c.Gathered, batch)

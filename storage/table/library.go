@@ -76,7 +76,11 @@ func (l *Library) Open(ctx context.Context, entry *warehouse.Entry) (*Table, err
 		return nil, d.err
 	}
 	if !entry.IsExternal() {
-		return warehouse.Remember(&entry.Memo, func() *Table { return d.shape.newTable(entry.Files, entry.Gathered) }), nil
+		return warehouse.Remember(&entry.Memo, func() *Table {
+			t := d.shape.newTable(entry.Files, entry.Gathered)
+			t.deleted = entry.Deleted
+			return t
+		}), nil
 	}
 	return l.openExternal(ctx, entry, nil)
 }

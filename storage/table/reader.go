@@ -22,6 +22,9 @@ type reader struct {
 	skipped []rowRange
 	// The current batch is these rows of the current part.
 	start, end int
+	// shown leaves out those of them that are deleted, or not asked for. It is kept in shownRows.
+	shown     vector.Selection
+	shownRows []int32
 }
 
 func (r *reader) Open(_ context.Context, morsel int) error {
@@ -42,6 +45,8 @@ func (r *reader) Next() (rows int, err error) {
 		}
 		if r.start, r.end, r.isOpen = r.end, r.end+rows, rows > 0; r.isSkipped() {
 			rows = 0
+		} else if rows > 0 {
+			rows = r.selectShown()
 		}
 	}
 	return rows, err
@@ -63,6 +68,7 @@ func (r *reader) gathered() vector.Batch { return r.scan.gathered[r.current.sour
 
 func (r *reader) Column(a *vector.Arena, i int, rows vector.Selection) (*vector.Vector, error) {
 	s, n := r.scan, r.end-r.start
+	rows = r.shown.Then(a, rows)
 	switch ordinal := s.request.Ordinals[i]; {
 	case ordinal == len(s.columns):
 		return rows.Apply(a, r.rowIDs(a, n)), nil

@@ -29,6 +29,8 @@ type scan struct {
 	// wanted are the request's columns that files hold, and slots each request column's place among them, or -1.
 	wanted []format.Column
 	slots  []int
+	// only, if not nil, has the rows to give.
+	only *RowSet
 
 	parts []part
 	// starts has the index in parts at which each morsel begins.
@@ -156,11 +158,15 @@ func (s *scan) Close() {}
 // Read passes some columns of the table to visit, in order and on the caller's goroutine. The
 // filters are given a column's position plus one as its ID, and only skip rows.
 func (t *Table) Read(ctx context.Context, ordinals []int, filters []expr.Expr, account *memory.Account, visit func(vector.Batch) error) error {
+	return t.read(ctx, readRequest(ordinals, filters, account), func(int) bool { return true }, visit)
+}
+
+func readRequest(ordinals []int, filters []expr.Expr, account *memory.Account) catalog.ScanRequest {
 	request := catalog.ScanRequest{Ordinals: ordinals, Filters: filters, BatchSize: vector.DefaultBatchSize, UseCache: true, Memory: account}
 	for _, ordinal := range ordinals {
 		request.Columns = append(request.Columns, &expr.Column{ID: expr.ColumnID(ordinal + 1)})
 	}
-	return t.read(ctx, request, func(int) bool { return true }, visit)
+	return request
 }
 
 func (t *Table) read(ctx context.Context, request catalog.ScanRequest, isWanted func(source int) bool, visit func(vector.Batch) error) error {

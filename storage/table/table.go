@@ -25,6 +25,7 @@ type Table struct {
 	*shape
 	files    []*dataFile
 	gathered []vector.Batch
+	deleted  map[*warehouse.File]warehouse.RowMarks
 	// partitions are the paths of those that have files, and partitionOf each file's index in them.
 	partitions  []string
 	partitionOf []int32
@@ -75,13 +76,17 @@ func (l *Library) shapeOf(table *metastore.Object) (*shape, error) {
 	for i, id := range table.Table.PartitionBy {
 		keyColumns[i] = table.Position(id)
 	}
-	s := l.newShape(fileFormat, metastore.CatalogColumns(table.Columns), keyColumns)
+	stored, columns := table.Columns, metastore.CatalogColumns(table.Columns)
+	if group := metastore.GroupColumn; table.Stream.Updates {
+		stored, columns = append(slices.Clip(stored), group), append(columns, catalog.Column{Name: group.Name, Type: group.Type.Type, Hidden: true})
+	}
+	s := l.newShape(fileFormat, columns, keyColumns)
 	s.buckets = table.Table.Buckets.Count
 	for _, id := range table.Table.Buckets.By {
 		s.bucketColumns = append(s.bucketColumns, table.Position(id))
 	}
 	for position := 0; position < len(s.stored) && !table.IsExternal(); position++ {
-		s.stored[position].ID = int32(table.Columns[position].ID)
+		s.stored[position].ID = int32(stored[position].ID)
 	}
 	return s, s.declare()
 }

@@ -82,7 +82,7 @@ func (t *Transaction) planCommit(ctx context.Context) (*commit, error) {
 			delete(updates, id)
 			continue
 		}
-		c.planObject(before, after)
+		updates[id] = c.planObject(before, after)
 	}
 	c.next = latest.with(updates)
 	return c, checkNames(latest, c.next, updates)
@@ -109,9 +109,9 @@ func (c *commit) planUnlisted(ctx context.Context, table *Entry) (*Entry, error)
 	return table.withContents(listed), nil
 }
 
-// planObject records the step from one version of an object to the next. Either may be nil.
-func (c *commit) planObject(before, after *Entry) {
-	absent := &Entry{Object: &metastore.Object{}}
+// planObject records the step from one version of an object to the next. Either may be nil. It returns what to publish.
+func (c *commit) planObject(before, after *Entry) *Entry {
+	published, absent := after, &Entry{Object: &metastore.Object{}}
 	if before == nil {
 		before = absent
 	}
@@ -121,13 +121,14 @@ func (c *commit) planObject(before, after *Entry) {
 	removed, added := without(before.Files, after.Files), without(after.Files, before.Files)
 	if before.Temporary || after.Temporary {
 		c.kept, c.replaced = appendPlaces(c.kept, added), appendPlaces(c.replaced, removed)
-		return
+		return published
 	}
 	c.isDurable = true
+	c.number(added)
 	c.planMoves(before, after, removed, added)
 	if after == absent {
 		c.change.Drop = append(c.change.Drop, before.ID)
-		return
+		return nil
 	}
 	if after.Object != before.Object {
 		c.change.Put = append(c.change.Put, after.Object)
@@ -141,6 +142,7 @@ func (c *commit) planObject(before, after *Entry) {
 			c.change.Drawn[sequence] = c.Draw(sequence, 0)
 		}
 	}
+	return planStream(&c.change.Tables[len(c.change.Tables)-1], before, after)
 }
 
 func (c *commit) planMoves(before, after *Entry, leaving, arriving []*File) {
@@ -216,7 +218,8 @@ func (c *commit) publish() {
 	c.journal.add(c.moves)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.latest = c.next
+	c.announce(c.latest)
+	c.latest, c.lastArrival = c.next, max(c.lastArrival, c.change.LastArrival)
 	for _, file := range c.replaced {
 		c.retired = append(c.retired, retiredFile{file, c.next.version})
 	}

@@ -10,7 +10,7 @@ import (
 
 // rebase returns the transaction's changes as they apply to the latest snapshot.
 func (t *Transaction) rebase(latest *snapshot) (updates map[metastore.ID]*Entry, err error) {
-	if t.isolation == Serializable && !t.sawOnlyWhatIsIn(latest) || t.isolation == Yielding && t.IsInTheWay(slices.Collect(maps.Keys(t.changes))...) {
+	if !t.keepsItsPromise(latest) {
 		return nil, sqlerr.New(sqlerr.SerializationFailure, "could not serialize access due to a concurrent transaction").
 			WithHint("The transaction might succeed if retried.")
 	}
@@ -23,6 +23,18 @@ func (t *Transaction) rebase(latest *snapshot) (updates map[metastore.ID]*Entry,
 		updates[id] = merged
 	}
 	return updates, nil
+}
+
+func (t *Transaction) keepsItsPromise(latest *snapshot) bool {
+	switch t.isolation {
+	case Serializable:
+		return t.sawOnlyWhatIsIn(latest)
+	case Yielding:
+		return !t.IsInTheWay(slices.Collect(maps.Keys(t.changes))...)
+	case Deferring:
+		return !t.IsClaimedByAnother(slices.Collect(maps.Keys(t.changes))...)
+	}
+	return true
 }
 
 // sawOnlyWhatIsIn reports whether the transaction would have gone the same way had it begun at a
@@ -51,7 +63,7 @@ func (t *Transaction) IsInTheWay(tables ...metastore.ID) bool {
 	defer w.mutex.Unlock()
 	for other := range w.open {
 		hasClaimed := func(table metastore.ID) bool { return other.claims[table] }
-		if other != t && (other.isolation != ReadCommitted || slices.ContainsFunc(tables, hasClaimed)) {
+		if other != t && (other.isolation != ReadCommitted && other.isolation != Deferring || slices.ContainsFunc(tables, hasClaimed)) {
 			return true
 		}
 	}
@@ -63,6 +75,8 @@ func (c change) merge(latest *Entry) (merged *Entry, ok bool) {
 	switch {
 	case latest == c.before:
 		return c.after, true
+	case latest != nil && latest.IsMaintained():
+		return c.mergeMaintained(latest)
 	case latest == nil || c.after == nil || latest.Object != c.before.Object || c.after.Object != c.before.Object:
 		return nil, false
 	case len(c.after.Removed) > 0 || c.after.IsExternal() && len(c.objections) > 0:
@@ -98,7 +112,7 @@ func distinctPaths(partitions []metastore.Partition) bool {
 func checkNames(latest, next *snapshot, updates map[metastore.ID]*Entry) error {
 	for id, entry := range updates {
 		if entry == nil {
-			if dropped := latest.entries[id]; dropped.Kind == metastore.KindSchema && next.hasMembers(id) {
+			if dropped := latest.entries[id]; (dropped.Kind == metastore.KindSchema || dropped.IsMaintained()) && next.hasMembers(id) {
 				return conflict(dropped)
 			}
 			continue

@@ -64,7 +64,7 @@ var exportedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 // InPartition returns the same data as a file of another partition.
 func (f *File) InPartition(partition string) *File {
 	moved := &File{File: f.File, place: f.place}
-	moved.Partition = partition
+	moved.Partition, moved.Arrival = partition, Uncommitted
 	return moved
 }
 
@@ -110,7 +110,7 @@ func (t *Transaction) Stage(ctx context.Context, table *Entry, partition, ending
 	if table.Kind == metastore.KindExport {
 		name = uniqueName(exportPrefix, ending)
 	}
-	file := newFile(metastore.File{Name: name, Partition: partition}, filepath.Join(folder, name+stagedSuffix))
+	file := newFile(metastore.File{Name: name, Partition: partition, Arrival: Uncommitted}, filepath.Join(folder, name+stagedSuffix))
 	output, err := t.warehouse.system.Create(file.place.path)
 	for tries := 8; isMissing(err) && table.IsExternal() && tries > 0; tries-- { // Another writer may have found it unused.
 		if err = t.warehouse.system.MakeFolder(folder); err == nil {

@@ -22,7 +22,7 @@ func (w *Warehouse) recover(ctx context.Context) error {
 		return err
 	}
 	w.nextID.Store(uint32(state.NextID))
-	w.drawn, w.latest = state.Drawn, w.firstSnapshot(state)
+	w.drawn, w.lastArrival, w.latest = state.Drawn, state.LastArrival, w.firstSnapshot(state)
 	for _, folder := range state.StagingFolders {
 		w.externalStaging[folder] = true
 	}

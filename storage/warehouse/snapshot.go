@@ -30,6 +30,12 @@ type Contents struct {
 	// Gathered holds rows that are too few to be worth a file yet. It is empty by commit time,
 	// except in a temporary table.
 	Gathered []vector.Batch
+
+	// The rest is for the tables of streams. Deleted marks the rows of Files that are no longer the table's.
+	Deleted  map[*File]RowMarks
+	Progress *metastore.Progress
+	// NewlyRead are the changes to the record of files read that are yet to be committed.
+	NewlyRead []metastore.ReadFile
 }
 
 func newEntry(object *metastore.Object, contents Contents) *Entry {
@@ -101,25 +107,28 @@ type snapshot struct {
 	version uint64
 	entries map[metastore.ID]*Entry
 	names   map[nameKey][]metastore.ID
+	// superseded and redefined are its [Commits].
+	superseded, redefined chan struct{}
 }
 
 func (w *Warehouse) firstSnapshot(state *metastore.State) *snapshot {
 	globalTemp := &metastore.Object{ID: metastore.GlobalTempSchema, Kind: metastore.KindSchema, Name: "global_temp", Temporary: true}
 	updates := map[metastore.ID]*Entry{}
 	for _, object := range append(state.Objects, globalTemp) {
-		entry := newEntry(object, Contents{Partitions: state.Partitions[object.ID]})
+		entry := newEntry(object, Contents{Partitions: state.Partitions[object.ID], Progress: state.Progress[object.ID]})
 		for _, file := range state.Files[object.ID] {
 			entry.Files = append(entry.Files, newFile(file, w.home(entry, file)))
 		}
+		entry.Deleted = loadDeleted(entry.Files, state.Deleted[object.ID])
 		updates[object.ID] = entry
 	}
-	empty := &snapshot{entries: map[metastore.ID]*Entry{}, names: map[nameKey][]metastore.ID{}}
+	empty := &snapshot{entries: map[metastore.ID]*Entry{}, names: map[nameKey][]metastore.ID{}, redefined: make(chan struct{})}
 	return empty.with(updates)
 }
 
 // with returns the snapshot that follows s. A nil update drops an object.
 func (s *snapshot) with(updates map[metastore.ID]*Entry) *snapshot {
-	next := &snapshot{s.version + 1, maps.Clone(s.entries), s.names}
+	next := &snapshot{s.version + 1, maps.Clone(s.entries), s.names, make(chan struct{}), s.redefined}
 	ownsNames := false
 	for id, entry := range updates {
 		old := s.entries[id]

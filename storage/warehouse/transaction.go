@@ -24,9 +24,10 @@ type Transaction struct {
 	memory       *memory.Account
 	gatheredSize int64
 
-	// isolation and claims are written under the warehouse's mutex, under which others read them.
+	// isolation, claims and offsets are written under the warehouse's mutex, under which others read them.
 	isolation Isolation
 	claims    map[metastore.ID]bool
+	offsets   []metastore.Offset
 
 	mutex  sync.Mutex
 	staged map[*place]bool
@@ -57,6 +58,8 @@ const (
 	Serializable
 	// Yielding is for work that changes no rows. It fails to commit if that could make another transaction fail.
 	Yielding
+	// Deferring is for a stream. It fails to commit while another transaction has claimed what it writes.
+	Deferring
 )
 
 // Begin starts a transaction at the latest commit.
@@ -205,8 +208,13 @@ func (t *Transaction) Put(object *metastore.Object) *Entry {
 	return t.set(object.ID, newEntry(object, contents))
 }
 
-// Drop removes an object. A managed table's files go with it.
+// Drop removes an object. A managed table's files go with it, and so does a stream's state.
 func (t *Transaction) Drop(id metastore.ID) {
+	if entry := t.Entry(id); entry != nil && entry.Stream.Trigger != "" {
+		for _, state := range t.States(id) {
+			t.Drop(state.ID)
+		}
+	}
 	t.Claim(id)
 	t.set(id, nil)
 }

@@ -44,6 +44,7 @@ type Warehouse struct {
 	committing      sync.RWMutex
 	journal         journal
 	externalStaging map[string]bool
+	lastArrival     int64
 
 	mutex   sync.Mutex // Guards what follows, and is never held across I/O.
 	latest  *snapshot
