@@ -23,10 +23,15 @@ func (e *executor) join(node *plan.Join, wanted []*expr.Column) pipeline.Stream 
 			return err
 		}
 		for i, key := range node.Keys {
-			if key.Filter != 0 {
-				put(&e.hints, key.Filter, table.Hint(i))
-				defer delete(e.hints, key.Filter)
+			if key.Filter == 0 {
+				continue
 			}
+			hint, err := table.Hint(i)
+			if err != nil {
+				return err
+			}
+			put(&e.hints, key.Filter, hint)
+			defer delete(e.hints, key.Filter)
 		}
 		return table.Probe(left, sink)
 	}

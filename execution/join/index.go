@@ -1,12 +1,12 @@
 package join
 
 import (
-	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/keys"
 	"github.com/emberhouse/emberhouse/sql/plan"
+	"github.com/emberhouse/emberhouse/sql/team"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
@@ -39,22 +39,21 @@ type index struct {
 	order []int32
 	// starts says where each group begins in order. Nil means that each has one row.
 	starts []int32
+	// groups is the number of those that have rows.
+	groups int
 	limits []limit
 }
 
-func (t *Table) newIndex(a *vector.Arena, match criteria) (*index, error) {
+func (t *Table) newIndex(a *vector.Arena, workers team.Team, match criteria) (*index, error) {
 	x := &index{criteria: match}
 	scope, all := t.runner.Scope(a), t.rows.Slice(a, 0, t.rows.Len)
 	rows, err := x.evaluateKeys(scope, t.Right, all)
 	if err != nil {
 		return nil, err
 	}
-	n := rows.Len(all.Len)
-	numbers, groups, err := x.numberKeys(t.runner, a, n)
-	if err != nil {
+	if err := x.group(a, workers, rows, rows.Len(all.Len)); err != nil {
 		return nil, err
 	}
-	x.arrange(a, rows, numbers, groups)
 	return x, x.addLimits(scope, t.Join, all)
 }
 
@@ -86,72 +85,6 @@ func (x *index) evaluateKeys(scope eval.Scope, columns []*expr.Column, all vecto
 	}
 	x.keyValues = values
 	return rows.Then(a, present), nil
-}
-
-// numberKeys returns the group of each of n rows, and the number of groups.
-func (x *index) numberKeys(r *pipeline.Runner, a *vector.Arena, n int) (numbers []int32, groups int, err error) {
-	if len(x.keys) == 0 {
-		return vector.Zeroed[int32](a, n), 1, nil
-	}
-	if first := x.keyValues[0]; len(x.keys) == 1 && first.Nulls == nil {
-		if x.bitmap = keys.NewBitmap(a, first); x.bitmap != nil {
-			return x.bitmap.Ranks(a, first), x.bitmap.Len(), nil
-		}
-	}
-	scratch, all := r.NewArena(), vector.Batch{Len: n, Columns: x.keyValues}
-	defer scratch.Free()
-	x.table, numbers = keys.NewTable(a, all.Types()...), vector.Make[int32](a, n)
-	if n > 0 {
-		x.table.Expect(scratch, all.Columns...)
-	}
-	for start := 0; start < n && err == nil; start += r.BatchSize {
-		scratch.Reset()
-		copy(numbers[start:], x.table.Insert(scratch, all.Slice(scratch, start, min(r.BatchSize, n-start)).Columns...))
-		err = r.Err()
-	}
-	return numbers, x.table.Len(), err
-}
-
-// arrange sorts the rows by group, by counting.
-func (x *index) arrange(a *vector.Arena, rows vector.Selection, numbers []int32, groups int) {
-	unique := groups == len(numbers)
-	if !unique {
-		x.starts = vector.Zeroed[int32](a, groups+2)
-		for _, number := range numbers {
-			x.starts[number+2]++
-		}
-		for i := 2; i < len(x.starts); i++ {
-			x.starts[i] += x.starts[i-1]
-		}
-	}
-	if ascends(numbers) {
-		if x.order = rows.Rows; !unique {
-			x.starts = x.starts[1:]
-		}
-		return
-	}
-	x.order = vector.Make[int32](a, len(numbers))
-	for i, row := range rows.Positions(a, len(numbers)) {
-		place := numbers[i]
-		if !unique {
-			// Each start moves on to its group's end, which leaves it where the next group's should be.
-			place = x.starts[numbers[i]+1]
-			x.starts[numbers[i]+1]++
-		}
-		x.order[place] = row
-	}
-	if !unique {
-		x.starts = x.starts[:groups+1]
-	}
-}
-
-func ascends(numbers []int32) bool {
-	for i := 1; i < len(numbers); i++ {
-		if numbers[i] < numbers[i-1] {
-			return false
-		}
-	}
-	return true
 }
 
 // has marks the rows of the given keys that have a group. There is at least one key.

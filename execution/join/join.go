@@ -66,7 +66,7 @@ func (j Join) Build(r *pipeline.Runner, right pipeline.Stream) (*Table, error) {
 	if j.Node.MarkTest != nil {
 		t.marks, match = t.planMarks(match)
 	}
-	t.index, err = t.newIndex(t.arenas.Main, match)
+	t.index, err = t.newIndex(t.arenas.Main, r.Team(), match)
 	return t, err
 }
 

@@ -42,8 +42,7 @@ func (j Join) sides(condition expr.Expr) (left, right expr.Expr, op expr.Compari
 }
 
 func (x *index) addLimits(scope eval.Scope, j Join, all vector.Batch) error {
-	groups := len(x.starts) - 1
-	if x.starts == nil || int(x.starts[groups]) < groups*largeGroup {
+	if x.starts == nil || int(x.starts[len(x.starts)-1]) < x.groups*largeGroup {
 		return nil
 	}
 	a := scope.Arena

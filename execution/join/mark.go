@@ -8,6 +8,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/plan"
+	"github.com/emberhouse/emberhouse/sql/team"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
@@ -29,8 +30,8 @@ type lazyIndex struct {
 }
 
 func (t *Table) newLazyIndex(match criteria) *lazyIndex {
-	arena := t.runner.NewArena()
-	return &lazyIndex{arena, sync.OnceValues(func() (*index, error) { return t.newIndex(arena, match) })}
+	arena, alone := t.runner.NewArena(), team.Alone(t.runner.Memory, t.runner.Err)
+	return &lazyIndex{arena, sync.OnceValues(func() (*index, error) { return t.newIndex(arena, alone, match) })}
 }
 
 func (m *markIndexes) free() {

@@ -98,10 +98,41 @@ func (c Collector) assemble(pieces []Piece) (vector.Batch, error) {
 	if all.Len <= r.BatchSize*batchesPerMorsel {
 		return c.Concatenate(c.Into.Main, pieces), nil
 	}
-	return all, r.Parallel(len(c.Types), func(w *Worker, i int) error {
-		all.Columns[i] = c.column(c.Into.Of(w), pieces, i, r.Err)
-		return r.Err()
+	// A nested column is one task. The others are copied together, a piece a task.
+	var nested []int
+	var flat []vector.Concatenation
+	for i, t := range c.Types {
+		if t.IsNested() {
+			nested = append(nested, i)
+			continue
+		}
+		flat = append(flat, c.layOut(pieces, i))
+		all.Columns[i] = flat[len(flat)-1].Result.Share()
+	}
+	return all, r.Parallel(len(nested)+len(pieces), func(w *Worker, task int) error {
+		if task < len(nested) {
+			all.Columns[nested[task]] = c.column(c.Into.Of(w), pieces, nested[task], r.Err)
+			return r.Err()
+		}
+		for _, column := range flat {
+			column.Copy(task - len(nested))
+		}
+		return nil
 	})
+}
+
+// layOut returns a column whose pieces are still to be copied.
+func (c Collector) layOut(pieces []Piece, column int) vector.Concatenation {
+	a, parts := c.Into.Main, make([]*vector.Vector, len(pieces), len(pieces)+1)
+	for i, piece := range pieces {
+		parts[i] = piece.Rows.Columns[column]
+	}
+	if !c.NullRow {
+		return vector.NewConcatenation(a, c.Types[column], parts)
+	}
+	all := vector.NewConcatenation(a, c.Types[column], append(parts, vector.Flatten(a, vector.NewNulls(a, c.Types[column], 1))))
+	all.Copy(len(pieces))
+	return all
 }
 
 // Concatenate copies pieces into one batch.

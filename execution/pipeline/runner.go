@@ -7,6 +7,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/memory"
+	"github.com/emberhouse/emberhouse/sql/team"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/sql/vfs"
 )
@@ -169,6 +170,13 @@ func (r *Runner) Parallel(n int, task func(w *Worker, i int) error) error {
 	return r.Run(source, Discard)
 }
 
+// Team returns the workers, for code that knows nothing of pipelines.
+func (r *Runner) Team() team.Team {
+	return team.Team{Size: r.Threads, Err: r.Err, Run: func(n int, task team.Task) error {
+		return r.Parallel(n, func(w *Worker, i int) error { return task(w.Arena, i) })
+	}}
+}
+
 // Apart runs n jobs at the same time. Each may run pipelines into the sink, on a runner of one thread.
 func (r *Runner) Apart(n int, sink Sink, job func(r *Runner, i int, sink Sink) error) error {
 	return r.Run(Source{Morsels: n, Open: func(w *Worker, next Consumer) func(int) error {
@@ -182,7 +190,7 @@ func (r *Runner) Apart(n int, sink Sink, job func(r *Runner, i int, sink Sink) e
 
 // Ranges returns a source of n rows, whose batches come from read.
 func (r *Runner) Ranges(n int, open func(w *Worker) func(start, n int) (vector.Batch, error)) Source {
-	size := r.BatchSize * batchesPerMorsel
+	size := r.morselRows(n)
 	return Source{Morsels: n/size + min(n%size, 1), Open: func(w *Worker, next Consumer) func(int) error {
 		read := open(w)
 		return func(morsel int) error {
@@ -195,6 +203,16 @@ func (r *Runner) Ranges(n int, open func(w *Worker) func(start, n int) (vector.B
 			})
 		}
 	}}
+}
+
+// morselRows cuts n rows finely enough that every worker gets some, and that all end at about the same time.
+func (r *Runner) morselRows(n int) int {
+	const morselsPerWorker, smallestShare = 4, 4
+	largest := r.BatchSize * batchesPerMorsel
+	if r.Threads == 1 {
+		return largest
+	}
+	return min(max(n/(morselsPerWorker*r.Threads)+1, r.BatchSize/smallestShare), largest)
 }
 
 // Stream returns a stream of rows that are in memory.

@@ -52,7 +52,7 @@ func (s Scan) Run(r *pipeline.Runner, sink pipeline.Sink) error {
 	uses := slices.DeleteFunc(slices.Clone(s.Node.JoinFilters), func(use plan.JoinFilterUse) bool { return s.Hints[use.Filter] == nil })
 	request := catalog.ScanRequest{
 		Ordinals: s.Node.Ordinals, Columns: s.Node.Columns, Filters: s.pruningFilters(scope, uses),
-		Env: scope.Env, BatchSize: r.BatchSize, UseCache: s.UseCache, Memory: r.Memory,
+		Env: scope.Env, BatchSize: r.BatchSize, Threads: r.Threads, UseCache: s.UseCache, Memory: r.Memory,
 	}
 	if len(s.Node.Filters)+len(uses) > 0 || s.Cutoff != nil {
 		request.BatchSize *= filteredBatches

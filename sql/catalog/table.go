@@ -27,6 +27,8 @@ type ScanRequest struct {
 	Env     *function.Env
 	// BatchSize is the most rows that a reader may return at once.
 	BatchSize int
+	// Threads is how many workers will read, or zero for one.
+	Threads int
 	// UseCache is false under SET cache = off.
 	UseCache bool
 	Memory   *memory.Account

@@ -1,9 +1,12 @@
 package eval
 
 import (
+	"context"
+
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/keys"
+	"github.com/emberhouse/emberhouse/sql/team"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
@@ -80,7 +83,11 @@ func (in *inNode) buildSet(f *frame, input *vector.Vector) error {
 			values.AppendRow(value, 0)
 		}
 	}
-	if set.bitmap = keys.NewBitmap(nil, values.Vector()); set.bitmap == nil {
+	var err error
+	if set.bitmap, err = keys.NewBitmap(nil, team.Alone(nil, context.Background().Err), values.Vector()); err != nil {
+		return err
+	}
+	if set.bitmap == nil {
 		set.table = keys.NewTable(nil, input.Type)
 		set.table.Insert(f.arena, values.Vector())
 		set.table.Seal(f.arena)

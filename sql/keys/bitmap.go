@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/emberhouse/emberhouse/sql/kernel"
+	"github.com/emberhouse/emberhouse/sql/team"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
@@ -25,36 +26,59 @@ type Bitmap struct {
 }
 
 // NewBitmap returns the set of v's non-NULL values, or nil if they are not integers that lie close together.
-func NewBitmap(a *vector.Arena, v *vector.Vector) *Bitmap {
+func NewBitmap(a *vector.Arena, workers team.Team, v *vector.Vector) (*Bitmap, error) {
 	if v.Type.Layout() != types.LayoutInteger {
-		return nil
+		return nil, nil
 	}
 	v = vector.Flatten(a, v)
 	least, greatest, ok := vector.MeasureBounds(a, v)
 	span := uint64(greatest - least)
 	if !ok || span >= min(maxBitmap, max(smallBitmap, uint64(v.Len)*bitsPerValue)) {
-		return nil
+		return nil, nil
 	}
-	b := &Bitmap{least: least, greatest: greatest, words: vector.Zeroed[uint64](a, int(span/64)+1)}
-	if v = vector.SelectOthers(a, v.Nulls).Apply(a, v); v.Width <= 4 {
-		addAll(b, vector.Read[int32](a, v))
-	} else {
-		addAll(b, vector.Read[int64](a, v))
+	words := int(span/64) + 1
+	b := &Bitmap{least: least, greatest: greatest, words: vector.Make[uint64](a, words), below: vector.Make[int32](a, words)}
+	distances := b.distances(a, vector.SelectOthers(a, v.Nulls).Apply(a, v))
+	defer vector.Discard(a, distances)
+	stretches := make([]stretch, workers.Shares())
+	err := workers.Deal(distances, 64*words, 64, func(share team.Share) (err error) {
+		stretches[share.Number], err = b.fill(share)
+		return err
+	})
+	for _, s := range stretches {
+		kernel.Affine(s.below, s.below, 1, int32(b.size))
+		b.size += s.members
 	}
-	b.below = vector.Make[int32](a, len(b.words))
-	for i, word := range b.words {
-		b.below[i] = int32(b.size)
-		b.size += bits.OnesCount64(word)
-	}
-	return b
+	return b, err
 }
 
-func addAll[T int32 | int64](b *Bitmap, values []T) {
-	words, least := b.words, b.least
-	for _, value := range values {
-		bit := uint64(int64(value) - least)
-		words[bit/64] |= 1 << (bit % 64)
+// distances returns how far each row is from least. That fits 32 bits, so the values' upper bits do not matter.
+func (b *Bitmap) distances(a *vector.Arena, v *vector.Vector) []int32 {
+	distances := vector.Make[int32](a, v.Len)
+	kernel.Affine(distances, vector.Read[int32](a, v), 1, -int32(b.least))
+	return distances
+}
+
+// stretch is some words of a bitmap, which count their members from zero.
+type stretch struct {
+	below   []int32
+	members int
+}
+
+func (b *Bitmap) fill(share team.Share) (stretch, error) {
+	words, own := b.words, b.words[share.Low/64:share.High/64]
+	clear(own)
+	err := share.Each(func(_ int, _ vector.Selection, distances []int32) {
+		for _, distance := range distances {
+			words[uint32(distance)/64] |= 1 << (uint32(distance) % 64)
+		}
+	})
+	below, members := b.below[share.Low/64:][:len(own)], 0
+	for i, word := range own {
+		below[i] = int32(members)
+		members += bits.OnesCount64(word)
 	}
+	return stretch{below, members}, err
 }
 
 // Len is the number of members.
@@ -88,9 +112,7 @@ func (b *Bitmap) Contains(a *vector.Arena, v *vector.Vector) []bool {
 
 // Ranks returns the place of each row among the members, in ascending order. Every row must be a member.
 func (b *Bitmap) Ranks(a *vector.Arena, v *vector.Vector) []int32 {
-	// A distance from least fits 32 bits, so the values' upper bits do not matter.
-	ranks := vector.Make[int32](a, v.Len)
-	kernel.Affine(ranks, vector.Read[int32](a, v), 1, -int32(b.least))
+	ranks := b.distances(a, v)
 	if b.isFull() {
 		return ranks
 	}

@@ -91,7 +91,7 @@ func TestKeysWithOneHashStayApart(t *testing.T) {
 }
 
 func TestBitmapRanksItsMembers(t *testing.T) {
-	bitmap := NewBitmap(nil, vector.Of(types.Int64, 1<<40+200, nil, 1<<40-3, 1<<40+64, 1<<40+200))
+	bitmap, _ := NewBitmap(nil, teamOf(1), vector.Of(types.Int64, 1<<40+200, nil, 1<<40-3, 1<<40+64, 1<<40+200))
 	probe := vector.Of(types.Int64, 1<<40+64, 64, nil, 1<<40+201, 1<<40-3, 1<<40+200)
 	found := bitmap.Contains(nil, probe)
 	if want := []bool{true, false, false, false, true, true}; !slices.Equal(found, want) {
@@ -100,7 +100,7 @@ func TestBitmapRanksItsMembers(t *testing.T) {
 	if ranks := bitmap.Ranks(nil, vector.Select(nil, found).Apply(nil, probe)); !slices.Equal(ranks, []int32{1, 0, 2}) {
 		t.Errorf("ranks %v", ranks)
 	}
-	if NewBitmap(nil, vector.Of(types.Int64, 0, 1<<40)) != nil {
+	if far, _ := NewBitmap(nil, teamOf(1), vector.Of(types.Int64, 0, 1<<40)); far != nil {
 		t.Error("two far values made a bitmap")
 	}
 }

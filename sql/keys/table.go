@@ -31,8 +31,10 @@ const (
 // Table gives each distinct key a number, counting from zero. It belongs to one goroutine, but once it
 // is filled many may call [Table.Find] and [Table.Keys].
 type Table struct {
-	arena    *vector.Arena
-	stored   []*vector.Builder
+	arena  *vector.Arena
+	stored []*vector.Builder
+	// loaded takes the place of stored in a table that [Load] made.
+	loaded   *vector.Batch
 	strategy strategy
 	packing  packing
 	index    index
@@ -54,6 +56,9 @@ func (t *Table) Len() int { return t.stored[0].Len() }
 
 // Keys returns the distinct keys in order of their numbers. Inserting more invalidates them.
 func (t *Table) Keys(a *vector.Arena) vector.Batch {
+	if t.loaded != nil {
+		return *t.loaded
+	}
 	columns := a.Vectors(len(t.stored))
 	for i, stored := range t.stored {
 		columns[i] = stored.VectorIn(a)
@@ -83,15 +88,6 @@ func (t *Table) Insert(a *vector.Arena, columns ...*vector.Vector) []int32 {
 	}
 	t.matchHashes(a, columns, vector.Hash(a, len(numbers), columns...), numbers, true)
 	return numbers
-}
-
-// Expect readies an empty table for the given rows, so that it need not grow while they are inserted.
-func (t *Table) Expect(a *vector.Arena, columns ...*vector.Vector) {
-	if t.chooseIndex(columns); t.strategy == packed {
-		t.packForInsert(a, columns)
-	} else {
-		t.index.reserve(columns[0].Len + 1)
-	}
 }
 
 // MissesCaches reports that the table has outgrown the processor's caches, and that most rows still add to it.
@@ -234,9 +230,9 @@ func (t *Table) mismatches(a *vector.Arena, columns []*vector.Vector, numbers []
 		return nil
 	}
 	numbers = rows.Numbers(a, numbers)
-	differs := vector.Zeroed[bool](a, len(numbers))
+	differs, stored := vector.Zeroed[bool](a, len(numbers)), t.Keys(a).Columns
 	for i, column := range columns {
-		same := vector.Same(a, rows.Apply(a, column), vector.Take(a, t.stored[i].VectorIn(a), numbers))
+		same := vector.Same(a, rows.Apply(a, column), vector.Take(a, stored[i], numbers))
 		kernel.Not(same, same)
 		kernel.Or(differs, differs, same)
 	}

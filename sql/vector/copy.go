@@ -110,13 +110,17 @@ func (b *Builder) appendViews(v *Vector) {
 	}
 	offset := len(b.v.Heap)
 	b.extendHeap(size)
+	var start, end uint64 // Strings that lie end to end are copied at once.
 	for i := range views {
 		if view := &views[i]; !view.IsInline() {
-			text := view.String(v.Heap)
-			view.Rest = uint64(offset)
-			offset += copy(b.v.Heap[offset:], text)
+			if view.Rest != end {
+				offset += copy(b.v.Heap[offset:], v.Heap[start:end])
+				start = view.Rest
+			}
+			end, view.Rest = view.Rest+uint64(view.Len), uint64(offset)+view.Rest-start
 		}
 	}
+	copy(b.v.Heap[offset:], v.Heap[start:end])
 }
 
 func (b *Builder) appendLists(v *Vector) {

@@ -89,6 +89,12 @@ type Index interface {
 	Zones(column, part int) []summary.Column
 }
 
+// Cached is a [Projection] whose parts may be in the column cache.
+type Cached interface {
+	// IsCached reports whether some of its columns are, for a part.
+	IsCached(part int) bool
+}
+
 // Reader reads parts of its format's files. Its other methods are those of a [catalog.Reader].
 type Reader interface {
 	Open(projection Projection, part int)

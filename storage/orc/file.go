@@ -138,6 +138,13 @@ func (f *File) Project(columns []drift.Column, byPosition bool) (*Projection, er
 	return &Projection{f, bindings}, nil
 }
 
+// IsCached reports whether the cache has any of the columns of a part.
+func (p *Projection) IsCached(part int) bool {
+	return slices.ContainsFunc(p.columns, func(b *drift.Binding) bool {
+		return p.file.cache.Has(cache.Key{File: p.file.source.Identity, Part: part, Column: b.Key})
+	})
+}
+
 // directory returns a stripe's footer, which is always cached.
 func (f *File) directory(handle io.ReaderAt, stripe int) (*layout.Directory, error) {
 	key := cache.Key{File: f.source.Identity, Part: directoryPart, Column: strconv.Itoa(stripe)}

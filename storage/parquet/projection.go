@@ -2,9 +2,11 @@ package parquet
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/drift"
 	"github.com/emberhouse/emberhouse/storage/parquet/metadata"
 )
@@ -35,6 +37,13 @@ func (f *File) Project(columns []drift.Column) (*Projection, error) {
 		return nil, f.explain(err)
 	}
 	return p, nil
+}
+
+// IsCached reports whether the cache has any of the columns of a part.
+func (p *Projection) IsCached(part int) bool {
+	return slices.ContainsFunc(p.columns, func(b *binding) bool {
+		return p.file.cache.Has(cache.Key{File: p.file.source.Identity, Part: part, Column: b.Key})
+	})
 }
 
 func attach(matched *drift.Binding, siblings []*metadata.Node) (*binding, error) {

@@ -46,6 +46,8 @@ type part struct {
 	file     *openFile
 	index    int
 	firstRow int64
+	// only, unless it is empty, has the rows to read. It begins and ends between batches.
+	only rowRange
 }
 
 type openFile struct {
@@ -86,6 +88,7 @@ func (t *Table) scanSources(ctx context.Context, request catalog.ScanRequest, is
 			s.add(part{source: source}, batch.Len)
 		}
 	}
+	s.cutLastMorsels()
 	return s, nil
 }
 
@@ -111,7 +114,7 @@ func (s *scan) addFiles(ctx context.Context, files []int) error {
 		isVouchedFor := len(file.parts) == 1 && s.files[source].Statistics != nil
 		for index, piece := range file.parts {
 			if isVouchedFor || s.partMayPass(scratch, file, index) {
-				s.add(part{source, file, index, piece.FirstRow}, piece.Rows)
+				s.add(part{source: source, file: file, index: index, firstRow: piece.FirstRow}, piece.Rows)
 			}
 		}
 	}

@@ -54,8 +54,11 @@ func (c *zoneCursor) moveTo(row int) bool {
 	return len(c.zones) > 0
 }
 
-// isSkipped reports whether no row of the current batch can pass the filters.
+// isSkipped reports whether the current batch is another piece's, or has no row that can pass the filters.
 func (r *reader) isSkipped() bool {
+	if only := r.current.only; only.end > 0 && (r.start < only.start || r.start >= only.end) {
+		return true
+	}
 	for len(r.skipped) > 0 && r.skipped[0].end < r.end {
 		r.skipped = r.skipped[1:]
 	}
