@@ -135,7 +135,13 @@ func transactionSettings() []Setting {
 
 func clientSettings() []Setting {
 	return []Setting{
-		{Name: "application_name", Reported: true, parse: anyText, leavesPlans: true, Doc: "What the client calls itself."},
+		{Name: "application_name", Reported: true, leavesPlans: true, Doc: "What the client calls itself.",
+			parse: func(s *Settings, name string) (string, error) {
+				s.Application = name
+				return name, nil
+			}},
+		{Name: "profile", Default: "off", parse: onOff(func(s *Settings) *bool { return &s.Profile }), leavesPlans: true,
+			Doc: "Whether each operator's rows, time and spill are measured for the [console](console.md). It is on in the console's own sessions."},
 		{Name: "client_encoding", Default: "UTF8", Reported: true, parse: clientEncoding, leavesPlans: true,
 			Doc: "`UTF8`, or `SQL_ASCII`, which passes the same bytes."},
 		{Name: "client_min_messages", Default: "notice", leavesPlans: true, Doc: "The least severe message that is sent to the client.",

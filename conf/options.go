@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
@@ -42,6 +43,10 @@ type Options struct {
 	// Password is the first user's. When it is empty, the server keeps a random one in the data folder.
 	Password string
 
+	// Drain is how long running work may go on after SIGTERM.
+	Drain   time.Duration
+	Logging Logging
+
 	// Settings are what every session starts with.
 	Settings *Settings
 }
@@ -68,6 +73,8 @@ func declareFlags(o *Options, s *spelled) *pflag.FlagSet {
 	flags.StringVar(&o.TLSCert, "tls-cert", "", "A PEM `FILE` with the server's certificate chain. With it, or beyond loopback, every connection must use TLS.")
 	flags.StringVar(&o.TLSKey, "tls-key", "", "A PEM `FILE` with the certificate's private key.")
 	flags.IntVar(&o.MaxConnections, "max-connections", 1000, "The `NUMBER` of sessions that may be open at once.")
+	flags.DurationVar(&o.Drain, "drain", 20*time.Second, "The `TIME` that statements and transactions get to finish after SIGTERM.")
+	o.Logging.declareFlags(flags)
 	flags.StringArrayVar(&s.settings, "set", nil, "A `NAME=VALUE` setting that every session starts with. Repeatable.")
 	flags.StringVar(&o.Config, "config", "", "A TOML `FILE` of options. A flag wins over a SQLSERVER_* variable, and that over the file.")
 	flags.StringVar(&s.spark, "spark", "", "")
@@ -93,6 +100,9 @@ func (o *Options) complete(s *spelled) (err error) {
 		o.Warehouse = filepath.Join(o.Data, "warehouse")
 	}
 	if o.AllowPaths, err = allowedPaths(o.AllowPaths); err != nil {
+		return err
+	}
+	if err = o.Logging.check(); err != nil {
 		return err
 	}
 	if o.Memory, err = memoryBudget(s.memory); err != nil {

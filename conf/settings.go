@@ -28,6 +28,10 @@ type Settings struct {
 	SubstituteVariables bool
 
 	Cache, Codegen bool
+	// Profile measures each operator, for the console to show.
+	Profile bool
+	// Application is what the client calls itself.
+	Application string
 	// Threads is the most workers that one query uses. Zero means one for each core.
 	Threads int
 	// BatchRows is the most rows in a batch. Zero means the engine's own size.

@@ -44,8 +44,6 @@ func store[T any](s *Settings, field func(*Settings) *T, value T) {
 	}
 }
 
-func anyText(_ *Settings, text string) (string, error) { return text, nil }
-
 func findFolded(values []string, text string) (string, bool) {
 	i := slices.IndexFunc(values, func(value string) bool { return strings.EqualFold(value, strings.TrimSpace(text)) })
 	if i < 0 {

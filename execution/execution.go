@@ -35,6 +35,8 @@ type Options struct {
 	OperatorMemory int64
 	// Profile, if not nil, is filled in for EXPLAIN ANALYZE.
 	Profile plan.Profile
+	// Meter may be nil.
+	Meter *plan.Meter
 }
 
 // Run calls emit with the query's rows, in order, on the caller's goroutine. A batch has the query's
@@ -48,7 +50,7 @@ func Run(ctx context.Context, query *plan.Query, options Options, emit func(vect
 	scope := eval.Scope{Context: ctx, Env: options.Env, Parameter: e.parameter}
 	e.runner = pipeline.NewRunner(scope, pipeline.Resources{
 		Threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), BatchSize: cmp.Or(options.BatchSize, vector.DefaultBatchSize),
-		Memory: options.Memory, OperatorMemory: options.OperatorMemory, Files: options.Files, SpillFolder: options.SpillFolder,
+		Memory: options.Memory, OperatorMemory: options.OperatorMemory, Files: options.Files, SpillFolder: options.SpillFolder, Meter: options.Meter,
 	})
 	defer e.close()
 	return e.stream(query.Root, query.Result).Through(pipeline.InOrder)(func(w *pipeline.Worker) pipeline.Consumer {

@@ -48,9 +48,9 @@ func (p program) command(data, password string, args ...string) *exec.Cmd {
 	return command
 }
 
-func (p program) start(t *testing.T, data, password string) *process {
+func (p program) start(t *testing.T, data, password string, args ...string) *process {
 	t.Helper()
-	running := &process{Cmd: p.command(data, password)}
+	running := &process{Cmd: p.command(data, password, args...)}
 	running.Stderr = t.Output()
 	lines := bufio.NewScanner(must(running.StdoutPipe())(t))
 	check(t, running.Start())
@@ -123,7 +123,7 @@ func (p program) testTakenPorts(t *testing.T) {
 
 func (p program) testShutdown(t *testing.T) {
 	data := t.TempDir()
-	running := p.start(t, data, password)
+	running := p.start(t, data, password, "--drain", "50ms")
 	conn := running.connect(t)
 	query(t, conn, "CREATE TABLE t AS SELECT 1 AS n")
 	query(t, conn, "BEGIN; INSERT INTO t VALUES (2)")
@@ -169,7 +169,7 @@ func (p program) testKill(t *testing.T) {
 func TestHTTP(t *testing.T) {
 	server := startServer(t)
 	query(t, server.connect(t, "postgres"), "SELECT 1")
-	for path, want := range map[string]string{"/healthz": "ok\n", "/metrics": "emberhouse_statements_total 1\n"} {
+	for path, want := range map[string]string{"/healthz": "ok\n", "/metrics": "emberhouse_statements_total{outcome=\"ok\"} 1\n"} {
 		response := must(http.Get("http://" + server.httpAddress + path))(t)
 		if body := string(must(io.ReadAll(response.Body))(t)); !strings.Contains(body, want) {
 			t.Errorf("%s: got %s", path, body)

@@ -72,12 +72,14 @@ func (s *Session) InsertBatch(prepared *Prepared, rows [][]Value) (inserted bool
 			return ctx.Err()
 		}
 		before := t.storedCatalog().Savepoint()
-		if inserted = t.insertBatch(prepared, rows) == nil; !inserted {
+		t.record = s.beginRun(prepared.Text)
+		if inserted = s.observe(t.record, func() error { return t.insertBatch(prepared, rows) }) == nil; !inserted {
 			t.stored.RollbackTo(before)
 			return ctx.Err()
 		}
 		s.ClosePortal("")
-		s.engine.counts.statements.Add(int64(len(rows)))
+		t.record.Statements, t.record.Rows = int64(len(rows)), int64(len(rows))
+		s.engine.monitor.Finish(t.record, nil)
 		return nil
 	})
 	return inserted, err

@@ -23,12 +23,14 @@ import (
 
 	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/session/info"
+	"github.com/emberhouse/emberhouse/session/monitor"
 	"github.com/emberhouse/emberhouse/session/system"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/function/builtin"
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage"
+	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/demo"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
@@ -44,13 +46,14 @@ type Engine struct {
 	memory      *memory.Budget
 	settings    *conf.Settings
 	statements  *statementCache
+	monitor     *monitor.Monitor
 	extensions  atomic.Pointer[extensions]
 
 	mutex    sync.Mutex
 	sessions map[uint32]*Session
 	lastID   uint32
 
-	counts struct{ statements, errors, plansReused, busy atomic.Int64 }
+	counts struct{ connections, errors, plansReused, busy atomic.Int64 }
 }
 
 // Functions returns every function that SQL can call without defining it.
@@ -68,7 +71,7 @@ func Open(ctx context.Context, options *conf.Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{lock: lock, secret: rand.Text(), memory: memory.NewBudget(options.Memory), settings: options.Settings,
-		statements: newStatementCache(), sessions: map[uint32]*Session{}}
+		statements: newStatementCache(), monitor: monitor.New(options.Logging.SlowQuery), sessions: map[uint32]*Session{}}
 	if err := e.openFolder(ctx, options); err != nil {
 		return nil, errors.Join(err, lock.Unlock())
 	}
@@ -113,6 +116,7 @@ func (e *Engine) register(s *Session, role *metastore.Object) error {
 		s.id = e.lastID
 	}
 	e.sessions[s.id] = s
+	e.counts.connections.Add(1)
 	return nil
 }
 
@@ -144,6 +148,8 @@ type Statistics struct {
 	MemoryUsed, MemoryBudget        int64
 	Statements, Errors, PlansReused int64
 	Busy                            time.Duration
+	Connections                     int64
+	Cache                           cache.Usage
 }
 
 // Statistics reads the engine's counters.
@@ -152,7 +158,7 @@ func (e *Engine) Statistics() Statistics {
 	defer e.mutex.Unlock()
 	return Statistics{
 		Sessions: len(e.sessions), MemoryUsed: e.memory.Used(), MemoryBudget: e.memory.Limit(),
-		Statements: e.counts.statements.Load(), Errors: e.counts.errors.Load(), PlansReused: e.counts.plansReused.Load(),
-		Busy: time.Duration(e.counts.busy.Load()),
+		Statements: e.monitor.Finished(), Errors: e.counts.errors.Load(), PlansReused: e.counts.plansReused.Load(),
+		Busy: time.Duration(e.counts.busy.Load()), Connections: e.counts.connections.Load(), Cache: e.store.Tables.Cache().Usage(),
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/emberhouse/emberhouse/session/monitor"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
@@ -22,6 +23,8 @@ type Portal struct {
 	call call
 	// rows is nil until the statement has started.
 	rows *cursor
+	// run is set while a query has more rows for the protocol's Execute.
+	run *monitor.Run
 	// tag is that of a statement that is not a query, once it has run.
 	tag          string
 	hold, scroll bool
@@ -96,6 +99,7 @@ func (s *Session) ClosePortal(name string) {
 		if portal.rows != nil {
 			portal.rows.close()
 		}
+		s.finishRun(portal, nil)
 	}
 }
 
@@ -146,7 +150,17 @@ func (s *Session) Execute(portal *Portal, limit int64, syncFollows bool) (suspen
 				return err
 			}
 		}
-		suspended, err = s.resume(ctx, portal, limit)
+		resume := func() (err error) {
+			suspended, err = s.resume(ctx, portal, limit)
+			return err
+		}
+		if portal.run == nil {
+			return resume()
+		}
+		err := s.observe(portal.run, resume)
+		if !suspended {
+			s.finishRun(portal, err)
+		}
 		return err
 	})
 	return suspended, err
@@ -160,11 +174,17 @@ func (s *Session) start(ctx context.Context, portal *Portal) (err error) {
 		portal.rows = &cursor{batch: rows.batch()}
 		return err
 	}
-	s.engine.counts.statements.Add(1)
-	t := s.newTask(ctx, portal.call.statement, portal.call.arguments)
-	query, err := t.compileCall(portal.call)
-	if err == nil {
-		portal.rows = t.openCursor(query)
+	portal.run = s.beginRun(portal.call.statement.Text)
+	err = s.observe(portal.run, func() error {
+		t := s.newTask(ctx, portal.call.statement, portal.call.arguments)
+		query, err := t.compileCall(portal.call)
+		if err == nil {
+			portal.rows = t.openCursor(query)
+		}
+		return err
+	})
+	if err != nil {
+		s.finishRun(portal, err)
 	}
 	return err
 }
@@ -183,6 +203,9 @@ func (s *Session) resume(ctx context.Context, portal *Portal, limit int64) (susp
 	}
 	s.client.Start(portal.Columns)
 	rows, err := portal.rows.forward(ctx, limit, s.client.Rows)
+	if portal.run != nil {
+		portal.run.Rows += rows
+	}
 	if err != nil || rows == limit {
 		return err == nil, err
 	}

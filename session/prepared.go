@@ -38,7 +38,7 @@ func (s *Session) Prepare(name, text string, declared []types.Type) error {
 		statements, err := s.parse(text, declared, true)
 		switch {
 		case err != nil:
-			return err
+			return s.noteRefusal(text, err)
 		case len(statements) > 1:
 			return sqlerr.New(sqlerr.SyntaxError, "cannot insert multiple commands into a prepared statement")
 		case len(statements) == 0:
@@ -46,7 +46,7 @@ func (s *Session) Prepare(name, text string, declared []types.Type) error {
 		}
 		ctx, cancel := s.withTimeout(ctx)
 		defer cancel()
-		return s.prepare(ctx, name, text, statements[0])
+		return s.noteRefusal(text, s.prepare(ctx, name, text, statements[0]))
 	})
 }
 

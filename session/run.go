@@ -22,7 +22,7 @@ func (s *Session) Query(text string) error {
 		s.ClosePortal("")
 		s.ClosePrepared("")
 		statements, err := s.parse(text, nil, false)
-		if err == nil && len(statements) == 0 {
+		if s.noteRefusal(text, err) == nil && len(statements) == 0 {
 			s.client.Complete("")
 			return s.endImplicitTransaction(ctx)
 		}
@@ -65,11 +65,10 @@ func (s *Session) runForClient(ctx context.Context, c call) error {
 	return err
 }
 
-// run runs a statement. One that is a transaction by itself starts again when it loses a conflict.
-func (s *Session) run(ctx context.Context, c call, out Output) (tag string, err error) {
+// runWithRetries starts a statement again when it loses a conflict, if it is a transaction by itself.
+func (s *Session) runWithRetries(ctx context.Context, c call, out Output) (tag string, err error) {
 	ctx, cancel := s.withTimeout(ctx)
 	defer cancel()
-	s.engine.counts.statements.Add(1)
 	tx := s.transaction()
 	isAlone := c.isLast && !tx.explicit && !tx.hasRun
 	for attempt := 1; ; attempt++ {
@@ -148,6 +147,7 @@ func (t *task) attempt(c call, out Output) (tag string, err error) {
 
 // compileCall readies a statement that is about to run.
 func (t *task) compileCall(c call) (*compiled, error) {
+	defer t.notePlanning(time.Now())
 	compiled, err := t.compile(c.statement)
 	if err != nil {
 		return nil, err

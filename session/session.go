@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/emberhouse/emberhouse/conf"
+	"github.com/emberhouse/emberhouse/session/monitor"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -66,6 +67,8 @@ type activity struct {
 	cancel context.CancelFunc
 	// since is zero while the session waits for its client.
 	since time.Time
+	// run is nil between statements.
+	run *monitor.Run
 
 	// The rest is for pg_stat_activity.
 	text                 string

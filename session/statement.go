@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 	"unicode/utf8"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -63,7 +64,9 @@ func (s *Session) parse(text string, declared []types.Type, takesParameters bool
 	if !utf8.ValidString(text) {
 		return nil, sqlerr.New(sqlerr.CharacterNotInRepertoire, `invalid byte sequence for encoding "UTF8"`)
 	}
+	start := time.Now()
 	statements, err := parseFrom(text, 0, settings, declared, takesParameters)
+	s.engine.monitor.NoteParse(time.Since(start))
 	if err == nil && len(text) <= maxCachedText && !slices.ContainsFunc(statements, seldomRepeats) {
 		s.engine.statements.Add(key, statements)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/emberhouse/emberhouse/execution"
 	"github.com/emberhouse/emberhouse/optimizer"
 	"github.com/emberhouse/emberhouse/session/access"
+	"github.com/emberhouse/emberhouse/session/monitor"
 	"github.com/emberhouse/emberhouse/session/system"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/function"
@@ -34,6 +35,8 @@ type task struct {
 	stored *storage.Catalog
 	system *system.Catalog
 	user   *access.User
+	// record is nil for a statement that is only described.
+	record *monitor.Run
 	// hasSpoken says that the client has sent or been sent data, so that the task cannot start again.
 	hasSpoken bool
 }
@@ -42,7 +45,8 @@ type task struct {
 type emitter = func(vector.Batch) error
 
 func (s *Session) newTask(ctx context.Context, statement *statement, arguments []*vector.Vector) *task {
-	t := &task{Session: s, ctx: ctx, statement: statement, arguments: arguments, settings: s.Settings(), extensions: s.engine.extensions.Load()}
+	t := &task{Session: s, ctx: ctx, statement: statement, arguments: arguments, settings: s.Settings(), extensions: s.engine.extensions.Load(),
+		record: s.activity.run}
 	t.env = function.Env{Dialect: statement.Dialect, Lenient: statement.Dialect == types.Spark && !t.settings.ANSI,
 		Zone: t.settings.TimeZone, Now: s.transaction().began, StatementStart: instantOf(s.activity.since), Session: t, Objects: t}
 	if statement.Dialect == types.Spark {
@@ -103,7 +107,9 @@ func (t *task) execute(ctx context.Context, query *plan.Query, profile plan.Prof
 }
 
 func (t *task) executeWithin(ctx context.Context, account *memory.Account, query *plan.Query, profile plan.Profile, emit emitter) error {
-	return execution.Run(ctx, query, execution.Options{Env: &t.env, Parameters: t.arguments, Memory: account, Profile: profile,
+	meter, profile, keepProfile := t.watch(query, profile)
+	defer keepProfile()
+	return execution.Run(ctx, query, execution.Options{Env: &t.env, Parameters: t.arguments, Memory: account, Profile: profile, Meter: meter,
 		Threads: t.settings.Threads, BatchSize: t.settings.BatchRows, UseCache: t.settings.Cache, Codegen: t.settings.Codegen,
 		Files: vfs.Local{}, SpillFolder: t.engine.spillFolder}, emit)
 }

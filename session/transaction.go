@@ -105,7 +105,7 @@ func (s *Session) endImplicitTransaction(ctx context.Context) error {
 func (s *Session) commit(ctx context.Context) error {
 	err := s.keepHeldCursors(ctx)
 	if err == nil && s.tx.stored != nil {
-		err = s.tx.stored.Commit(ctx)
+		err = s.commitChanges(ctx)
 	}
 	if err != nil {
 		s.rollback()

@@ -3,7 +3,6 @@ package wire
 import (
 	"crypto/tls"
 	"crypto/x509"
-	"log/slog"
 	"slices"
 
 	"github.com/jackc/pgx/v5/pgproto3"
@@ -40,8 +39,8 @@ func (c *connection) authenticate(user string) error {
 		return err
 	}
 	signature, err := conversation.Step(string(proof.Data))
-	if err != nil || !conversation.Valid() {
-		slog.Warn("login failed", "user", user, "client", c.socket.RemoteAddr())
+	succeeded := err == nil && conversation.Valid()
+	if c.server.engine.Monitor().NoteLogin(user, c.socket.RemoteAddr().String(), succeeded); !succeeded {
 		return sqlerr.New(sqlerr.InvalidPassword, "password authentication failed for user %q", user)
 	}
 	c.send(&pgproto3.AuthenticationSASLFinal{Data: []byte(signature)})

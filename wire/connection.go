@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgproto3"
@@ -40,6 +41,10 @@ type connection struct {
 	singly int
 	// idleLimited says that the socket has a read deadline to clear.
 	idleLimited bool
+	// wantsProgress says that the client gave [ProgressOption].
+	wantsProgress bool
+	// isIdle tells a server that drains that the client has no transaction, and is owed no reply.
+	isIdle atomic.Bool
 }
 
 func newConnection(server *Server, socket net.Conn) *connection {
@@ -86,7 +91,10 @@ func (c *connection) converse(ctx context.Context, terminate context.CancelCause
 	}
 	defer c.session.Close()
 	defer c.server.forget(c)
-	for err = c.welcome(); err == nil && ctx.Err() == nil; {
+	if err = c.welcome(); err == nil && c.wantsProgress {
+		go reportProgress(ctx, c.session, c.stream)
+	}
+	for err == nil && ctx.Err() == nil {
 		err = c.step()
 	}
 	return err
@@ -105,6 +113,7 @@ func (c *connection) step() error {
 
 func (c *connection) nextMessage() (pgproto3.FrontendMessage, error) {
 	message, err := c.in.receive()
+	c.isIdle.Store(false)
 	if !c.idleLimited {
 		return message, err
 	}
@@ -177,6 +186,11 @@ func (c *connection) ready() error {
 	if err := c.flush(); err != nil {
 		return err
 	}
+	isIdle := c.session.Status() == session.Idle
+	if isIdle && c.server.isDraining.Load() {
+		return errStopping
+	}
+	c.isIdle.Store(isIdle && c.in.stream.Buffered() == 0)
 	if limit, _ := c.session.IdleLimit(); limit > 0 {
 		c.idleLimited = true
 		return c.setReadDeadline(time.Now().Add(limit))

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"context"
 	"net"
 	"runtime"
 	"syscall"
@@ -16,24 +15,15 @@ const hangUpCheckInterval = 200 * time.Millisecond
 
 var errClientGone = sqlerr.New(sqlerr.ConnectionFailure, "connection to client lost")
 
-// watchForHangUps stops the statements of clients that have gone. Nobody reads a socket while its
+// endAbandonedSessions stops the statements of clients that have gone. Nobody reads a socket while its
 // statement runs, and one watcher for all costs a short statement nothing.
-func (s *Server) watchForHangUps(ctx context.Context) {
-	ticker := time.NewTicker(hangUpCheckInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
+func (s *Server) endAbandonedSessions() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, c := range s.loggedIn {
+		if c.session.RunningFor() > hangUpCheckInterval && hasHungUp(c.socket) {
+			c.session.Terminate(errClientGone)
 		}
-		s.mutex.Lock()
-		for _, c := range s.loggedIn {
-			if c.session.RunningFor() > hangUpCheckInterval && hasHungUp(c.socket) {
-				c.session.Terminate(errClientGone)
-			}
-		}
-		s.mutex.Unlock()
 	}
 }
 

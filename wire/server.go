@@ -21,6 +21,7 @@ import (
 	"log/slog"
 	"net"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -38,7 +39,9 @@ type Server struct {
 	maxConnections int
 	lobby          *lobby
 	// isPrivate says that all clients are in this process, and need no password.
-	isPrivate bool
+	isPrivate  bool
+	console    *console.Console
+	isDraining atomic.Bool
 
 	mutex    sync.Mutex
 	loggedIn map[uint32]*connection // By process ID.
@@ -51,6 +54,7 @@ func newServer(engine *session.Engine, maxConnections int) *Server {
 // Listen takes the addresses that the options name. Clients wait until [Server.Serve] is called.
 func Listen(engine *session.Engine, options *conf.Options) (*Server, error) {
 	server := newServer(engine, options.MaxConnections)
+	server.console = console.New(engine)
 	var err error
 	if server.sql, err = listen("--listen", options.Listen, options.Demo && options.Listen == conf.DefaultListen); err != nil {
 		return nil, err
@@ -100,13 +104,13 @@ func Reachable(address *net.TCPAddr) string {
 func (s *Server) Serve(ctx context.Context) {
 	sessions, terminate := context.WithCancelCause(context.Background())
 	context.AfterFunc(ctx, func() {
-		terminate(sqlerr.New(sqlerr.AdminShutdown, "terminating connection because the server is stopping"))
+		terminate(errStopping)
 		_ = s.sql.Close()
 	})
 	var running sync.WaitGroup
 	defer running.Wait()
-	running.Go(func() { console.Serve(ctx, s.http, s.engine) })
-	running.Go(func() { s.watchForHangUps(ctx) })
+	running.Go(func() { s.console.Serve(ctx, s.http) })
+	running.Go(func() { every(ctx, hangUpCheckInterval, s.endAbandonedSessions) })
 	for {
 		socket, err := s.sql.Accept()
 		switch {
@@ -144,4 +148,18 @@ func (s *Server) find(processID uint32) *connection {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.loggedIn[processID]
+}
+
+// every calls do at intervals until ctx ends.
+func every(ctx context.Context, interval time.Duration, do func()) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			do()
+		}
+	}
 }

@@ -131,6 +131,8 @@ func (c *connection) negotiate(body []byte) (parameters map[string]string, err e
 		return nil, violation("invalid startup packet layout")
 	}
 	var extensions []string
+	_, c.wantsProgress = startup.Parameters[ProgressOption]
+	delete(startup.Parameters, ProgressOption)
 	for name := range startup.Parameters {
 		if strings.HasPrefix(name, "_pq_.") {
 			extensions = append(extensions, name)

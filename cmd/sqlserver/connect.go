@@ -18,6 +18,9 @@ func withTarget(command *cobra.Command) func() (client.Target, error) {
 		if err != nil {
 			return client.Target{}, err
 		}
+		if !loader.Flags.Changed("slow-query") {
+			options.Logging.SlowQuery = 0 // Its user is watching.
+		}
 		if !loader.Flags.Changed("allow-path") {
 			options.AllowPaths = []string{"/"} // With no server, the only client is the user whose files these are.
 		}

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"runtime/debug"
+	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -51,6 +54,7 @@ func loadForEngine(loader *conf.Loader) (*conf.Options, error) {
 	if err != nil {
 		return nil, err
 	}
+	slog.SetDefault(options.Logging.Logger(os.Stderr))
 	debug.SetMemoryLimit(options.Memory + options.Memory/8 + runtimeAllowance)
 	return options, nil
 }
@@ -69,8 +73,25 @@ func serve(ctx context.Context, options *conf.Options) (err error) {
 		debug.FreeOSMemory() // What generating the data took.
 	}
 	fmt.Print(banner(options, engine, server, isTerminal(os.Stdout)))
-	server.Serve(ctx)
+	slog.Debug("ready", "listen", server.Address().String(), "http", server.HTTPAddress().String(), "data", options.Data)
+	serving, stop := context.WithCancel(context.Background())
+	context.AfterFunc(ctx, func() {
+		defer stop()
+		if errors.Is(context.Cause(ctx), signalled{syscall.SIGTERM}) { // Who presses Ctrl-C does not want to wait.
+			drain(server, options.Drain)
+		}
+	})
+	server.Serve(serving)
 	return nil
+}
+
+func drain(server *wire.Server, limit time.Duration) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	slog.Info("draining", "seconds", limit.Seconds())
+	if server.Drain(ctx) != nil {
+		slog.Warn("stopping work that did not finish in time")
+	}
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -53,9 +53,11 @@ func (g Generate) RunAlone(r *pipeline.Runner, sink pipeline.Sink) error {
 	if err != nil {
 		return err
 	}
-	return r.Run(r.Ranges(int(x.counts[0]), func(w *pipeline.Worker) func(start, n int) (vector.Batch, error) {
+	source := r.Ranges(int(x.counts[0]), func(w *pipeline.Worker) func(start, n int) (vector.Batch, error) {
 		return func(start, n int) (vector.Batch, error) { return x.read(w.Arena, &cursor{position: int64(start)}, n) }
-	}), sink)
+	})
+	source.Node = g.Node
+	return r.Run(source, sink)
 }
 
 type expander struct {

@@ -12,6 +12,7 @@ package pipeline
 import (
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/expr"
+	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
@@ -30,6 +31,8 @@ type Operator func(w *Worker, next Consumer) Consumer
 // Source is rows that many workers can read at once.
 type Source struct {
 	Morsels int
+	// Node, if not nil, is the leaf of the plan whose progress these morsels are.
+	Node plan.Node
 	// Backwards claims the last morsel first. They keep their numbers, so no consumer may wait for its turn.
 	Backwards bool
 	// Open makes a worker's function that pushes one morsel's batches to next.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/memory"
+	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/team"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/sql/vfs"
@@ -27,6 +28,8 @@ type Resources struct {
 	// Operators spill to SpillFolder in Files. Without those they fail when memory runs out.
 	Files       vfs.FileSystem
 	SpillFolder string
+	// Meter may be nil.
+	Meter *plan.Meter
 }
 
 // Runner runs one statement's pipelines, one at a time. Its methods belong to the statement's goroutine.
@@ -42,6 +45,8 @@ type Runner struct {
 	// requests carries work from workers to the statement's goroutine while that waits for them.
 	requests chan func()
 	clock    clock
+	// spiller is the node whose work this runner does apart, if that is measured.
+	spiller *plan.Measurement
 }
 
 // NewRunner returns a runner whose workers each get the scope, with an arena of their own.
@@ -126,12 +131,14 @@ func (r *run) err() error {
 // Run pushes all of a source into a sink. A single morsel runs on the caller's goroutine.
 func (r *Runner) Run(source Source, sink Sink) error {
 	if source.Morsels == 0 {
+		r.follow(source, nil)
 		return r.Err()
 	}
 	r.clock.pause()
 	defer r.clock.resume()
 	current := &run{first: r.morsels, morsels: source.Morsels}
 	r.morsels += source.Morsels
+	r.follow(source, current)
 	if workers := min(source.Morsels, len(r.workers)); workers == 1 {
 		r.worker(0).work(current, source, sink)
 	} else {
@@ -181,7 +188,7 @@ func (r *Runner) Team() team.Team {
 func (r *Runner) Apart(n int, sink Sink, job func(r *Runner, i int, sink Sink) error) error {
 	return r.Run(Source{Morsels: n, Open: func(w *Worker, next Consumer) func(int) error {
 		alone := &Runner{Resources: r.Resources, scope: r.scope, workers: make([]*Worker, 1), sharers: r.sharers}
-		alone.Threads = 1
+		alone.Threads, alone.spiller = 1, cmp.Or(r.clock.account, r.spiller)
 		w.Defer(alone.freeWorkers)
 		forward := func(batch vector.Batch) error { return w.Step(func() error { return next(batch) }) }
 		return func(i int) error { return job(alone, i, func(*Worker) Consumer { return forward }) }

@@ -62,9 +62,12 @@ func (s Scan) Run(r *pipeline.Runner, sink pipeline.Sink) error {
 		return err
 	}
 	defer table.Close()
+	if pruned, ok := table.(catalog.Pruned); ok {
+		r.Meter.NoteScan(pruned.Volume())
+	}
 	outputs := pipeline.Positions(s.Wanted, s.Node.Columns)
 	backwards := s.Cutoff != nil && s.Cutoff.Backwards
-	return r.Run(pipeline.Source{Morsels: table.Morsels(), Backwards: backwards, Open: func(w *pipeline.Worker, next pipeline.Consumer) func(int) error {
+	return r.Run(pipeline.Source{Node: s.Node, Morsels: table.Morsels(), Backwards: backwards, Open: func(w *pipeline.Worker, next pipeline.Consumer) func(int) error {
 		reader := table.NewReader()
 		w.Defer(reader.Close)
 		return (&cursor{w, reader, s.newFilter(w, uses), outputs, next}).read

@@ -20,6 +20,7 @@ import (
 type File struct {
 	runner *pipeline.Runner
 	types  []types.Type
+	count  func(bytes int64)
 
 	mutex sync.Mutex
 	out   vfs.WritableFile
@@ -39,7 +40,9 @@ type Block struct {
 }
 
 // NewFile returns an empty file, which the caller closes.
-func NewFile(r *pipeline.Runner, columns []types.Type) *File { return &File{runner: r, types: columns} }
+func NewFile(r *pipeline.Runner, columns []types.Type) *File {
+	return &File{runner: r, types: columns, count: r.SpillCounter()}
+}
 
 func (f *File) create() (err error) {
 	files, path := f.runner.Files, filepath.Join(f.runner.SpillFolder, rand.Text())
@@ -77,6 +80,7 @@ func (f *File) Write(a *vector.Arena, batch vector.Batch) (Block, error) {
 	}
 	block := Block{offset: f.size, Size: len(data), Rows: batch.Len}
 	f.size += int64(len(data))
+	f.count(int64(len(data)))
 	_, err := f.out.Write(data)
 	return block, vfs.Explain(err)
 }

@@ -120,7 +120,8 @@ func (p *printer) figures(n plan.Node) string {
 	case measured == nil:
 		return estimated + " (never run)"
 	default:
-		return fmt.Sprintf("%s (actual rows=%d time=%.3f ms)", estimated, measured.Rows, float64(measured.Time)/float64(time.Millisecond))
+		return fmt.Sprintf("%s (actual rows=%d time=%.3f ms%s)", estimated, measured.Rows, float64(measured.Time)/float64(time.Millisecond),
+			when(measured.Spilled > 0, fmt.Sprintf(" spilled=%d bytes", measured.Spilled)))
 	}
 }
 

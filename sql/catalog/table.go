@@ -44,6 +44,11 @@ type Scan interface {
 	Close()
 }
 
+// Pruned is a [Scan] that knows the size in bytes of what it will read, and of what the filters ruled out.
+type Pruned interface {
+	Volume() (kept, skipped int64)
+}
+
 // Reader reads morsels a batch at a time, and each batch a column at a time, so that the engine can
 // filter on some columns before others are decoded. It belongs to one worker.
 type Reader interface {

@@ -11,4 +11,6 @@ type Measurement struct {
 	Rows int64
 	// Time is what it took itself, without its inputs, summed over the workers.
 	Time time.Duration
+	// Spilled is the number of bytes that it wrote to disk for lack of memory.
+	Spilled int64
 }

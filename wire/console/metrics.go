@@ -1,0 +1,41 @@
+package console
+
+import (
+	"net/http"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/emberhouse/emberhouse/session"
+	"github.com/emberhouse/emberhouse/session/monitor"
+)
+
+// metricsOf serves what the engine's monitor counts, and the state of the engine. It is open to all, so no label is a name.
+func metricsOf(engine *session.Engine) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(engine.Monitor().Collectors()...)
+	type state = session.Statistics
+	gauge := func(name, help string, read func(state) float64) {
+		promauto.With(registry).NewGaugeFunc(prometheus.GaugeOpts{Namespace: monitor.Namespace, Name: name, Help: help},
+			func() float64 { return read(engine.Statistics()) })
+	}
+	counter := func(name, help string, read func(state) float64) {
+		promauto.With(registry).NewCounterFunc(prometheus.CounterOpts{Namespace: monitor.Namespace, Name: name, Help: help},
+			func() float64 { return read(engine.Statistics()) })
+	}
+	gauge("sessions", "Sessions that are open.", func(s state) float64 { return float64(s.Sessions) })
+	counter("connections_total", "Sessions that were opened.", func(s state) float64 { return float64(s.Connections) })
+	gauge("memory_used_bytes", "Memory that queries and the cache hold.", func(s state) float64 { return float64(s.MemoryUsed) })
+	gauge("memory_budget_bytes", "Memory that queries and the cache may hold.", func(s state) float64 { return float64(s.MemoryBudget) })
+	gauge("cache_bytes", "Memory that the column cache holds.", func(s state) float64 { return float64(s.Cache.Bytes) })
+	counter("cache_hits_total", "Chunks and footers that were found in the cache.", func(s state) float64 { return float64(s.Cache.Hits) })
+	counter("cache_misses_total", "Chunks and footers that had to be read.", func(s state) float64 { return float64(s.Cache.Misses) })
+	counter("cache_evictions_total", "Chunks and footers that gave way to others.", func(s state) float64 { return float64(s.Cache.Evictions) })
+	counter("errors_total", "Errors that were sent to clients.", func(s state) float64 { return float64(s.Errors) })
+	counter("statement_seconds_total", "Time spent on statements.", func(s state) float64 { return s.Busy.Seconds() })
+	counter("plans_reused_total", "Statements that ran a kept plan.", func(s state) float64 { return float64(s.PlansReused) })
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+}
