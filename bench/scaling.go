@@ -40,8 +40,9 @@ func (b *benchmark) againstOneCore(ctx context.Context) error {
 	return b.againstOurselves(ctx, "one core", []string{"RESET threads"}, []string{"SET threads = 1"})
 }
 
+// againstUncached clears the cache on both sides, since it also holds the files' footers.
 func (b *benchmark) againstUncached(ctx context.Context) error {
-	return b.againstOurselves(ctx, "uncached", []string{"RESET cache", "CLEAR CACHE"}, []string{"SET cache = off"})
+	return b.againstOurselves(ctx, "uncached", []string{"RESET cache", "CLEAR CACHE"}, []string{"SET cache = off", "CLEAR CACHE"})
 }
 
 // againstOneClient prints the throughput under load, and how long a trivial query takes meanwhile.

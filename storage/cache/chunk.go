@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"math"
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/kernel"
@@ -27,63 +28,84 @@ type zone struct {
 
 // NewChunk copies v to the Go heap. It uses scratch only while it runs.
 func NewChunk(scratch *vector.Arena, v *vector.Vector) *Chunk {
-	c := &Chunk{values: compact(scratch, v)}
-	if c.values.Form != vector.Flat || !c.values.Bounded && c.values.Nulls == nil {
+	switch {
+	case v.Form == vector.Constant:
+		return &Chunk{values: vector.Clone(nil, v)}
+	case v.Type.Layout() == types.LayoutInteger:
+		c, _ := decodeIntegers(scratch, v.Type, v.Len, func(a *vector.Arena, start, n int) (*vector.Vector, error) { return v.Slice(a, start, n), nil })
 		return c
+	case v.Form == vector.Dictionary && v.Type.Layout() == types.LayoutBytes && v.Dict.Len <= v.Len:
+		coded := v.Copy(nil)
+		coded.Data, coded.Dict = slices.Clone(v.Data), vector.Clone(nil, v.Dict).Share()
+		return &Chunk{values: coded}
 	}
-	c.zones = make([]zone, (v.Len+zoneRows-1)/zoneRows)
-	for i := range c.zones {
-		mark := scratch.Mark()
-		c.zones[i] = measure(scratch, c.values.Slice(scratch, i*zoneRows, min(zoneRows, v.Len-i*zoneRows)))
-		scratch.Rewind(mark)
+	c := &Chunk{values: vector.Clone(nil, vector.Flatten(scratch, v))}
+	for nulls := range slices.Chunk(c.values.Nulls, zoneRows) {
+		c.zones = append(c.zones, zone{hasNulls: kernel.Count(nulls) > 0})
 	}
 	return c
 }
 
-// Chunk returns a key's chunk, which it decodes in a scratch arena if need be. It returns nil,
+// Decoder returns n rows from start. They need last only until it is called again, for the rows that follow.
+type Decoder func(a *vector.Arena, start, n int) (*vector.Vector, error)
+
+// decodeIntegers makes a chunk a zone at a time, so that only its final form ever leaves the processor's caches.
+func decodeIntegers(scratch *vector.Arena, t types.Type, rows int, decode Decoder) (*Chunk, error) {
+	values, zones, mark := vector.NewBuilder(nil, t, rows), make([]zone, (rows+zoneRows-1)/zoneRows), scratch.Mark()
+	for i := range zones {
+		v, err := decode(scratch, i*zoneRows, min(zoneRows, rows-i*zoneRows))
+		if err != nil {
+			return nil, err
+		}
+		v = vector.Flatten(scratch, v).Copy(scratch)
+		zones[i] = bound(scratch, v)
+		values.Append(v)
+		scratch.Rewind(mark)
+	}
+	return &Chunk{values: values.Vector(), zones: zones}, nil
+}
+
+// bound gives flat integers their exact bounds, and returns their zone.
+func bound(scratch *vector.Arena, v *vector.Vector) zone {
+	nulls := kernel.Count(v.Nulls)
+	if nulls == v.Len {
+		v.SetBounds(math.MaxInt64, math.MinInt64)
+	} else {
+		v.Min, v.Max, v.Bounded = vector.MeasureBounds(scratch, v)
+	}
+	return zone{least: v.Min, greatest: v.Max, hasNulls: nulls > 0}
+}
+
+// Chunk returns a key's chunk, which it decodes with a scratch arena if need be. It returns nil,
 // and decodes nothing, if the chunk would not be kept.
 func (c *Cache) Chunk(key Key, account *memory.Account, decode func(scratch *vector.Arena) (*vector.Vector, error)) (*Chunk, error) {
+	return c.chunk(key, account, func(scratch *vector.Arena) (*Chunk, error) {
+		v, err := decode(scratch)
+		if err != nil {
+			return nil, err
+		}
+		return NewChunk(scratch, v), nil
+	})
+}
+
+// Integers is a quicker [Cache.Chunk] for a type of the integer layout.
+func (c *Cache) Integers(key Key, account *memory.Account, t types.Type, rows int, decode Decoder) (*Chunk, error) {
+	return c.chunk(key, account, func(scratch *vector.Arena) (*Chunk, error) { return decodeIntegers(scratch, t, rows, decode) })
+}
+
+func (c *Cache) chunk(key Key, account *memory.Account, decode func(scratch *vector.Arena) (*Chunk, error)) (*Chunk, error) {
 	if !c.Wants(key) {
 		return nil, nil
 	}
 	return Load(c, key, func() (*Chunk, int, error) {
 		scratch := vector.NewArena(account)
 		defer scratch.Free()
-		v, err := decode(scratch)
+		chunk, err := decode(scratch)
 		if err != nil {
 			return nil, 0, err
 		}
-		chunk := NewChunk(scratch, v)
 		return chunk, chunk.Size(), nil
 	})
-}
-
-func compact(scratch *vector.Arena, v *vector.Vector) *vector.Vector {
-	switch {
-	case v.Form == vector.Constant:
-		return vector.Clone(nil, v)
-	case v.Type.Layout() == types.LayoutInteger:
-		narrow := vector.Narrow(scratch, v).Copy(nil)
-		narrow.Data = slices.Clone(narrow.Data) // Unlike make, this does not first clear the memory.
-		if narrow.Nulls = slices.Clone(narrow.Nulls); kernel.Count(narrow.Nulls) == 0 {
-			narrow.Nulls = nil
-		}
-		return narrow
-	case v.Form == vector.Dictionary && v.Type.Layout() == types.LayoutBytes && v.Dict.Len <= v.Len:
-		coded := v.Copy(nil)
-		coded.Data, coded.Dict = slices.Clone(v.Data), vector.Clone(nil, v.Dict).Share()
-		return coded
-	}
-	return vector.Clone(nil, vector.Flatten(scratch, v))
-}
-
-func measure(scratch *vector.Arena, v *vector.Vector) zone {
-	nulls := kernel.Count(v.Nulls)
-	z := zone{least: v.Max, greatest: v.Min, hasNulls: nulls > 0}
-	if v.Bounded && nulls < v.Len {
-		z.least, z.greatest, _ = vector.MeasureBounds(scratch, v)
-	}
-	return z
 }
 
 // Size is the number of bytes that the chunk holds.

@@ -91,12 +91,19 @@ func (r *Reader) Close() {
 }
 
 func (r *Reader) seekInCache(b *binding, c *cursor) (err error) {
-	if file := r.projection.file; !c.sought && r.options.UseCache {
-		c.sought = true
-		key := cache.Key{File: file.source.Identity, Part: r.partIndex, Column: b.Key}
-		c.cached, err = file.cache.Chunk(key, r.options.Memory, func(scratch *vector.Arena) (*vector.Vector, error) {
-			return r.decode(scratch, b, c, r.part.Start, r.part.Rows, vector.Selection{})
-		})
+	if c.sought || !r.options.UseCache {
+		return nil
+	}
+	c.sought = true
+	file := r.projection.file
+	key := cache.Key{File: file.source.Identity, Part: r.partIndex, Column: b.Key}
+	decode := func(a *vector.Arena, start, n int) (*vector.Vector, error) {
+		return r.decode(a, b, c, r.part.Start+start, n, vector.Selection{})
+	}
+	if b.Want.Layout() == types.LayoutInteger {
+		c.cached, err = file.cache.Integers(key, r.options.Memory, b.Want, r.part.Rows, decode)
+	} else {
+		c.cached, err = file.cache.Chunk(key, r.options.Memory, func(a *vector.Arena) (*vector.Vector, error) { return decode(a, 0, r.part.Rows) })
 	}
 	return err
 }
