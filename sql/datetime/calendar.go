@@ -62,10 +62,8 @@ func CivilOf(day types.Day) Civil {
 }
 
 func (c Civil) daysSinceEpoch() int64 {
-	year, month := uint64(c.Year+shiftYears), c.Month
-	if month < 3 {
-		year, month = year-1, month+MonthsPerYear
-	}
+	isEarly := (c.Month - 3) >> 63 // All ones in January and February, which a branch could not predict.
+	year, month := uint64(c.Year+shiftYears+isEarly), c.Month+MonthsPerYear&isEarly
 	return int64(1461*year/4-year/100+year/400) + int64((979*month-2919)>>5+c.Day-1) - shiftDays
 }
 
@@ -74,7 +72,7 @@ func Date(year, month, day int) types.Day { return types.Day(Civil{year, month, 
 
 // Date returns the date that c names, and whether there is one.
 func (c Civil) Date() (types.Day, bool) {
-	if c.Month < 1 || c.Month > MonthsPerYear || c.Day < 1 || c.Day > DaysInMonth(c.Year, c.Month) ||
+	if c.Month < 1 || c.Month > MonthsPerYear || c.Day < 1 || c.Day > int(usualMonthLengths[c.Month-1]) && c.Day > DaysInMonth(c.Year, c.Month) ||
 		c.Year != int(int32(c.Year)) {
 		return 0, false
 	}
@@ -85,12 +83,14 @@ func (c Civil) Date() (types.Day, bool) {
 // IsLeap reports whether a year has a 29 February.
 func IsLeap(year int) bool { return year%4 == 0 && (year%100 != 0 || year%400 == 0) }
 
+var usualMonthLengths = [...]int8{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
 // DaysInMonth returns the length of a month, which is counted from 1.
 func DaysInMonth(year, month int) int {
 	if month == 2 && IsLeap(year) {
 		return 29
 	}
-	return int([...]int8{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}[month-1])
+	return int(usualMonthLengths[month-1])
 }
 
 // Weekday counts from Sunday as 0.

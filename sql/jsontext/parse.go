@@ -1,9 +1,10 @@
 package jsontext
 
 import (
-	"bytes"
+	"encoding/binary"
 	"unicode/utf8"
 
+	"github.com/emberhouse/emberhouse/sql/digits"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
 
@@ -35,11 +36,7 @@ func ParsePrefix(text []byte) Value {
 
 // checker validates by recursive descent. Each step takes a position and returns the next, which keeps
 // it in a register, or returns the complement of the offending byte's.
-type checker struct {
-	depth int
-	// members, if it is not nil, gathers those of the outermost object.
-	members []Member
-}
+type checker struct{ depth int }
 
 func (c *checker) failure(text []byte, at int) error {
 	if c.depth > MaxDepth {
@@ -68,6 +65,13 @@ func (c *checker) value(text []byte, at int) int {
 		return c.container(text, at, '}')
 	case '[':
 		return c.container(text, at, ']')
+	}
+	return checkLiteral(text, at)
+}
+
+// checkLiteral checks a number, a boolean or null.
+func checkLiteral(text []byte, at int) int {
+	switch peek(text, at) {
 	case 't':
 		return checkWord(text, at, "true")
 	case 'f':
@@ -104,27 +108,30 @@ func (c *checker) container(text []byte, at int, closer byte) int {
 }
 
 func (c *checker) member(text []byte, at int) int {
+	_, start := checkKey(text, at)
+	if start < 0 {
+		return start
+	}
+	return c.value(text, start)
+}
+
+// checkKey returns where a key ends, and where its value starts.
+func checkKey(text []byte, at int) (end, next int) {
 	if peek(text, at) != '"' {
-		return ^at
+		return at, ^at
 	}
-	keyEnd := checkString(text, at)
-	if keyEnd < 0 {
-		return keyEnd
+	if end = checkString(text, at); end < 0 {
+		return at, end
 	}
-	colon := skipSpace(text, keyEnd)
+	colon := skipSpace(text, end)
 	if peek(text, colon) != ':' {
-		return ^colon
+		return end, ^colon
 	}
-	start := skipSpace(text, colon+1)
-	end := c.value(text, start)
-	if c.depth == 1 && c.members != nil {
-		c.members = append(c.members, Member{int32(at), int32(keyEnd), int32(start), int32(end)})
-	}
-	return end
+	return end, skipSpace(text, colon+1)
 }
 
 func checkWord(text []byte, at int, word string) int {
-	if !bytes.HasPrefix(text[at:], []byte(word)) {
+	if len(text)-at < len(word) || string(text[at:at+len(word)]) != word {
 		return ^at
 	}
 	return at + len(word)
@@ -173,6 +180,9 @@ func checkNumber(text []byte, at int) int {
 
 func checkDigits(text []byte, start int) int {
 	at := start
+	for found := 8; found == 8 && uint(at) < uint(len(text)) && at+8 <= len(text); at += found {
+		found = digits.InWord(binary.LittleEndian.Uint64(text[at:]))
+	}
 	for peek(text, at)-'0' <= 9 {
 		at++
 	}

@@ -15,15 +15,20 @@ var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 
 // escaped maps a byte to the letter of its short escape.
 var escaped = [256]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
 
+// plainInWord counts the leading bytes of a word that a JSON string holds without an escape.
+func plainInWord(word uint64) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	// A subtraction sets the top bit of the first byte that is below what is subtracted, and of none before it.
+	// With one bit flipped, a quote comes right after the control characters.
+	return bits.TrailingZeros64((((word^ones*2)-ones*'!')|((word^ones*'\\')-ones))&^word&tops) / 8
+}
+
 // plainPrefix counts the leading bytes that a JSON string holds without an escape.
 func plainPrefix(text []byte) int {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	at := 0
 	for ; at+8 <= len(text); at += 8 {
-		// A subtraction sets the top bit of the first byte that is below what is subtracted, and of none before it.
-		word := binary.LittleEndian.Uint64(text[at:])
-		if found := ((word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) &^ word & tops; found != 0 {
-			return at + bits.TrailingZeros64(found)/8
+		if plain := plainInWord(binary.LittleEndian.Uint64(text[at:])); plain < 8 {
+			return at + plain
 		}
 	}
 	for at < len(text) && text[at] >= ' ' && text[at] != '"' && text[at] != '\\' {

@@ -1,5 +1,7 @@
 package kernel
 
+import "encoding/binary"
+
 // InRange sets out[i] to low <= values[i] <= high. It needs low <= high.
 func InRange[T Int](out []bool, values []T, low, high T) {
 	out = out[:len(values)]
@@ -36,6 +38,24 @@ func TestBits[T Int](out []bool, values []T, base int64, bitmap []uint64) {
 	for i := active.testBits[width[T]()].run(len(values), in); i < len(values); i++ {
 		bit := uint64(int64(values[i]) - base)
 		out[i] = bit < size && bitmap[bit/64]>>(bit%64)&1 != 0
+	}
+}
+
+// MatchBits sets bit i of a bitmap to whether text[i] is c, and clears the rest of the last word.
+func MatchBits(bitmap []uint64, text []byte, c byte) {
+	const ones, lows = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F
+	bitmap = bitmap[:(len(text)+63)/64]
+	i := active.matchBits.run(len(text), &operands{out: start(bitmap), a: start(text), x: int64(c)})
+	clear(bitmap[i/64:])
+	for ; i+8 <= len(text); i += 8 {
+		// The sum sets the top bit of each byte that differs, and the product gathers the other top bits.
+		differences := binary.LittleEndian.Uint64(text[i:]) ^ ones*uint64(c)
+		bitmap[i/64] |= ^(differences&lows + lows | differences | lows) * 0x0002040810204081 >> 56 << (i % 64)
+	}
+	for ; i < len(text); i++ {
+		if text[i] == c {
+			bitmap[i/64] |= 1 << (i % 64)
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ type routines struct {
 	gather, convert                  [4]byWidth // By the width of the input, then of the output.
 	add, subtract, multiply, affine  byWidth
 	minMax, sum, sumWhere            byWidth
-	runningSum                       routine
+	runningSum, matchBits, setBits   routine
 	hash, hashInto                   byWidth
 	findPair                         routine // Takes any number of rows from findPairRows up.
 	snappy                           routine // Takes any number of bytes.

@@ -69,6 +69,20 @@ func TestAssemblyAgreesWithGo(t *testing.T) {
 		values := integers[int64](random, rows+blockRows)
 		return []any{RunningSum(values[:rows], random.Int64(), random.Int64()), values}
 	})
+	agree(t, "MatchBits", func(random *rand.Rand, rows int) any {
+		text := make([]byte, rows)
+		for i := range text {
+			text[i] = byte(random.IntN(3) << random.IntN(8))
+		}
+		return output(rows, func(out []uint64) { MatchBits(out, text, byte(random.IntN(3)<<random.IntN(8))) })
+	})
+	agree(t, "SetBits", func(random *rand.Rand, rows int) any {
+		out, bitmap := make([]int32, rows+blockRows), make([]uint64, rows/64)
+		for i := range bitmap {
+			bitmap[i] = uint64(int64(random.Uint64()) >> random.IntN(80))
+		}
+		return []any{out[:SetBits(out, bitmap)], out[rows:]}
+	})
 	agree(t, "Rows", func(random *rand.Rand, rows int) any {
 		out, mask := make([]int32, rows+blockRows), randomMask(random, rows)
 		return []any{out[:Rows(out, mask)], out[rows:], Count(mask)}

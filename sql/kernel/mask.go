@@ -1,5 +1,7 @@
 package kernel
 
+import "math/bits"
+
 // And sets out[i] to a[i] && b[i].
 func And(out, a, b []bool) {
 	result, left, right := Bytes(out), Bytes(a), Bytes(b)
@@ -42,6 +44,20 @@ func Rows(out []int32, mask []bool) int {
 	for i := done; i < len(steps); i++ {
 		out[count] = int32(i)
 		count += int64(steps[i])
+	}
+	return int(count)
+}
+
+// SetBits writes the positions of a bitmap's set bits and returns how many there are.
+// It may change the rest of out[:64*len(bitmap)].
+func SetBits(out []int32, bitmap []uint64) int {
+	out = out[:64*len(bitmap)]
+	done, count, _ := active.setBits.reduce(len(out), &operands{out: start(out), a: start(bitmap)})
+	for i := done / 64; i < len(bitmap); i++ {
+		for word := bitmap[i]; word != 0; word &= word - 1 {
+			out[count] = int32(64*i + bits.TrailingZeros64(word))
+			count++
+		}
 	}
 	return int(count)
 }

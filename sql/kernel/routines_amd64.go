@@ -31,11 +31,13 @@ var avx2 = routines{
 		testBits32AVX2,
 		testBits64AVX2,
 	},
-	and:    andAVX2,
-	or:     orAVX2,
-	andNot: andNotAVX2,
-	not:    notAVX2,
-	rows:   rowsAVX2,
+	matchBits: matchBitsAVX2,
+	and:       andAVX2,
+	or:        orAVX2,
+	andNot:    andNotAVX2,
+	not:       notAVX2,
+	rows:      rowsAVX2,
+	setBits:   nil,
 	compress: byWidth{
 		compress8AVX2,
 		compress16AVX2,
@@ -195,11 +197,13 @@ var avx512 = routines{
 		testBits32AVX512,
 		testBits64AVX512,
 	},
-	and:    andAVX512,
-	or:     orAVX512,
-	andNot: andNotAVX512,
-	not:    notAVX512,
-	rows:   rowsAVX512,
+	matchBits: matchBitsAVX512,
+	and:       andAVX512,
+	or:        orAVX512,
+	andNot:    andNotAVX512,
+	not:       notAVX512,
+	rows:      rowsAVX512,
+	setBits:   setBitsAVX512,
 	compress: byWidth{
 		compress8AVX512,
 		compress16AVX512,
@@ -355,6 +359,7 @@ func testBits8AVX2(rows int, in *operands) (first, second int64)
 func testBits16AVX2(rows int, in *operands) (first, second int64)
 func testBits32AVX2(rows int, in *operands) (first, second int64)
 func testBits64AVX2(rows int, in *operands) (first, second int64)
+func matchBitsAVX2(rows int, in *operands) (first, second int64)
 func andAVX2(rows int, in *operands) (first, second int64)
 func orAVX2(rows int, in *operands) (first, second int64)
 func andNotAVX2(rows int, in *operands) (first, second int64)
@@ -454,11 +459,13 @@ func testBits8AVX512(rows int, in *operands) (first, second int64)
 func testBits16AVX512(rows int, in *operands) (first, second int64)
 func testBits32AVX512(rows int, in *operands) (first, second int64)
 func testBits64AVX512(rows int, in *operands) (first, second int64)
+func matchBitsAVX512(rows int, in *operands) (first, second int64)
 func andAVX512(rows int, in *operands) (first, second int64)
 func orAVX512(rows int, in *operands) (first, second int64)
 func andNotAVX512(rows int, in *operands) (first, second int64)
 func notAVX512(rows int, in *operands) (first, second int64)
 func rowsAVX512(rows int, in *operands) (first, second int64)
+func setBitsAVX512(rows int, in *operands) (first, second int64)
 func compress8AVX512(rows int, in *operands) (first, second int64)
 func compress16AVX512(rows int, in *operands) (first, second int64)
 func compress32AVX512(rows int, in *operands) (first, second int64)

@@ -260,6 +260,16 @@ DATA setBits<>+2032(SB)/8, $0x0007060504030201
 DATA setBits<>+2040(SB)/8, $0x0706050403020100
 GLOBL setBits<>(SB), RODATA|NOPTR, $2048
 
+DATA ascendingBytes<>+0(SB)/8, $0x0706050403020100
+DATA ascendingBytes<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA ascendingBytes<>+16(SB)/8, $0x1716151413121110
+DATA ascendingBytes<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA ascendingBytes<>+32(SB)/8, $0x2726252423222120
+DATA ascendingBytes<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA ascendingBytes<>+48(SB)/8, $0x3736353433323130
+DATA ascendingBytes<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL ascendingBytes<>(SB), RODATA|NOPTR, $64
+
 DATA ascending<>+0(SB)/8, $0x0706050403020100
 DATA ascending<>+8(SB)/8, $0x0f0e0d0c0b0a0908
 DATA ascending<>+16(SB)/8, $0x1716151413121110
@@ -1953,6 +1963,37 @@ loop16:
 	VZEROUPPER
 	RET
 
+// func matchBitsAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·matchBitsAVX2(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         8(AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         24(CX), CX
+	VMOVQ        CX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ         in+8(FP), CX
+	MOVQ         (CX), CX
+	MOVQ         rows+0(FP), DX
+	XORL         BX, BX
+
+loop17:
+	VPCMPEQB  (AX)(BX*1), Y0, Y1
+	VPMOVMSKB Y1, SI
+	MOVL      SI, (CX)
+	VPCMPEQB  32(AX)(BX*1), Y0, Y1
+	VPMOVMSKB Y1, SI
+	MOVL      SI, 4(CX)
+	ADDQ      $0x08, CX
+	ADDQ      $0x40, BX
+	CMPQ      BX, DX
+	JB        loop17
+	VZEROUPPER
+	RET
+
 // func andAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·andAVX2(SB), NOSPLIT, $0-32
@@ -1968,7 +2009,7 @@ TEXT ·andAVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop17:
+loop18:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPAND   Y0, Y1, Y0
@@ -1979,7 +2020,7 @@ loop17:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop17
+	JB      loop18
 	VZEROUPPER
 	RET
 
@@ -1998,7 +2039,7 @@ TEXT ·orAVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop18:
+loop19:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPOR    Y0, Y1, Y0
@@ -2009,7 +2050,7 @@ loop18:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop18
+	JB      loop19
 	VZEROUPPER
 	RET
 
@@ -2028,7 +2069,7 @@ TEXT ·andNotAVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop19:
+loop20:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPANDN  Y0, Y1, Y0
@@ -2039,7 +2080,7 @@ loop19:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop19
+	JB      loop20
 	VZEROUPPER
 	RET
 
@@ -2059,14 +2100,14 @@ TEXT ·notAVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop20:
+loop21:
 	VPXOR   (CX)(BX*1), Y0, Y1
 	VMOVDQU Y1, (AX)(BX*1)
 	VPXOR   32(CX)(BX*1), Y0, Y1
 	VMOVDQU Y1, 32(AX)(BX*1)
 	ADDQ    $0x40, BX
 	CMPQ    BX, DX
-	JB      loop20
+	JB      loop21
 	VZEROUPPER
 	RET
 
@@ -2091,7 +2132,7 @@ TEXT ·rowsAVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop21:
+loop22:
 	VMOVDQU   (DX)(DI*1), Y2
 	VPSLLW    $0x07, Y2, Y2
 	VPMOVMSKB Y2, R8
@@ -2172,7 +2213,7 @@ loop21:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop21
+	JB        loop22
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -2197,7 +2238,7 @@ TEXT ·compress8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DI
 	XORL         R8, R8
 
-loop22:
+loop23:
 	VMOVDQU   (BX)(R8*1), Y0
 	VPSLLW    $0x07, Y0, Y0
 	VPMOVMSKB Y0, R9
@@ -2278,7 +2319,7 @@ loop22:
 	ADDQ      R10, SI
 	ADDQ      $0x40, R8
 	CMPQ      R8, DI
-	JB        loop22
+	JB        loop23
 	MOVQ      SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -2303,7 +2344,7 @@ TEXT ·compress16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DI
 	XORL         R8, R8
 
-loop23:
+loop24:
 	VMOVDQU    (BX)(R8*1), Y1
 	VPSLLW     $0x07, Y1, Y1
 	VPMOVMSKB  Y1, R9
@@ -2408,7 +2449,7 @@ loop23:
 	ADDQ       R10, SI
 	ADDQ       $0x40, R8
 	CMPQ       R8, DI
-	JB         loop23
+	JB         loop24
 	MOVQ       SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -2433,7 +2474,7 @@ TEXT ·compress32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DI
 	XORL         R8, R8
 
-loop24:
+loop25:
 	VMOVDQU   (BX)(R8*1), Y0
 	VPSLLW    $0x07, Y0, Y0
 	VPMOVMSKB Y0, R9
@@ -2506,7 +2547,7 @@ loop24:
 	ADDQ      R10, SI
 	ADDQ      $0x40, R8
 	CMPQ      R8, DI
-	JB        loop24
+	JB        loop25
 	MOVQ      SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -2531,7 +2572,7 @@ TEXT ·compress64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DI
 	XORL         R8, R8
 
-loop25:
+loop26:
 	VMOVDQU   (BX)(R8*1), Y1
 	VPSLLW    $0x07, Y1, Y1
 	VPMOVMSKB Y1, R9
@@ -2716,7 +2757,7 @@ loop25:
 	ADDQ      R10, SI
 	ADDQ      $0x40, R8
 	CMPQ      R8, DI
-	JB        loop25
+	JB        loop26
 	MOVQ      SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -2735,11 +2776,11 @@ TEXT ·lookUp8AVX2(SB), NOSPLIT, $16-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy26:
+copy27:
 	MOVB           -1(SI)(CX*1), AL
 	MOVB           AL, -1(DI)(CX*1)
 	DECQ           CX
-	JNZ            copy26
+	JNZ            copy27
 	MOVQ           in+8(FP), AX
 	MOVQ           (AX), AX
 	MOVQ           in+8(FP), CX
@@ -2748,14 +2789,14 @@ copy26:
 	MOVQ           rows+0(FP), DX
 	XORL           BX, BX
 
-loop27:
+loop28:
 	VPSHUFB (CX)(BX*1), Y0, Y1
 	VMOVDQU Y1, (AX)(BX*1)
 	VPSHUFB 32(CX)(BX*1), Y0, Y1
 	VMOVDQU Y1, 32(AX)(BX*1)
 	ADDQ    $0x40, BX
 	CMPQ    BX, DX
-	JB      loop27
+	JB      loop28
 	VZEROUPPER
 	RET
 
@@ -2791,7 +2832,7 @@ TEXT ·unpack8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop28:
+loop29:
 	VMOVDQU     (CX), X5
 	VINSERTI128 $0x01, (CX)(DX*1), Y5, Y5
 	ADDQ        BX, CX
@@ -2868,7 +2909,7 @@ loop28:
 	VMOVDQU     Y6, 32(AX)(DI*1)
 	ADDQ        $0x40, DI
 	CMPQ        DI, SI
-	JB          loop28
+	JB          loop29
 	VZEROUPPER
 	RET
 
@@ -2901,7 +2942,7 @@ TEXT ·unpack16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop29:
+loop30:
 	VMOVDQU     (CX), X4
 	VINSERTI128 $0x01, (CX)(DX*1), Y4, Y4
 	ADDQ        BX, CX
@@ -2972,7 +3013,7 @@ loop29:
 	VMOVDQU     Y5, 96(AX)(DI*2)
 	ADDQ        $0x40, DI
 	CMPQ        DI, SI
-	JB          loop29
+	JB          loop30
 	VZEROUPPER
 	RET
 
@@ -3002,7 +3043,7 @@ TEXT ·unpack32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop30:
+loop31:
 	VMOVDQU     (CX), X3
 	VINSERTI128 $0x01, (CX)(DX*1), Y3, Y3
 	ADDQ        BX, CX
@@ -3033,7 +3074,7 @@ loop30:
 	VMOVDQU     Y4, 96(AX)(DI*4)
 	ADDQ        $0x20, DI
 	CMPQ        DI, SI
-	JB          loop30
+	JB          loop31
 	VZEROUPPER
 	RET
 
@@ -3052,7 +3093,7 @@ TEXT ·gather8By8(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop31:
+loop32:
 	MOVBQSX (CX)(SI*1), DI
 	MOVBQSX (DX)(DI*1), DI
 	MOVB    DI, (AX)
@@ -3107,7 +3148,7 @@ loop31:
 	ADDQ    $0x04, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop31
+	JB      loop32
 	VZEROUPPER
 	RET
 
@@ -3126,7 +3167,7 @@ TEXT ·gather16By8(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop32:
+loop33:
 	MOVBQSX (CX)(SI*1), DI
 	MOVWQSX (DX)(DI*2), DI
 	MOVW    DI, (AX)
@@ -3181,7 +3222,7 @@ loop32:
 	ADDQ    $0x08, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop32
+	JB      loop33
 	VZEROUPPER
 	RET
 
@@ -3200,7 +3241,7 @@ TEXT ·gather32By8(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop33:
+loop34:
 	MOVBQSX (CX)(SI*1), DI
 	MOVLQSX (DX)(DI*4), DI
 	MOVL    DI, (AX)
@@ -3255,7 +3296,7 @@ loop33:
 	ADDQ    $0x10, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop33
+	JB      loop34
 	VZEROUPPER
 	RET
 
@@ -3274,7 +3315,7 @@ TEXT ·gather64By8(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop34:
+loop35:
 	MOVBQSX (CX)(SI*1), DI
 	MOVQ    (DX)(DI*8), DI
 	MOVQ    DI, (AX)
@@ -3329,7 +3370,7 @@ loop34:
 	ADDQ    $0x20, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop34
+	JB      loop35
 	VZEROUPPER
 	RET
 
@@ -3348,7 +3389,7 @@ TEXT ·gather128By8(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop35:
+loop36:
 	MOVBQSX (CX)(SI*1), DI
 	SHLQ    $0x04, DI
 	VMOVDQU (DX)(DI*1), X0
@@ -3419,7 +3460,7 @@ loop35:
 	ADDQ    $0x40, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop35
+	JB      loop36
 	VZEROUPPER
 	RET
 
@@ -3438,7 +3479,7 @@ TEXT ·gather8By16(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop36:
+loop37:
 	MOVWQSX (CX)(SI*2), DI
 	MOVBQSX (DX)(DI*1), DI
 	MOVB    DI, (AX)
@@ -3493,7 +3534,7 @@ loop36:
 	ADDQ    $0x04, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop36
+	JB      loop37
 	VZEROUPPER
 	RET
 
@@ -3512,7 +3553,7 @@ TEXT ·gather16By16(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop37:
+loop38:
 	MOVWQSX (CX)(SI*2), DI
 	MOVWQSX (DX)(DI*2), DI
 	MOVW    DI, (AX)
@@ -3567,7 +3608,7 @@ loop37:
 	ADDQ    $0x08, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop37
+	JB      loop38
 	VZEROUPPER
 	RET
 
@@ -3586,7 +3627,7 @@ TEXT ·gather32By16(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop38:
+loop39:
 	MOVWQSX (CX)(SI*2), DI
 	MOVLQSX (DX)(DI*4), DI
 	MOVL    DI, (AX)
@@ -3641,7 +3682,7 @@ loop38:
 	ADDQ    $0x10, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop38
+	JB      loop39
 	VZEROUPPER
 	RET
 
@@ -3660,7 +3701,7 @@ TEXT ·gather64By16(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop39:
+loop40:
 	MOVWQSX (CX)(SI*2), DI
 	MOVQ    (DX)(DI*8), DI
 	MOVQ    DI, (AX)
@@ -3715,7 +3756,7 @@ loop39:
 	ADDQ    $0x20, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop39
+	JB      loop40
 	VZEROUPPER
 	RET
 
@@ -3734,7 +3775,7 @@ TEXT ·gather128By16(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop40:
+loop41:
 	MOVWQSX (CX)(SI*2), DI
 	SHLQ    $0x04, DI
 	VMOVDQU (DX)(DI*1), X0
@@ -3805,7 +3846,7 @@ loop40:
 	ADDQ    $0x40, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop40
+	JB      loop41
 	VZEROUPPER
 	RET
 
@@ -3824,7 +3865,7 @@ TEXT ·gather8By32(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop41:
+loop42:
 	MOVLQSX (CX)(SI*4), DI
 	MOVBQSX (DX)(DI*1), DI
 	MOVB    DI, (AX)
@@ -3879,7 +3920,7 @@ loop41:
 	ADDQ    $0x04, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop41
+	JB      loop42
 	VZEROUPPER
 	RET
 
@@ -3898,7 +3939,7 @@ TEXT ·gather16By32(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop42:
+loop43:
 	MOVLQSX (CX)(SI*4), DI
 	MOVWQSX (DX)(DI*2), DI
 	MOVW    DI, (AX)
@@ -3953,7 +3994,7 @@ loop42:
 	ADDQ    $0x08, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop42
+	JB      loop43
 	VZEROUPPER
 	RET
 
@@ -3972,7 +4013,7 @@ TEXT ·gather32By32(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop43:
+loop44:
 	MOVLQSX (CX)(SI*4), DI
 	MOVLQSX (DX)(DI*4), DI
 	MOVL    DI, (AX)
@@ -4027,7 +4068,7 @@ loop43:
 	ADDQ    $0x10, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop43
+	JB      loop44
 	VZEROUPPER
 	RET
 
@@ -4046,7 +4087,7 @@ TEXT ·gather64By32(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop44:
+loop45:
 	MOVLQSX (CX)(SI*4), DI
 	MOVQ    (DX)(DI*8), DI
 	MOVQ    DI, (AX)
@@ -4101,7 +4142,7 @@ loop44:
 	ADDQ    $0x20, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop44
+	JB      loop45
 	VZEROUPPER
 	RET
 
@@ -4120,7 +4161,7 @@ TEXT ·gather128By32(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop45:
+loop46:
 	MOVLQSX (CX)(SI*4), DI
 	SHLQ    $0x04, DI
 	VMOVDQU (DX)(DI*1), X0
@@ -4191,7 +4232,7 @@ loop45:
 	ADDQ    $0x40, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop45
+	JB      loop46
 	VZEROUPPER
 	RET
 
@@ -4210,7 +4251,7 @@ TEXT ·gather8By64(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop46:
+loop47:
 	MOVQ    (CX)(SI*8), DI
 	MOVBQSX (DX)(DI*1), DI
 	MOVB    DI, (AX)
@@ -4265,7 +4306,7 @@ loop46:
 	ADDQ    $0x04, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop46
+	JB      loop47
 	VZEROUPPER
 	RET
 
@@ -4284,7 +4325,7 @@ TEXT ·gather16By64(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop47:
+loop48:
 	MOVQ    (CX)(SI*8), DI
 	MOVWQSX (DX)(DI*2), DI
 	MOVW    DI, (AX)
@@ -4339,7 +4380,7 @@ loop47:
 	ADDQ    $0x08, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop47
+	JB      loop48
 	VZEROUPPER
 	RET
 
@@ -4358,7 +4399,7 @@ TEXT ·gather32By64(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop48:
+loop49:
 	MOVQ    (CX)(SI*8), DI
 	MOVLQSX (DX)(DI*4), DI
 	MOVL    DI, (AX)
@@ -4413,7 +4454,7 @@ loop48:
 	ADDQ    $0x10, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop48
+	JB      loop49
 	VZEROUPPER
 	RET
 
@@ -4432,7 +4473,7 @@ TEXT ·gather64By64(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop49:
+loop50:
 	MOVQ (CX)(SI*8), DI
 	MOVQ (DX)(DI*8), DI
 	MOVQ DI, (AX)
@@ -4487,7 +4528,7 @@ loop49:
 	ADDQ $0x20, AX
 	ADDQ $0x10, SI
 	CMPQ SI, BX
-	JB   loop49
+	JB   loop50
 	VZEROUPPER
 	RET
 
@@ -4506,7 +4547,7 @@ TEXT ·gather128By64(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop50:
+loop51:
 	MOVQ    (CX)(SI*8), DI
 	SHLQ    $0x04, DI
 	VMOVDQU (DX)(DI*1), X0
@@ -4577,7 +4618,7 @@ loop50:
 	ADDQ    $0x40, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop50
+	JB      loop51
 	VZEROUPPER
 	RET
 
@@ -4594,7 +4635,7 @@ TEXT ·convert8To16AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop51:
+loop52:
 	VPMOVSXBW (CX)(BX*1), Y0
 	VMOVDQU   Y0, (AX)(BX*2)
 	VPMOVSXBW 16(CX)(BX*1), Y0
@@ -4605,7 +4646,7 @@ loop51:
 	VMOVDQU   Y0, 96(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop51
+	JB        loop52
 	VZEROUPPER
 	RET
 
@@ -4622,7 +4663,7 @@ TEXT ·convert8To32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop52:
+loop53:
 	VPMOVSXBD (CX)(BX*1), Y0
 	VMOVDQU   Y0, (AX)(BX*4)
 	VPMOVSXBD 8(CX)(BX*1), Y0
@@ -4633,7 +4674,7 @@ loop52:
 	VMOVDQU   Y0, 96(AX)(BX*4)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop52
+	JB        loop53
 	VZEROUPPER
 	RET
 
@@ -4650,7 +4691,7 @@ TEXT ·convert8To64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop53:
+loop54:
 	VPMOVSXBQ (CX)(BX*1), Y0
 	VMOVDQU   Y0, (AX)(BX*8)
 	VPMOVSXBQ 4(CX)(BX*1), Y0
@@ -4661,7 +4702,7 @@ loop53:
 	VMOVDQU   Y0, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop53
+	JB        loop54
 	VZEROUPPER
 	RET
 
@@ -4681,7 +4722,7 @@ TEXT ·convert16To8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop54:
+loop55:
 	VMOVDQU   (CX)(BX*2), Y1
 	VMOVDQU   32(CX)(BX*2), Y2
 	VPAND     Y2, Y0, Y2
@@ -4698,7 +4739,7 @@ loop54:
 	VMOVDQU   Y1, 32(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop54
+	JB        loop55
 	VZEROUPPER
 	RET
 
@@ -4715,7 +4756,7 @@ TEXT ·convert16To32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop55:
+loop56:
 	VPMOVSXWD (CX)(BX*2), Y0
 	VMOVDQU   Y0, (AX)(BX*4)
 	VPMOVSXWD 16(CX)(BX*2), Y0
@@ -4726,7 +4767,7 @@ loop55:
 	VMOVDQU   Y0, 96(AX)(BX*4)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop55
+	JB        loop56
 	VZEROUPPER
 	RET
 
@@ -4743,7 +4784,7 @@ TEXT ·convert16To64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop56:
+loop57:
 	VPMOVSXWQ (CX)(BX*2), Y0
 	VMOVDQU   Y0, (AX)(BX*8)
 	VPMOVSXWQ 8(CX)(BX*2), Y0
@@ -4754,7 +4795,7 @@ loop56:
 	VMOVDQU   Y0, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop56
+	JB        loop57
 	VZEROUPPER
 	RET
 
@@ -4777,7 +4818,7 @@ TEXT ·convert32To8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop57:
+loop58:
 	VMOVDQU   (CX)(BX*4), Y2
 	VMOVDQU   32(CX)(BX*4), Y3
 	VPAND     Y3, Y1, Y3
@@ -4814,7 +4855,7 @@ loop57:
 	VMOVDQU   Y2, 32(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop57
+	JB        loop58
 	VZEROUPPER
 	RET
 
@@ -4834,7 +4875,7 @@ TEXT ·convert32To16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop58:
+loop59:
 	VMOVDQU   (CX)(BX*4), Y1
 	VMOVDQU   32(CX)(BX*4), Y2
 	VPAND     Y2, Y0, Y2
@@ -4865,7 +4906,7 @@ loop58:
 	VMOVDQU   Y1, 96(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop58
+	JB        loop59
 	VZEROUPPER
 	RET
 
@@ -4882,7 +4923,7 @@ TEXT ·convert32To64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop59:
+loop60:
 	VPMOVSXDQ (CX)(BX*4), Y0
 	VMOVDQU   Y0, (AX)(BX*8)
 	VPMOVSXDQ 16(CX)(BX*4), Y0
@@ -4893,7 +4934,7 @@ loop59:
 	VMOVDQU   Y0, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop59
+	JB        loop60
 	VZEROUPPER
 	RET
 
@@ -4916,7 +4957,7 @@ TEXT ·convert64To8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop60:
+loop61:
 	VMOVDQU   (CX)(BX*8), Y2
 	VMOVDQU   32(CX)(BX*8), Y3
 	VSHUFPS   $0x88, Y3, Y2, Y2
@@ -4977,7 +5018,7 @@ loop60:
 	VMOVDQU   Y2, 32(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop60
+	JB        loop61
 	VZEROUPPER
 	RET
 
@@ -4997,7 +5038,7 @@ TEXT ·convert64To16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop61:
+loop62:
 	VMOVDQU   (CX)(BX*8), Y1
 	VMOVDQU   32(CX)(BX*8), Y2
 	VSHUFPS   $0x88, Y2, Y1, Y1
@@ -5052,7 +5093,7 @@ loop61:
 	VMOVDQU   Y1, 96(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop61
+	JB        loop62
 	VZEROUPPER
 	RET
 
@@ -5069,7 +5110,7 @@ TEXT ·convert64To32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop62:
+loop63:
 	VMOVDQU (CX)(BX*8), Y0
 	VMOVDQU 32(CX)(BX*8), Y1
 	VSHUFPS $0x88, Y1, Y0, Y0
@@ -5092,7 +5133,7 @@ loop62:
 	VMOVDQU Y0, 96(AX)(BX*4)
 	ADDQ    $0x20, BX
 	CMPQ    BX, DX
-	JB      loop62
+	JB      loop63
 	VZEROUPPER
 	RET
 
@@ -5111,7 +5152,7 @@ TEXT ·add8AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop63:
+loop64:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPADDB  Y1, Y0, Y0
@@ -5122,7 +5163,7 @@ loop63:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop63
+	JB      loop64
 	VZEROUPPER
 	RET
 
@@ -5141,7 +5182,7 @@ TEXT ·add16AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop64:
+loop65:
 	VMOVDQU (CX)(SI*2), Y0
 	VMOVDQU (DX)(SI*2), Y1
 	VPADDW  Y1, Y0, Y0
@@ -5160,7 +5201,7 @@ loop64:
 	VMOVDQU Y0, 96(AX)(SI*2)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop64
+	JB      loop65
 	VZEROUPPER
 	RET
 
@@ -5179,7 +5220,7 @@ TEXT ·add32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop65:
+loop66:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VPADDD  Y1, Y0, Y0
@@ -5198,7 +5239,7 @@ loop65:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop65
+	JB      loop66
 	VZEROUPPER
 	RET
 
@@ -5217,7 +5258,7 @@ TEXT ·add64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop66:
+loop67:
 	VMOVDQU (CX)(SI*8), Y0
 	VMOVDQU (DX)(SI*8), Y1
 	VPADDQ  Y1, Y0, Y0
@@ -5236,7 +5277,7 @@ loop66:
 	VMOVDQU Y0, 96(AX)(SI*8)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop66
+	JB      loop67
 	VZEROUPPER
 	RET
 
@@ -5255,7 +5296,7 @@ TEXT ·subtract8AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop67:
+loop68:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPSUBB  Y1, Y0, Y0
@@ -5266,7 +5307,7 @@ loop67:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop67
+	JB      loop68
 	VZEROUPPER
 	RET
 
@@ -5285,7 +5326,7 @@ TEXT ·subtract16AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop68:
+loop69:
 	VMOVDQU (CX)(SI*2), Y0
 	VMOVDQU (DX)(SI*2), Y1
 	VPSUBW  Y1, Y0, Y0
@@ -5304,7 +5345,7 @@ loop68:
 	VMOVDQU Y0, 96(AX)(SI*2)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop68
+	JB      loop69
 	VZEROUPPER
 	RET
 
@@ -5323,7 +5364,7 @@ TEXT ·subtract32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop69:
+loop70:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VPSUBD  Y1, Y0, Y0
@@ -5342,7 +5383,7 @@ loop69:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop69
+	JB      loop70
 	VZEROUPPER
 	RET
 
@@ -5361,7 +5402,7 @@ TEXT ·subtract64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop70:
+loop71:
 	VMOVDQU (CX)(SI*8), Y0
 	VMOVDQU (DX)(SI*8), Y1
 	VPSUBQ  Y1, Y0, Y0
@@ -5380,7 +5421,7 @@ loop70:
 	VMOVDQU Y0, 96(AX)(SI*8)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop70
+	JB      loop71
 	VZEROUPPER
 	RET
 
@@ -5399,7 +5440,7 @@ TEXT ·multiply8AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop71:
+loop72:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPMULLW Y0, Y1, Y2
@@ -5424,7 +5465,7 @@ loop71:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop71
+	JB      loop72
 	VZEROUPPER
 	RET
 
@@ -5443,7 +5484,7 @@ TEXT ·multiply16AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop72:
+loop73:
 	VMOVDQU (CX)(SI*2), Y0
 	VMOVDQU (DX)(SI*2), Y1
 	VPMULLW Y0, Y1, Y0
@@ -5462,7 +5503,7 @@ loop72:
 	VMOVDQU Y0, 96(AX)(SI*2)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop72
+	JB      loop73
 	VZEROUPPER
 	RET
 
@@ -5481,7 +5522,7 @@ TEXT ·multiply32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop73:
+loop74:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VPMULLD Y0, Y1, Y0
@@ -5500,7 +5541,7 @@ loop73:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop73
+	JB      loop74
 	VZEROUPPER
 	RET
 
@@ -5519,7 +5560,7 @@ TEXT ·multiply64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop74:
+loop75:
 	VMOVDQU  (CX)(SI*8), Y0
 	VMOVDQU  (DX)(SI*8), Y1
 	VPSRLQ   $0x20, Y0, Y2
@@ -5566,7 +5607,7 @@ loop74:
 	VMOVDQU  Y0, 96(AX)(SI*8)
 	ADDQ     $0x10, SI
 	CMPQ     SI, BX
-	JB       loop74
+	JB       loop75
 	VZEROUPPER
 	RET
 
@@ -5591,7 +5632,7 @@ TEXT ·affine8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop75:
+loop76:
 	VMOVDQU (CX)(BX*1), Y2
 	VPMULLW Y2, Y0, Y3
 	VPSLLW  $0x08, Y3, Y3
@@ -5616,7 +5657,7 @@ loop75:
 	VMOVDQU Y2, 32(AX)(BX*1)
 	ADDQ    $0x40, BX
 	CMPQ    BX, DX
-	JB      loop75
+	JB      loop76
 	VZEROUPPER
 	RET
 
@@ -5641,7 +5682,7 @@ TEXT ·affine16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop76:
+loop77:
 	VMOVDQU (CX)(BX*2), Y2
 	VPMULLW Y2, Y0, Y2
 	VPADDW  Y1, Y2, Y2
@@ -5660,7 +5701,7 @@ loop76:
 	VMOVDQU Y2, 96(AX)(BX*2)
 	ADDQ    $0x40, BX
 	CMPQ    BX, DX
-	JB      loop76
+	JB      loop77
 	VZEROUPPER
 	RET
 
@@ -5685,7 +5726,7 @@ TEXT ·affine32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop77:
+loop78:
 	VMOVDQU (CX)(BX*4), Y2
 	VPMULLD Y2, Y0, Y2
 	VPADDD  Y1, Y2, Y2
@@ -5704,7 +5745,7 @@ loop77:
 	VMOVDQU Y2, 96(AX)(BX*4)
 	ADDQ    $0x20, BX
 	CMPQ    BX, DX
-	JB      loop77
+	JB      loop78
 	VZEROUPPER
 	RET
 
@@ -5729,7 +5770,7 @@ TEXT ·affine64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop78:
+loop79:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPSRLQ   $0x20, Y2, Y3
 	VPMULUDQ Y3, Y0, Y3
@@ -5776,7 +5817,7 @@ loop78:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop78
+	JB       loop79
 	VZEROUPPER
 	RET
 
@@ -5796,7 +5837,7 @@ TEXT ·minMax8AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop79:
+loop80:
 	VMOVDQU      (AX)(DX*1), Y5
 	VPMINSB      Y5, Y1, Y1
 	VPMAXSB      Y5, Y3, Y3
@@ -5805,7 +5846,7 @@ loop79:
 	VPMAXSB      Y5, Y0, Y0
 	ADDQ         $0x40, DX
 	CMPQ         DX, CX
-	JB           loop79
+	JB           loop80
 	VPMINSB      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
 	VPMINSB      Y4, Y1, Y1
@@ -5851,7 +5892,7 @@ TEXT ·minMax16AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop80:
+loop81:
 	VMOVDQU      (AX)(DX*2), Y5
 	VPMINSW      Y5, Y1, Y1
 	VPMAXSW      Y5, Y3, Y3
@@ -5866,7 +5907,7 @@ loop80:
 	VPMAXSW      Y5, Y0, Y0
 	ADDQ         $0x40, DX
 	CMPQ         DX, CX
-	JB           loop80
+	JB           loop81
 	VPMINSW      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
 	VPMINSW      Y4, Y1, Y1
@@ -5908,7 +5949,7 @@ TEXT ·minMax32AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop81:
+loop82:
 	VMOVDQU      (AX)(DX*4), Y5
 	VPMINSD      Y5, Y1, Y1
 	VPMAXSD      Y5, Y3, Y3
@@ -5923,7 +5964,7 @@ loop81:
 	VPMAXSD      Y5, Y0, Y0
 	ADDQ         $0x20, DX
 	CMPQ         DX, CX
-	JB           loop81
+	JB           loop82
 	VPMINSD      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
 	VPMINSD      Y4, Y1, Y1
@@ -5961,7 +6002,7 @@ TEXT ·minMax64AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop82:
+loop83:
 	VMOVDQU      (AX)(DX*8), Y5
 	VPCMPGTQ     Y5, Y1, Y6
 	VPBLENDVB    Y6, Y5, Y1, Y1
@@ -5984,7 +6025,7 @@ loop82:
 	VPBLENDVB    Y6, Y5, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop82
+	JB           loop83
 	VPCMPGTQ     Y2, Y1, Y5
 	VPBLENDVB    Y5, Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
@@ -6027,7 +6068,7 @@ TEXT ·sum8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop83:
+loop84:
 	VMOVDQU      (AX)(DX*1), Y4
 	VPXOR        Y4, Y3, Y4
 	VPSADBW      Y4, Y0, Y4
@@ -6038,7 +6079,7 @@ loop83:
 	VPADDQ       Y4, Y2, Y2
 	ADDQ         $0x40, DX
 	CMPQ         DX, CX
-	JB           loop83
+	JB           loop84
 	VPADDQ       Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X5
 	VPADDQ       Y5, Y1, Y1
@@ -6068,7 +6109,7 @@ TEXT ·sum16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop84:
+loop85:
 	VPMOVSXWQ    (AX)(DX*2), Y3
 	VPADDQ       Y3, Y1, Y1
 	VPMOVSXWQ    8(AX)(DX*2), Y3
@@ -6079,7 +6120,7 @@ loop84:
 	VPADDQ       Y3, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop84
+	JB           loop85
 	VPADDQ       Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDQ       Y2, Y1, Y1
@@ -6106,7 +6147,7 @@ TEXT ·sum32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop85:
+loop86:
 	VPMOVSXDQ    (AX)(DX*4), Y3
 	VPADDQ       Y3, Y1, Y1
 	VPMOVSXDQ    16(AX)(DX*4), Y3
@@ -6117,7 +6158,7 @@ loop85:
 	VPADDQ       Y3, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop85
+	JB           loop86
 	VPADDQ       Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDQ       Y2, Y1, Y1
@@ -6144,7 +6185,7 @@ TEXT ·sum64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop86:
+loop87:
 	VMOVDQU      (AX)(DX*8), Y3
 	VPADDQ       Y3, Y1, Y1
 	VMOVDQU      32(AX)(DX*8), Y3
@@ -6155,7 +6196,7 @@ loop86:
 	VPADDQ       Y3, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop86
+	JB           loop87
 	VPADDQ       Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDQ       Y2, Y1, Y1
@@ -6190,7 +6231,7 @@ TEXT ·sumWhere8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop87:
+loop88:
 	VMOVDQU      (AX)(BX*1), Y5
 	VMOVDQU      (CX)(BX*1), Y6
 	VPSUBB       Y6, Y0, Y6
@@ -6207,7 +6248,7 @@ loop87:
 	VPADDQ       Y5, Y3, Y3
 	ADDQ         $0x40, BX
 	CMPQ         BX, DX
-	JB           loop87
+	JB           loop88
 	VPADDQ       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X7
 	VPADDQ       Y7, Y2, Y2
@@ -6242,7 +6283,7 @@ TEXT ·sumWhere16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop88:
+loop89:
 	VPMOVSXWQ    (AX)(BX*2), Y4
 	VPMOVSXBQ    (CX)(BX*1), Y5
 	VPSUBQ       Y5, Y0, Y5
@@ -6265,7 +6306,7 @@ loop88:
 	VPADDQ       Y4, Y1, Y1
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
-	JB           loop88
+	JB           loop89
 	VPADDQ       Y1, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       Y3, Y2, Y2
@@ -6297,7 +6338,7 @@ TEXT ·sumWhere32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop89:
+loop90:
 	VPMOVSXDQ    (AX)(BX*4), Y4
 	VPMOVSXBQ    (CX)(BX*1), Y5
 	VPSUBQ       Y5, Y0, Y5
@@ -6320,7 +6361,7 @@ loop89:
 	VPADDQ       Y4, Y1, Y1
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
-	JB           loop89
+	JB           loop90
 	VPADDQ       Y1, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       Y3, Y2, Y2
@@ -6352,7 +6393,7 @@ TEXT ·sumWhere64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop90:
+loop91:
 	VMOVDQU      (AX)(BX*8), Y4
 	VPMOVSXBQ    (CX)(BX*1), Y5
 	VPSUBQ       Y5, Y0, Y5
@@ -6375,7 +6416,7 @@ loop90:
 	VPADDQ       Y4, Y1, Y1
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
-	JB           loop90
+	JB           loop91
 	VPADDQ       Y1, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       Y3, Y2, Y2
@@ -6407,7 +6448,7 @@ TEXT ·hash8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop91:
+loop92:
 	VPMOVSXBQ (CX)(BX*1), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -6498,7 +6539,7 @@ loop91:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop91
+	JB        loop92
 	VZEROUPPER
 	RET
 
@@ -6523,7 +6564,7 @@ TEXT ·hash16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop92:
+loop93:
 	VPMOVSXWQ (CX)(BX*2), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -6614,7 +6655,7 @@ loop92:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop92
+	JB        loop93
 	VZEROUPPER
 	RET
 
@@ -6639,7 +6680,7 @@ TEXT ·hash32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop93:
+loop94:
 	VPMOVSXDQ (CX)(BX*4), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -6730,7 +6771,7 @@ loop93:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop93
+	JB        loop94
 	VZEROUPPER
 	RET
 
@@ -6755,7 +6796,7 @@ TEXT ·hash64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop94:
+loop95:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPSRLQ   $0x20, Y2, Y3
 	VPMULUDQ Y3, Y0, Y3
@@ -6846,7 +6887,7 @@ loop94:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop94
+	JB       loop95
 	VZEROUPPER
 	RET
 
@@ -6871,7 +6912,7 @@ TEXT ·hashInto8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop95:
+loop96:
 	VPMOVSXBQ (CX)(BX*1), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -6966,7 +7007,7 @@ loop95:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop95
+	JB        loop96
 	VZEROUPPER
 	RET
 
@@ -6991,7 +7032,7 @@ TEXT ·hashInto16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop96:
+loop97:
 	VPMOVSXWQ (CX)(BX*2), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -7086,7 +7127,7 @@ loop96:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop96
+	JB        loop97
 	VZEROUPPER
 	RET
 
@@ -7111,7 +7152,7 @@ TEXT ·hashInto32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop97:
+loop98:
 	VPMOVSXDQ (CX)(BX*4), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -7206,7 +7247,7 @@ loop97:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop97
+	JB        loop98
 	VZEROUPPER
 	RET
 
@@ -7231,7 +7272,7 @@ TEXT ·hashInto64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop98:
+loop99:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPADDQ   (AX)(BX*8), Y2, Y2
 	VPSRLQ   $0x20, Y2, Y3
@@ -7326,7 +7367,7 @@ loop98:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop98
+	JB       loop99
 	VZEROUPPER
 	RET
 
@@ -7355,7 +7396,7 @@ TEXT ·runningSumAVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop99:
+loop100:
 	VPADDQ   (AX)(DX*8), Y1, Y3
 	VPSLLDQ  $0x08, Y3, Y4
 	VPADDQ   Y4, Y3, Y3
@@ -7398,7 +7439,7 @@ loop99:
 	VPADDQ   Y4, Y0, Y0
 	ADDQ     $0x10, DX
 	CMPQ     DX, CX
-	JB       loop99
+	JB       loop100
 	VMOVQ    X0, AX
 	MOVQ     AX, first+16(FP)
 	VZEROUPPER
@@ -7426,7 +7467,7 @@ TEXT ·findPairAVX2(SB), NOSPLIT, $0-32
 	XORL         BX, BX
 	LEAQ         -32(DX), DI
 
-loop100:
+loop101:
 	CMPQ      BX, DI
 	CMOVQGT   DI, BX
 	VPCMPEQB  (AX)(BX*1), Y0, Y2
@@ -7434,17 +7475,17 @@ loop100:
 	VPAND     Y2, Y3, Y2
 	VPMOVMSKB Y2, SI
 	TZCNTQ    SI, SI
-	JCC       hit101
+	JCC       hit102
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop100
+	JB        loop101
 	MOVQ      $-1, SI
-	JMP       done102
+	JMP       done103
 
-hit101:
+hit102:
 	ADDQ BX, SI
 
-done102:
+done103:
 	MOVQ SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -7473,7 +7514,7 @@ TEXT ·inRange8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop103:
+loop104:
 	VMOVDQU64  (AX)(BX*1), Z3
 	VPSUBB     Z0, Z3, Z3
 	VPCMPUB    $0x02, Z1, Z3, K1
@@ -7481,7 +7522,7 @@ loop103:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop103
+	JB         loop104
 	VZEROUPPER
 	RET
 
@@ -7509,7 +7550,7 @@ TEXT ·inRange16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop104:
+loop105:
 	VMOVDQU64  (AX)(BX*2), Z3
 	VPSUBW     Z0, Z3, Z3
 	VPCMPUW    $0x02, Z1, Z3, K1
@@ -7521,7 +7562,7 @@ loop104:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop104
+	JB         loop105
 	VZEROUPPER
 	RET
 
@@ -7549,7 +7590,7 @@ TEXT ·inRange32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop105:
+loop106:
 	VMOVDQU64  (AX)(BX*4), Z3
 	VPSUBD     Z0, Z3, Z3
 	VPCMPUD    $0x02, Z1, Z3, K1
@@ -7569,7 +7610,7 @@ loop105:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop105
+	JB         loop106
 	VZEROUPPER
 	RET
 
@@ -7597,7 +7638,7 @@ TEXT ·inRange64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop106:
+loop107:
 	VMOVDQU64  (AX)(BX*8), Z3
 	VPSUBQ     Z0, Z3, Z3
 	VPCMPUQ    $0x02, Z1, Z3, K1
@@ -7633,7 +7674,7 @@ loop106:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop106
+	JB         loop107
 	VZEROUPPER
 	RET
 
@@ -7655,14 +7696,14 @@ TEXT ·less8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop107:
+loop108:
 	VMOVDQU64  (AX)(SI*1), Z1
 	VPCMPB     $0x01, (CX)(SI*1), Z1, K1
 	VMOVDQU8.Z Z0, K1, Z1
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop107
+	JB         loop108
 	VZEROUPPER
 	RET
 
@@ -7684,7 +7725,7 @@ TEXT ·less16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop108:
+loop109:
 	VMOVDQU64  (AX)(SI*2), Z1
 	VPCMPW     $0x01, (CX)(SI*2), Z1, K1
 	VMOVDQU64  64(AX)(SI*2), Z1
@@ -7694,7 +7735,7 @@ loop108:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop108
+	JB         loop109
 	VZEROUPPER
 	RET
 
@@ -7716,7 +7757,7 @@ TEXT ·less32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop109:
+loop110:
 	VMOVDQU64  (AX)(SI*4), Z1
 	VPCMPD     $0x01, (CX)(SI*4), Z1, K1
 	VMOVDQU64  64(AX)(SI*4), Z1
@@ -7732,7 +7773,7 @@ loop109:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop109
+	JB         loop110
 	VZEROUPPER
 	RET
 
@@ -7754,7 +7795,7 @@ TEXT ·less64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop110:
+loop111:
 	VMOVDQU64  (AX)(SI*8), Z1
 	VPCMPQ     $0x01, (CX)(SI*8), Z1, K1
 	VMOVDQU64  64(AX)(SI*8), Z1
@@ -7782,7 +7823,7 @@ loop110:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop110
+	JB         loop111
 	VZEROUPPER
 	RET
 
@@ -7804,14 +7845,14 @@ TEXT ·equal8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop111:
+loop112:
 	VMOVDQU64  (AX)(SI*1), Z1
 	VPCMPB     $0x00, (CX)(SI*1), Z1, K1
 	VMOVDQU8.Z Z0, K1, Z1
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop111
+	JB         loop112
 	VZEROUPPER
 	RET
 
@@ -7833,7 +7874,7 @@ TEXT ·equal16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop112:
+loop113:
 	VMOVDQU64  (AX)(SI*2), Z1
 	VPCMPW     $0x00, (CX)(SI*2), Z1, K1
 	VMOVDQU64  64(AX)(SI*2), Z1
@@ -7843,7 +7884,7 @@ loop112:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop112
+	JB         loop113
 	VZEROUPPER
 	RET
 
@@ -7865,7 +7906,7 @@ TEXT ·equal32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop113:
+loop114:
 	VMOVDQU64  (AX)(SI*4), Z1
 	VPCMPD     $0x00, (CX)(SI*4), Z1, K1
 	VMOVDQU64  64(AX)(SI*4), Z1
@@ -7881,7 +7922,7 @@ loop113:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop113
+	JB         loop114
 	VZEROUPPER
 	RET
 
@@ -7903,7 +7944,7 @@ TEXT ·equal64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop114:
+loop115:
 	VMOVDQU64  (AX)(SI*8), Z1
 	VPCMPQ     $0x00, (CX)(SI*8), Z1, K1
 	VMOVDQU64  64(AX)(SI*8), Z1
@@ -7931,7 +7972,7 @@ loop114:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop114
+	JB         loop115
 	VZEROUPPER
 	RET
 
@@ -7964,7 +8005,7 @@ TEXT ·testBits8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop115:
+loop116:
 	VPMOVSXBQ  (AX)(SI*1), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8040,7 +8081,7 @@ loop115:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop115
+	JB         loop116
 	VZEROUPPER
 	RET
 
@@ -8073,7 +8114,7 @@ TEXT ·testBits16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop116:
+loop117:
 	VPMOVSXWQ  (AX)(SI*2), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8149,7 +8190,7 @@ loop116:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop116
+	JB         loop117
 	VZEROUPPER
 	RET
 
@@ -8182,7 +8223,7 @@ TEXT ·testBits32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop117:
+loop118:
 	VPMOVSXDQ  (AX)(SI*4), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8258,7 +8299,7 @@ loop117:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop117
+	JB         loop118
 	VZEROUPPER
 	RET
 
@@ -8291,7 +8332,7 @@ TEXT ·testBits64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop118:
+loop119:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8367,7 +8408,34 @@ loop118:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop118
+	JB         loop119
+	VZEROUPPER
+	RET
+
+// func matchBitsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512BW
+TEXT ·matchBitsAVX512(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         8(AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         24(CX), CX
+	VMOVQ        CX, X0
+	VPBROADCASTB X0, Z0
+	MOVQ         in+8(FP), CX
+	MOVQ         (CX), CX
+	MOVQ         rows+0(FP), DX
+	XORL         BX, BX
+
+loop120:
+	VPCMPB $0x00, (AX)(BX*1), Z0, K1
+	KMOVQ  K1, (CX)
+	ADDQ   $0x08, CX
+	ADDQ   $0x40, BX
+	CMPQ   BX, DX
+	JB     loop120
 	VZEROUPPER
 	RET
 
@@ -8386,14 +8454,14 @@ TEXT ·andAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop119:
+loop121:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPANDQ    Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop119
+	JB        loop121
 	VZEROUPPER
 	RET
 
@@ -8412,14 +8480,14 @@ TEXT ·orAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop120:
+loop122:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPORQ     Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop120
+	JB        loop122
 	VZEROUPPER
 	RET
 
@@ -8438,14 +8506,14 @@ TEXT ·andNotAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop121:
+loop123:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPANDNQ   Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop121
+	JB        loop123
 	VZEROUPPER
 	RET
 
@@ -8465,12 +8533,12 @@ TEXT ·notAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop122:
+loop124:
 	VPXORQ    (CX)(BX*1), Z0, Z1
 	VMOVDQU64 Z1, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop122
+	JB        loop124
 	VZEROUPPER
 	RET
 
@@ -8501,7 +8569,7 @@ TEXT ·rowsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop123:
+loop125:
 	VMOVDQU64     (CX)(SI*1), Z2
 	VPSLLW        $0x07, Z2, Z2
 	VPMOVB2M      Z2, K1
@@ -8544,8 +8612,54 @@ loop123:
 	ADDQ          R8, DX
 	ADDQ          $0x40, SI
 	CMPQ          SI, BX
-	JB            loop123
+	JB            loop125
 	MOVQ          DX, first+16(FP)
+	VZEROUPPER
+	RET
+
+// func setBitsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, POPCNT
+TEXT ·setBitsAVX512(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         8(AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         (CX), CX
+	XORL         DX, DX
+	VMOVDQU64    ascendingBytes<>+0(SB), Z0
+	MOVQ         $0x0000000000000040, BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Z1
+	MOVQ         $0x0000000000000000, BX
+	VMOVQ        BX, X2
+	VPBROADCASTD X2, Z2
+	MOVQ         rows+0(FP), BX
+	XORL         SI, SI
+
+loop126:
+	MOVQ          (AX), DI
+	KMOVQ         DI, K1
+	VPCOMPRESSB.Z Z0, K1, Z3
+	MOVQ          DX, R8
+	POPCNTQ       DI, DI
+	ADDQ          DI, DX
+
+sixteen127:
+	VPMOVZXBD X3, Z4
+	VPADDD    Z2, Z4, Z4
+	VMOVDQU64 Z4, (CX)(R8*4)
+	VALIGND   $0x04, Z3, Z3, Z3
+	ADDQ      $0x10, R8
+	CMPQ      R8, DX
+	JB        sixteen127
+	VPADDD    Z1, Z2, Z2
+	ADDQ      $0x08, AX
+	ADDQ      $0x40, SI
+	CMPQ      SI, BX
+	JB        loop126
+	MOVQ      DX, first+16(FP)
 	VZEROUPPER
 	RET
 
@@ -8565,7 +8679,7 @@ TEXT ·compress8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop124:
+loop128:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -8578,7 +8692,7 @@ loop124:
 	ADDQ          R8, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop124
+	JB            loop128
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8599,7 +8713,7 @@ TEXT ·compress16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop125:
+loop129:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -8624,7 +8738,7 @@ loop125:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop125
+	JB            loop129
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8645,7 +8759,7 @@ TEXT ·compress32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop126:
+loop130:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -8688,7 +8802,7 @@ loop126:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop126
+	JB            loop130
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8709,7 +8823,7 @@ TEXT ·compress64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop127:
+loop131:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -8788,7 +8902,7 @@ loop127:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop127
+	JB            loop131
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8813,7 +8927,7 @@ TEXT ·expand8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop128:
+loop132:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -8826,7 +8940,7 @@ loop128:
 	ADDQ      R8, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop128
+	JB        loop132
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8851,7 +8965,7 @@ TEXT ·expand16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop129:
+loop133:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -8876,7 +8990,7 @@ loop129:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop129
+	JB        loop133
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8901,7 +9015,7 @@ TEXT ·expand32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop130:
+loop134:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -8944,7 +9058,7 @@ loop130:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop130
+	JB        loop134
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8969,7 +9083,7 @@ TEXT ·expand64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop131:
+loop135:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -9048,7 +9162,7 @@ loop131:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop131
+	JB        loop135
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9056,85 +9170,6 @@ loop131:
 // func lookUp8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
 // Requires: AVX, AVX512F, AVX512VBMI
 TEXT ·lookUp8AVX512(SB), NOSPLIT, $128-32
-	XORL AX, AX
-	MOVQ AX, first+16(FP)
-	MOVQ AX, second+24(FP)
-	LEAQ (SP), DI
-	MOVQ in+8(FP), AX
-	MOVQ 16(AX), AX
-	MOVQ AX, SI
-	MOVQ in+8(FP), AX
-	MOVQ 24(AX), AX
-	MOVQ AX, CX
-
-copy132:
-	MOVB      -1(SI)(CX*1), AL
-	MOVB      AL, -1(DI)(CX*1)
-	DECQ      CX
-	JNZ       copy132
-	MOVQ      in+8(FP), AX
-	MOVQ      (AX), AX
-	MOVQ      in+8(FP), CX
-	MOVQ      8(CX), CX
-	VMOVDQU64 (SP), Z0
-	VMOVDQU64 64(SP), Z1
-	MOVQ      rows+0(FP), DX
-	XORL      BX, BX
-
-loop133:
-	VMOVDQU64 (CX)(BX*1), Z2
-	VPERMI2B  Z1, Z0, Z2
-	VMOVDQU64 Z2, (AX)(BX*1)
-	ADDQ      $0x40, BX
-	CMPQ      BX, DX
-	JB        loop133
-	VZEROUPPER
-	RET
-
-// func lookUp16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX512BW, AVX512F
-TEXT ·lookUp16AVX512(SB), NOSPLIT, $128-32
-	XORL AX, AX
-	MOVQ AX, first+16(FP)
-	MOVQ AX, second+24(FP)
-	LEAQ (SP), DI
-	MOVQ in+8(FP), AX
-	MOVQ 16(AX), AX
-	MOVQ AX, SI
-	MOVQ in+8(FP), AX
-	MOVQ 24(AX), AX
-	MOVQ AX, CX
-
-copy134:
-	MOVB      -1(SI)(CX*1), AL
-	MOVB      AL, -1(DI)(CX*1)
-	DECQ      CX
-	JNZ       copy134
-	MOVQ      in+8(FP), AX
-	MOVQ      (AX), AX
-	MOVQ      in+8(FP), CX
-	MOVQ      8(CX), CX
-	VMOVDQU64 (SP), Z0
-	VMOVDQU64 64(SP), Z1
-	MOVQ      rows+0(FP), DX
-	XORL      BX, BX
-
-loop135:
-	VPMOVSXBW (CX)(BX*1), Z2
-	VPERMI2W  Z1, Z0, Z2
-	VMOVDQU64 Z2, (AX)(BX*2)
-	VPMOVSXBW 32(CX)(BX*1), Z2
-	VPERMI2W  Z1, Z0, Z2
-	VMOVDQU64 Z2, 64(AX)(BX*2)
-	ADDQ      $0x40, BX
-	CMPQ      BX, DX
-	JB        loop135
-	VZEROUPPER
-	RET
-
-// func lookUp32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX512F
-TEXT ·lookUp32AVX512(SB), NOSPLIT, $128-32
 	XORL AX, AX
 	MOVQ AX, first+16(FP)
 	MOVQ AX, second+24(FP)
@@ -9161,27 +9196,18 @@ copy136:
 	XORL      BX, BX
 
 loop137:
-	VPMOVSXBD (CX)(BX*1), Z2
-	VPERMI2D  Z1, Z0, Z2
-	VMOVDQU64 Z2, (AX)(BX*4)
-	VPMOVSXBD 16(CX)(BX*1), Z2
-	VPERMI2D  Z1, Z0, Z2
-	VMOVDQU64 Z2, 64(AX)(BX*4)
-	VPMOVSXBD 32(CX)(BX*1), Z2
-	VPERMI2D  Z1, Z0, Z2
-	VMOVDQU64 Z2, 128(AX)(BX*4)
-	VPMOVSXBD 48(CX)(BX*1), Z2
-	VPERMI2D  Z1, Z0, Z2
-	VMOVDQU64 Z2, 192(AX)(BX*4)
+	VMOVDQU64 (CX)(BX*1), Z2
+	VPERMI2B  Z1, Z0, Z2
+	VMOVDQU64 Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
 	JB        loop137
 	VZEROUPPER
 	RET
 
-// func lookUp64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX512F
-TEXT ·lookUp64AVX512(SB), NOSPLIT, $128-32
+// func lookUp16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·lookUp16AVX512(SB), NOSPLIT, $128-32
 	XORL AX, AX
 	MOVQ AX, first+16(FP)
 	MOVQ AX, second+24(FP)
@@ -9208,6 +9234,94 @@ copy138:
 	XORL      BX, BX
 
 loop139:
+	VPMOVSXBW (CX)(BX*1), Z2
+	VPERMI2W  Z1, Z0, Z2
+	VMOVDQU64 Z2, (AX)(BX*2)
+	VPMOVSXBW 32(CX)(BX*1), Z2
+	VPERMI2W  Z1, Z0, Z2
+	VMOVDQU64 Z2, 64(AX)(BX*2)
+	ADDQ      $0x40, BX
+	CMPQ      BX, DX
+	JB        loop139
+	VZEROUPPER
+	RET
+
+// func lookUp32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·lookUp32AVX512(SB), NOSPLIT, $128-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	LEAQ (SP), DI
+	MOVQ in+8(FP), AX
+	MOVQ 16(AX), AX
+	MOVQ AX, SI
+	MOVQ in+8(FP), AX
+	MOVQ 24(AX), AX
+	MOVQ AX, CX
+
+copy140:
+	MOVB      -1(SI)(CX*1), AL
+	MOVB      AL, -1(DI)(CX*1)
+	DECQ      CX
+	JNZ       copy140
+	MOVQ      in+8(FP), AX
+	MOVQ      (AX), AX
+	MOVQ      in+8(FP), CX
+	MOVQ      8(CX), CX
+	VMOVDQU64 (SP), Z0
+	VMOVDQU64 64(SP), Z1
+	MOVQ      rows+0(FP), DX
+	XORL      BX, BX
+
+loop141:
+	VPMOVSXBD (CX)(BX*1), Z2
+	VPERMI2D  Z1, Z0, Z2
+	VMOVDQU64 Z2, (AX)(BX*4)
+	VPMOVSXBD 16(CX)(BX*1), Z2
+	VPERMI2D  Z1, Z0, Z2
+	VMOVDQU64 Z2, 64(AX)(BX*4)
+	VPMOVSXBD 32(CX)(BX*1), Z2
+	VPERMI2D  Z1, Z0, Z2
+	VMOVDQU64 Z2, 128(AX)(BX*4)
+	VPMOVSXBD 48(CX)(BX*1), Z2
+	VPERMI2D  Z1, Z0, Z2
+	VMOVDQU64 Z2, 192(AX)(BX*4)
+	ADDQ      $0x40, BX
+	CMPQ      BX, DX
+	JB        loop141
+	VZEROUPPER
+	RET
+
+// func lookUp64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·lookUp64AVX512(SB), NOSPLIT, $128-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	LEAQ (SP), DI
+	MOVQ in+8(FP), AX
+	MOVQ 16(AX), AX
+	MOVQ AX, SI
+	MOVQ in+8(FP), AX
+	MOVQ 24(AX), AX
+	MOVQ AX, CX
+
+copy142:
+	MOVB      -1(SI)(CX*1), AL
+	MOVB      AL, -1(DI)(CX*1)
+	DECQ      CX
+	JNZ       copy142
+	MOVQ      in+8(FP), AX
+	MOVQ      (AX), AX
+	MOVQ      in+8(FP), CX
+	MOVQ      8(CX), CX
+	VMOVDQU64 (SP), Z0
+	VMOVDQU64 64(SP), Z1
+	MOVQ      rows+0(FP), DX
+	XORL      BX, BX
+
+loop143:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPERMI2Q  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*8)
@@ -9222,7 +9336,7 @@ loop139:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop139
+	JB        loop143
 	VZEROUPPER
 	RET
 
@@ -9250,7 +9364,7 @@ TEXT ·unpack8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop140:
+loop144:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9258,7 +9372,7 @@ loop140:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop140
+	JB             loop144
 	VZEROUPPER
 	RET
 
@@ -9286,7 +9400,7 @@ TEXT ·unpack16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop141:
+loop145:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9299,7 +9413,7 @@ loop141:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop141
+	JB             loop145
 	VZEROUPPER
 	RET
 
@@ -9327,7 +9441,7 @@ TEXT ·unpack32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop142:
+loop146:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9350,7 +9464,7 @@ loop142:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop142
+	JB             loop146
 	VZEROUPPER
 	RET
 
@@ -9378,7 +9492,7 @@ TEXT ·unpack64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop143:
+loop147:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9401,7 +9515,7 @@ loop143:
 	ADDQ           BX, CX
 	ADDQ           $0x20, SI
 	CMPQ           SI, DX
-	JB             loop143
+	JB             loop147
 	VZEROUPPER
 	RET
 
@@ -9418,14 +9532,14 @@ TEXT ·convert8To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop144:
+loop148:
 	VPMOVSXBW (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*2)
 	VPMOVSXBW 32(CX)(BX*1), Z0
 	VMOVDQU64 Z0, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop144
+	JB        loop148
 	VZEROUPPER
 	RET
 
@@ -9442,7 +9556,7 @@ TEXT ·convert8To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop145:
+loop149:
 	VPMOVSXBD (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*4)
 	VPMOVSXBD 16(CX)(BX*1), Z0
@@ -9453,7 +9567,7 @@ loop145:
 	VMOVDQU64 Z0, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop145
+	JB        loop149
 	VZEROUPPER
 	RET
 
@@ -9470,7 +9584,7 @@ TEXT ·convert8To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop146:
+loop150:
 	VPMOVSXBQ (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXBQ 8(CX)(BX*1), Z0
@@ -9481,7 +9595,7 @@ loop146:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop146
+	JB        loop150
 	VZEROUPPER
 	RET
 
@@ -9498,14 +9612,14 @@ TEXT ·convert16To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop147:
+loop151:
 	VMOVDQU64 (CX)(BX*2), Z0
 	VPMOVWB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*2), Z0
 	VPMOVWB   Z0, 32(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop147
+	JB        loop151
 	VZEROUPPER
 	RET
 
@@ -9522,7 +9636,7 @@ TEXT ·convert16To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop148:
+loop152:
 	VPMOVSXWD (CX)(BX*2), Z0
 	VMOVDQU64 Z0, (AX)(BX*4)
 	VPMOVSXWD 32(CX)(BX*2), Z0
@@ -9533,7 +9647,7 @@ loop148:
 	VMOVDQU64 Z0, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop148
+	JB        loop152
 	VZEROUPPER
 	RET
 
@@ -9550,7 +9664,7 @@ TEXT ·convert16To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop149:
+loop153:
 	VPMOVSXWQ (CX)(BX*2), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXWQ 16(CX)(BX*2), Z0
@@ -9561,7 +9675,7 @@ loop149:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop149
+	JB        loop153
 	VZEROUPPER
 	RET
 
@@ -9578,7 +9692,7 @@ TEXT ·convert32To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop150:
+loop154:
 	VMOVDQU64 (CX)(BX*4), Z0
 	VPMOVDB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*4), Z0
@@ -9589,7 +9703,7 @@ loop150:
 	VPMOVDB   Z0, 48(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop150
+	JB        loop154
 	VZEROUPPER
 	RET
 
@@ -9606,7 +9720,7 @@ TEXT ·convert32To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop151:
+loop155:
 	VMOVDQU64 (CX)(BX*4), Z0
 	VPMOVDW   Z0, (AX)(BX*2)
 	VMOVDQU64 64(CX)(BX*4), Z0
@@ -9617,7 +9731,7 @@ loop151:
 	VPMOVDW   Z0, 96(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop151
+	JB        loop155
 	VZEROUPPER
 	RET
 
@@ -9634,7 +9748,7 @@ TEXT ·convert32To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop152:
+loop156:
 	VPMOVSXDQ (CX)(BX*4), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXDQ 32(CX)(BX*4), Z0
@@ -9645,7 +9759,7 @@ loop152:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop152
+	JB        loop156
 	VZEROUPPER
 	RET
 
@@ -9662,7 +9776,7 @@ TEXT ·convert64To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop153:
+loop157:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -9673,7 +9787,7 @@ loop153:
 	VPMOVQB   Z0, 24(AX)(BX*1)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop153
+	JB        loop157
 	VZEROUPPER
 	RET
 
@@ -9690,7 +9804,7 @@ TEXT ·convert64To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop154:
+loop158:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQW   Z0, (AX)(BX*2)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -9701,7 +9815,7 @@ loop154:
 	VPMOVQW   Z0, 48(AX)(BX*2)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop154
+	JB        loop158
 	VZEROUPPER
 	RET
 
@@ -9718,7 +9832,7 @@ TEXT ·convert64To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop155:
+loop159:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQD   Z0, (AX)(BX*4)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -9729,7 +9843,7 @@ loop155:
 	VPMOVQD   Z0, 96(AX)(BX*4)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop155
+	JB        loop159
 	VZEROUPPER
 	RET
 
@@ -9748,14 +9862,14 @@ TEXT ·add8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop156:
+loop160:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPADDB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop156
+	JB        loop160
 	VZEROUPPER
 	RET
 
@@ -9774,7 +9888,7 @@ TEXT ·add16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop157:
+loop161:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPADDW    Z1, Z0, Z0
@@ -9785,7 +9899,7 @@ loop157:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop157
+	JB        loop161
 	VZEROUPPER
 	RET
 
@@ -9804,7 +9918,7 @@ TEXT ·add32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop158:
+loop162:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPADDD    Z1, Z0, Z0
@@ -9823,7 +9937,7 @@ loop158:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop158
+	JB        loop162
 	VZEROUPPER
 	RET
 
@@ -9842,7 +9956,7 @@ TEXT ·add64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop159:
+loop163:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPADDQ    Z1, Z0, Z0
@@ -9861,7 +9975,7 @@ loop159:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop159
+	JB        loop163
 	VZEROUPPER
 	RET
 
@@ -9880,14 +9994,14 @@ TEXT ·subtract8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop160:
+loop164:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPSUBB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop160
+	JB        loop164
 	VZEROUPPER
 	RET
 
@@ -9906,7 +10020,7 @@ TEXT ·subtract16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop161:
+loop165:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPSUBW    Z1, Z0, Z0
@@ -9917,7 +10031,7 @@ loop161:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop161
+	JB        loop165
 	VZEROUPPER
 	RET
 
@@ -9936,7 +10050,7 @@ TEXT ·subtract32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop162:
+loop166:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPSUBD    Z1, Z0, Z0
@@ -9955,7 +10069,7 @@ loop162:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop162
+	JB        loop166
 	VZEROUPPER
 	RET
 
@@ -9974,7 +10088,7 @@ TEXT ·subtract64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop163:
+loop167:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPSUBQ    Z1, Z0, Z0
@@ -9993,7 +10107,7 @@ loop163:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop163
+	JB        loop167
 	VZEROUPPER
 	RET
 
@@ -10012,7 +10126,7 @@ TEXT ·multiply8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop164:
+loop168:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPMULLW   Z0, Z1, Z2
@@ -10026,7 +10140,7 @@ loop164:
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop164
+	JB        loop168
 	VZEROUPPER
 	RET
 
@@ -10045,7 +10159,7 @@ TEXT ·multiply16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop165:
+loop169:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPMULLW   Z0, Z1, Z0
@@ -10056,7 +10170,7 @@ loop165:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop165
+	JB        loop169
 	VZEROUPPER
 	RET
 
@@ -10075,7 +10189,7 @@ TEXT ·multiply32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop166:
+loop170:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPMULLD   Z0, Z1, Z0
@@ -10094,7 +10208,7 @@ loop166:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop166
+	JB        loop170
 	VZEROUPPER
 	RET
 
@@ -10113,7 +10227,7 @@ TEXT ·multiply64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop167:
+loop171:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPMULLQ   Z0, Z1, Z0
@@ -10132,7 +10246,7 @@ loop167:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop167
+	JB        loop171
 	VZEROUPPER
 	RET
 
@@ -10157,7 +10271,7 @@ TEXT ·affine8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop168:
+loop172:
 	VMOVDQU64 (CX)(BX*1), Z2
 	VPMULLW   Z2, Z0, Z3
 	VPSLLW    $0x08, Z3, Z3
@@ -10171,7 +10285,7 @@ loop168:
 	VMOVDQU64 Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop168
+	JB        loop172
 	VZEROUPPER
 	RET
 
@@ -10196,7 +10310,7 @@ TEXT ·affine16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop169:
+loop173:
 	VMOVDQU64 (CX)(BX*2), Z2
 	VPMULLW   Z2, Z0, Z2
 	VPADDW    Z1, Z2, Z2
@@ -10207,7 +10321,7 @@ loop169:
 	VMOVDQU64 Z2, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop169
+	JB        loop173
 	VZEROUPPER
 	RET
 
@@ -10232,7 +10346,7 @@ TEXT ·affine32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop170:
+loop174:
 	VMOVDQU64 (CX)(BX*4), Z2
 	VPMULLD   Z2, Z0, Z2
 	VPADDD    Z1, Z2, Z2
@@ -10251,7 +10365,7 @@ loop170:
 	VMOVDQU64 Z2, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop170
+	JB        loop174
 	VZEROUPPER
 	RET
 
@@ -10276,7 +10390,7 @@ TEXT ·affine64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop171:
+loop175:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPADDQ    Z1, Z2, Z2
@@ -10295,7 +10409,7 @@ loop171:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop171
+	JB        loop175
 	VZEROUPPER
 	RET
 
@@ -10315,13 +10429,13 @@ TEXT ·minMax8AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop172:
+loop176:
 	VMOVDQU64     (AX)(DX*1), Z6
 	VPMINSB       Z6, Z1, Z1
 	VPMAXSB       Z6, Z3, Z3
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop172
+	JB            loop176
 	VPMINSB       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSB       Z4, Z1, Z1
@@ -10371,7 +10485,7 @@ TEXT ·minMax16AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop173:
+loop177:
 	VMOVDQU64     (AX)(DX*2), Z6
 	VPMINSW       Z6, Z1, Z1
 	VPMAXSW       Z6, Z3, Z3
@@ -10380,7 +10494,7 @@ loop173:
 	VPMAXSW       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop173
+	JB            loop177
 	VPMINSW       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSW       Z4, Z1, Z1
@@ -10426,7 +10540,7 @@ TEXT ·minMax32AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop174:
+loop178:
 	VMOVDQU64     (AX)(DX*4), Z6
 	VPMINSD       Z6, Z1, Z1
 	VPMAXSD       Z6, Z3, Z3
@@ -10441,7 +10555,7 @@ loop174:
 	VPMAXSD       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop174
+	JB            loop178
 	VPMINSD       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSD       Z4, Z1, Z1
@@ -10483,7 +10597,7 @@ TEXT ·minMax64AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop175:
+loop179:
 	VMOVDQU64     (AX)(DX*8), Z6
 	VPMINSQ       Z6, Z1, Z1
 	VPMAXSQ       Z6, Z3, Z3
@@ -10498,7 +10612,7 @@ loop175:
 	VPMAXSQ       Z6, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop175
+	JB            loop179
 	VPMINSQ       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSQ       Z4, Z1, Z1
@@ -10539,14 +10653,14 @@ TEXT ·sum8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop176:
+loop180:
 	VMOVDQU64     (AX)(DX*1), Z4
 	VPXORQ        Z4, Z3, Z4
 	VPSADBW       Z4, Z0, Z4
 	VPADDQ        Z4, Z1, Z1
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop176
+	JB            loop180
 	VPADDQ        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y5
 	VPADDQ        Z5, Z1, Z1
@@ -10578,7 +10692,7 @@ TEXT ·sum16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop177:
+loop181:
 	VPMOVSXWQ     (AX)(DX*2), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXWQ     16(AX)(DX*2), Z4
@@ -10589,7 +10703,7 @@ loop177:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop177
+	JB            loop181
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -10618,7 +10732,7 @@ TEXT ·sum32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop178:
+loop182:
 	VPMOVSXDQ     (AX)(DX*4), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXDQ     32(AX)(DX*4), Z4
@@ -10629,7 +10743,7 @@ loop178:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop178
+	JB            loop182
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -10658,7 +10772,7 @@ TEXT ·sum64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop179:
+loop183:
 	VMOVDQU64     (AX)(DX*8), Z4
 	VPADDQ        Z4, Z1, Z1
 	VMOVDQU64     64(AX)(DX*8), Z4
@@ -10669,7 +10783,7 @@ loop179:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop179
+	JB            loop183
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -10706,7 +10820,7 @@ TEXT ·sumWhere8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop180:
+loop184:
 	VMOVDQU64     (AX)(BX*1), Z5
 	VMOVDQU64     (CX)(BX*1), Z6
 	VPSUBB        Z6, Z0, Z6
@@ -10716,7 +10830,7 @@ loop180:
 	VPADDQ        Z5, Z2, Z2
 	ADDQ          $0x40, BX
 	CMPQ          BX, DX
-	JB            loop180
+	JB            loop184
 	VPADDQ        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y7
 	VPADDQ        Z7, Z2, Z2
@@ -10753,7 +10867,7 @@ TEXT ·sumWhere16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop181:
+loop185:
 	VPMOVSXWQ     (AX)(BX*2), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -10776,7 +10890,7 @@ loop181:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop181
+	JB            loop185
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -10810,7 +10924,7 @@ TEXT ·sumWhere32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop182:
+loop186:
 	VPMOVSXDQ     (AX)(BX*4), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -10833,7 +10947,7 @@ loop182:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop182
+	JB            loop186
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -10867,7 +10981,7 @@ TEXT ·sumWhere64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop183:
+loop187:
 	VMOVDQU64     (AX)(BX*8), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -10890,7 +11004,7 @@ loop183:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop183
+	JB            loop187
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -10924,7 +11038,7 @@ TEXT ·hash8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop184:
+loop188:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -10959,7 +11073,7 @@ loop184:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop184
+	JB        loop188
 	VZEROUPPER
 	RET
 
@@ -10984,7 +11098,7 @@ TEXT ·hash16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop185:
+loop189:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11019,7 +11133,7 @@ loop185:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop185
+	JB        loop189
 	VZEROUPPER
 	RET
 
@@ -11044,7 +11158,7 @@ TEXT ·hash32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop186:
+loop190:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11079,7 +11193,7 @@ loop186:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop186
+	JB        loop190
 	VZEROUPPER
 	RET
 
@@ -11104,7 +11218,7 @@ TEXT ·hash64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop187:
+loop191:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11139,7 +11253,7 @@ loop187:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop187
+	JB        loop191
 	VZEROUPPER
 	RET
 
@@ -11164,7 +11278,7 @@ TEXT ·hashInto8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop188:
+loop192:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11203,7 +11317,7 @@ loop188:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop188
+	JB        loop192
 	VZEROUPPER
 	RET
 
@@ -11228,7 +11342,7 @@ TEXT ·hashInto16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop189:
+loop193:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11267,7 +11381,7 @@ loop189:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop189
+	JB        loop193
 	VZEROUPPER
 	RET
 
@@ -11292,7 +11406,7 @@ TEXT ·hashInto32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop190:
+loop194:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11331,7 +11445,7 @@ loop190:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop190
+	JB        loop194
 	VZEROUPPER
 	RET
 
@@ -11356,7 +11470,7 @@ TEXT ·hashInto64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop191:
+loop195:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11395,7 +11509,7 @@ loop191:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop191
+	JB        loop195
 	VZEROUPPER
 	RET
 
@@ -11424,7 +11538,7 @@ TEXT ·runningSumAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop192:
+loop196:
 	VPADDQ    (AX)(DX*8), Z1, Z4
 	VALIGNQ   $0x07, Z2, Z4, Z5
 	VPADDQ    Z5, Z4, Z4
@@ -11471,7 +11585,7 @@ loop192:
 	VPADDQ    Z5, Z0, Z0
 	ADDQ      $0x20, DX
 	CMPQ      DX, CX
-	JB        loop192
+	JB        loop196
 	VMOVQ     X0, AX
 	MOVQ      AX, first+16(FP)
 	VZEROUPPER
@@ -11499,7 +11613,7 @@ TEXT ·findPairAVX512(SB), NOSPLIT, $0-32
 	XORL         BX, BX
 	LEAQ         -64(DX), SI
 
-loop193:
+loop197:
 	MOVQ     DX, DI
 	SUBQ     BX, DI
 	MOVL     $0x00000040, SI
@@ -11513,17 +11627,17 @@ loop193:
 	KANDQ    K2, K1, K1
 	KMOVQ    K1, SI
 	TZCNTQ   SI, SI
-	JCC      hit194
+	JCC      hit198
 	ADDQ     $0x40, BX
 	CMPQ     BX, DX
-	JB       loop193
+	JB       loop197
 	MOVQ     $-1, SI
-	JMP      done195
+	JMP      done199
 
-hit194:
+hit198:
 	ADDQ BX, SI
 
-done195:
+done199:
 	MOVQ SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -11595,9 +11709,9 @@ TEXT ·snappyAVX512(SB), NOSPLIT, $576-32
 	LEAQ         -128(CX)(SI*1), SI
 	SUBQ         $0x40, DI
 
-window196:
+window200:
 	CMPQ          CX, SI
-	JHI           done197
+	JHI           done201
 	VMOVDQU64     (CX), Z13
 	VPTESTNMB     Z0, Z13, K5
 	VPERMB        snappySizes<>+0(SB), Z13, Z14
@@ -11621,7 +11735,7 @@ window196:
 	VPERMB        Z14, Z15, Z14
 	VPCMPUD       $0x01, Z14, Z15, K5
 	TESTQ         R8, R8
-	JZ            done197
+	JZ            done201
 	VPADDB        Z12, Z15, Z14
 	VPERMB        Z13, Z14, Z13
 	VPANDQ        Z13, Z10, Z14
@@ -11653,21 +11767,21 @@ window196:
 	VALIGND       $0x0f, Z13, Z13, Z16
 	VMOVD         X16, R9
 	CMPQ          R9, DI
-	JGT           done197
+	JGT           done201
 	VPSUBD        Z4, Z15, Z16
 	VPCMPUD       $0x02, Z16, Z14, K7, K5
 	KORTESTW      K5, K5
-	JNZ           done197
+	JNZ           done201
 	VPCMPUD       $0x02, Z9, Z15, K7, K6
 	VMOVDQU64     Z8, Z16
 	VPMINUD       Z15, Z16, K7, Z16
 	VPCMPUD       $0x01, Z17, Z16, K5
 	KORTESTW      K5, K5
-	JNZ           general198
+	JNZ           general202
 	KMOVW         K6, R10
 	POPCNTL       R10, R10
 	CMPL          R10, $0x08
-	JCC           general198
+	JCC           general202
 	VMOVDQU64     Z15, Z13
 	VPSUBD        Z15, Z14, K7, Z13
 	VPBROADCASTQ  CX, Z16
@@ -11749,9 +11863,9 @@ window196:
 	VMOVDQU       (DX), X13
 	MOVL          188(BX), DX
 	VMOVDQU       X13, (AX)(DX*1)
-	JMP           copied199
+	JMP           copied203
 
-general198:
+general202:
 	KANDNW        K7, K6, K5
 	VMOVDQA32.Z   Z15, K6, Z16
 	VMOVDQU64     Z15, Z18
@@ -11907,12 +12021,12 @@ general198:
 	MOVL          380(BX), DX
 	VMOVDQU64     Z13, -64(AX)(DX*1)
 
-copied199:
+copied203:
 	MOVQ R9, DX
 	ADDQ R8, CX
-	JMP  window196
+	JMP  window200
 
-done197:
+done201:
 	MOVQ in+8(FP), AX
 	MOVQ 8(AX), AX
 	SUBQ AX, CX

@@ -1,9 +1,7 @@
 package serde
 
 import (
-	"bytes"
 	"encoding/base64"
-	"slices"
 	"strconv"
 
 	"github.com/emberhouse/emberhouse/sql/jsontext"
@@ -60,11 +58,17 @@ func reject(out *vector.Builder) Outcome {
 	return Unfit
 }
 
-func structReader(t types.Type, parts []JSONReader) JSONReader {
+// placesOf returns the position of each field of a struct, by its name.
+func placesOf(t types.Type) map[string]int {
 	places := map[string]int{}
 	for i, field := range t.Fields {
 		places[field.Name] = i
 	}
+	return places
+}
+
+func structReader(t types.Type, parts []JSONReader) JSONReader {
+	places := placesOf(t)
 	return func(out *vector.Builder, object jsontext.Value) (result Outcome) {
 		if object.Kind() != jsontext.Object {
 			return reject(out)
@@ -163,55 +167,4 @@ func scalarText(t *types.Type, value jsontext.Value) ([]byte, bool) {
 		return value.Text(), special
 	}
 	return value.Text(), !t.IsInteger()
-}
-
-// JSONColumnReader reads cells that each hold a valid JSON value.
-func (o *Options) JSONColumnReader(t types.Type, spelled Spelling) (ColumnReader, error) {
-	read, err := o.JSONReader(t, spelled)
-	if err != nil {
-		return nil, err
-	}
-	byRow := func(a *vector.Arena, cells Cells) (_ *vector.Vector, unfit []int32) {
-		out := vector.NewBuilder(a, t, len(cells.Spans))
-		for row := range cells.Spans {
-			if read(out, cells.At(row)) != Whole {
-				unfit = append(unfit, int32(row))
-			}
-		}
-		return out.Vector(), unfit
-	}
-	if t.IsNested() {
-		return byRow, nil
-	}
-	parser, err := o.Parser(t, spelled)
-	return func(a *vector.Arena, cells Cells) (*vector.Vector, []int32) {
-		if bare, ok := unwrapped(a, &t, cells); ok {
-			return parser.Column(a, bare)
-		}
-		return byRow(a, cells)
-	}, err
-}
-
-// unwrapped gives each value's [scalarText], unless one has none.
-func unwrapped(a *vector.Arena, t *types.Type, cells Cells) (bare Cells, ok bool) {
-	bare = Cells{slices.Clip(cells.Text), vector.Make[vector.Span](a, len(cells.Spans))}
-	isNumeric := t.IsNumeric()
-	isQuoted := t.Kind == types.KindString || t.Kind >= types.KindDate && t.Kind <= types.KindUUID
-	for row, span := range cells.Spans {
-		switch value := jsontext.Value(cells.At(row)); {
-		case len(value) == 0 || value[0] == 'n':
-			bare.Spans[row] = Null
-		case isNumeric && value[0] != '"':
-			bare.Spans[row] = span
-		case isQuoted && value[0] == '"' && bytes.IndexByte(value, '\\') < 0:
-			bare.Spans[row] = vector.Span{Offset: span.Offset + 1, Len: span.Len - 2}
-		default:
-			text, ok := scalarText(t, value)
-			if !ok {
-				return bare, false
-			}
-			bare.Replace(row, append(bare.Text, text...))
-		}
-	}
-	return bare, true
 }

@@ -42,21 +42,43 @@ func (o *Options) Parser(t types.Type, spelled Spelling) (Parser, error) {
 	times := &input.Reader{Dialect: types.Spark, Zone: datetime.ZoneOf(o.Zone), Terse: true}
 	switch t.Kind {
 	case types.KindDate:
-		return integers(t, absolute(t, times.Date)), nil
+		return plainFirst(times.Zone, integers(t, absolute(t, times.Date))), nil
 	case types.KindTime:
 		return integers(t, absolute(t, times.Time)), nil
 	case types.KindTimestamp:
-		return integers(t, absolute(t, times.Timestamp)), nil
+		return plainFirst(times.Zone, integers(t, absolute(t, times.Timestamp))), nil
 	case types.KindTimestampTZ:
-		return integers(t, absolute(t, times.Instant)), nil
+		return plainFirst(times.Zone, integers(t, absolute(t, times.Instant))), nil
 	case types.KindInterval:
-		return fixedParser[types.Duration]{t, (*vector.Builder).AppendDuration, func(text string) (types.Duration, bool) {
+		return fixedParser[types.Duration]{t: t, add: (*vector.Builder).AppendDuration, parse: func(text string) (types.Duration, bool) {
 			value, err := times.Interval(text, t)
 			return value, err == nil
 		}}, nil
 	default:
 		return nil, sqlerr.Unsupported("reading a field of type %s", t).WithHint("Read it as a string and cast that.")
 	}
+}
+
+// plainFirst spares most dates and timestamps the general parser. The zone is that of an instant that names none.
+func plainFirst(zone *datetime.Zone, p fixedParser[int64]) Parser {
+	kind := p.t.Kind
+	p.readUsual = func(values []int64, _ []uint8, cells Cells) int {
+		text := vector.AsString(cells.Text)
+		for row, span := range cells.Spans {
+			switch plain, ok := input.ReadPlain(text[span.Offset:][:max(span.Len, 0)]); {
+			case !ok:
+				return row
+			case kind == types.KindDate:
+				values[row] = int64(plain.Day)
+			case kind == types.KindTimestamp || plain.IsUTC:
+				values[row] = int64(plain.WallClock())
+			default:
+				values[row] = int64(zone.Instant(plain.WallClock(), types.Spark))
+			}
+		}
+		return len(cells.Spans)
+	}
+	return p
 }
 
 // absolute refuses text such as "today", whose value would change from one read to the next.
@@ -84,10 +106,10 @@ func (o *Options) patternParser(t types.Type) (Parser, error) {
 }
 
 func parseBool(text string) (int64, bool) {
-	if strings.EqualFold(text, "true") {
-		return 1, true
+	if len(text) == len("true") {
+		return 1, text == "true" || strings.EqualFold(text, "true")
 	}
-	return 0, strings.EqualFold(text, "false")
+	return 0, text == "false" || strings.EqualFold(text, "false")
 }
 
 // fixedParser reads a type whose values are stored in place.
@@ -95,10 +117,12 @@ type fixedParser[T vector.Fixed] struct {
 	t     types.Type
 	add   func(*vector.Builder, T)
 	parse func(string) (T, bool)
+	// readUsual, if it is set, reads cells for as long as it can do so quickly, and counts them. It may use the scales.
+	readUsual func(values []T, scales []uint8, cells Cells) int
 }
 
-func integers(t types.Type, parse func(string) (int64, bool)) Parser {
-	return fixedParser[int64]{t, (*vector.Builder).AppendInt, parse}
+func integers(t types.Type, parse func(string) (int64, bool)) fixedParser[int64] {
+	return fixedParser[int64]{t: t, add: (*vector.Builder).AppendInt, parse: parse}
 }
 
 func (p fixedParser[T]) Fits(text string) bool {
@@ -116,10 +140,15 @@ func (p fixedParser[T]) Append(out *vector.Builder, text string) bool {
 
 func (p fixedParser[T]) Column(a *vector.Arena, cells Cells) (_ *vector.Vector, unfit []int32) {
 	v, values := vector.New[T](a, p.t, len(cells.Spans))
-	text := vector.AsString(cells.Text)
-	for row, span := range cells.Spans {
+	text, scales := vector.AsString(cells.Text), vector.Make[uint8](a, len(values))
+	for row := 0; row < len(values); row++ {
+		if p.readUsual != nil && cells.Spans[row].Len > 0 {
+			if row += p.readUsual(values[row:], scales, Cells{cells.Text, cells.Spans[row:]}); row == len(values) {
+				break
+			}
+		}
 		var ok bool
-		if span.Len >= 0 {
+		if span := cells.Spans[row]; span.Len >= 0 {
 			if values[row], ok = p.parse(text[span.Offset:span.End()]); !ok {
 				unfit = append(unfit, int32(row))
 			}

@@ -1,6 +1,7 @@
 package serde
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -19,15 +20,13 @@ type Shape struct {
 	kinds  uint8
 	number types.Type
 	// hasWords says that some string was not a word for a float, such as NaN.
-	hasWords, areStringsText bool
-	strings                  Evidence
+	hasWords bool
+	strings  Evidence
 
 	element *Shape
 	// members are in the order in which their keys first came.
 	members []*member
 	places  map[string]int
-	// next is the member that is likely to come next.
-	next int
 }
 
 type member struct {
@@ -37,38 +36,80 @@ type member struct {
 
 // Observe takes in a value.
 func (s *Shape) Observe(typer *Typer, value jsontext.Value) {
-	kind := value.Kind()
-	if kind <= jsontext.Null {
-		return
+	if value != nil {
+		scratch := vector.NewSparseArena(nil)
+		defer scratch.Free()
+		s.observe(scratch, typer, value, []jsontext.Cell{{End: int32(len(value))}})
 	}
-	switch s.kinds |= 1 << kind; kind {
-	case jsontext.Number:
-		s.observeNumber(typer.options, value)
-	case jsontext.String:
-		if !s.hasWords {
-			_, isFloat := nonNumbers[string(value.Text())]
-			s.hasWords = !isFloat
+}
+
+// ObserveMembers takes in some objects of a text. Keys that are new keep the order in which the text has them.
+func (s *Shape) ObserveMembers(a *vector.Arena, typer *Typer, text []byte, members *jsontext.Columns) {
+	for _, column := range members.Filled() {
+		s.Member(column.Key).observe(a, typer, text, column.Cells)
+	}
+}
+
+// observe sorts some values by their kinds, and takes in all of each kind together.
+func (s *Shape) observe(a *vector.Arena, typer *Typer, text []byte, cells []jsontext.Cell) {
+	defer a.Rewind(a.Mark())
+	// Strings fill the spans from their start, and numbers from their end.
+	spans, stringCount, numberStart := vector.Make[vector.Span](a, len(cells)), 0, len(cells)
+	var elements []jsontext.Cell
+	var members jsontext.Columns
+	for _, cell := range cells {
+		switch span := (vector.Span{Offset: cell.Start, Len: cell.End - cell.Start}); text[cell.Start] {
+		case '"':
+			spans[stringCount], stringCount = span, stringCount+1
+		case 'n':
+		case 't', 'f':
+			s.kinds |= 1 << jsontext.Boolean
+		case '[':
+			s.kinds, elements = s.kinds|1<<jsontext.Array, jsontext.AppendElements(elements, text, int(cell.Start))
+		case '{':
+			s.kinds |= 1 << jsontext.Object
+			members.Take(text, int(cell.Start), int(cell.End), 0)
+		default:
+			spans[numberStart-1], numberStart = span, numberStart-1
 		}
-		if typer.options.Guessing && !s.areStringsText {
-			s.areStringsText = !typer.Observe(&s.strings, vector.AsString(value.Text()))
+	}
+	s.observeStrings(typer, text, spans[:stringCount])
+	s.observeNumbers(typer.options, text, spans[numberStart:])
+	if s.ObserveMembers(a, typer, text, &members); elements != nil {
+		s.elements().observe(a, typer, text, elements)
+	}
+}
+
+func (s *Shape) observeNumbers(o *Options, text []byte, spans []vector.Span) {
+	for row := 0; row < len(spans) && s.number.Kind != types.KindFloat64; row++ {
+		if s.kinds |= 1 << jsontext.Number; s.number.Kind == types.KindInt64 {
+			row += guess.SkipNumbers(text, spans[row:], '.', guess.Limits{Whole: types.MaxInt64Precision})
 		}
-	case jsontext.Array:
-		for element := range value.Elements() {
-			s.elements().Observe(typer, element)
-		}
-	case jsontext.Object:
-		for key, value := range value.Members() {
-			s.Member(key).Observe(typer, value)
+		if row < len(spans) {
+			s.number = Widest(s.number, o.typeOfNumber(vector.AsString(text[spans[row].Offset:spans[row].End()])))
 		}
 	}
 }
 
-func (s *Shape) observeNumber(o *Options, number []byte) {
-	if s.number.Kind == types.KindFloat64 {
+// observeStrings takes their quotes off the spans.
+func (s *Shape) observeStrings(typer *Typer, text []byte, spans []vector.Span) {
+	if len(spans) == 0 {
 		return
 	}
-	if _, scale, ok := guess.ShortNumber(vector.AsString(number), '.'); !ok || scale > 0 || s.number.Kind != types.KindInt64 {
-		s.number = Widest(s.number, o.typeOfNumber(vector.AsString(number)))
+	s.kinds |= 1 << jsontext.String
+	value := func(bare vector.Span) []byte { return jsontext.Value(text[bare.Offset-1 : bare.End()+1]).Text() }
+	for i, span := range spans {
+		if spans[i] = (vector.Span{Offset: span.Offset + 1, Len: span.Len - 2}); spans[i].Len == 0 {
+			s.strings.Observe("") // Unlike an empty field of CSV, this is a value.
+			s.strings.unpatterned = math.MaxUint32
+		}
+	}
+	s.hasWords = s.hasWords || slices.ContainsFunc(spans, func(bare vector.Span) bool {
+		_, isFloat := nonNumbers[string(value(bare))]
+		return !isFloat
+	})
+	if typer.options.Guessing {
+		typer.Observe(&s.strings, text, spans, value)
 	}
 }
 
@@ -80,18 +121,7 @@ func (s *Shape) elements() *Shape {
 }
 
 // Member returns the shape of the values that an object has under a key, which has its quotes.
-func (s *Shape) Member(key jsontext.Value) *Shape {
-	if s.next >= len(s.members) {
-		s.next = 0
-	}
-	if len(s.members) == 0 || s.members[s.next].quoted != string(key) {
-		s.next = s.place(key)
-	}
-	s.next++
-	return &s.members[s.next-1].Shape
-}
-
-func (s *Shape) place(quoted jsontext.Value) int {
+func (s *Shape) Member(quoted jsontext.Value) *Shape {
 	key := quoted.Text()
 	place, known := s.places[string(key)]
 	if !known {
@@ -101,7 +131,7 @@ func (s *Shape) place(quoted jsontext.Value) int {
 		place, s.members = len(s.members), append(s.members, &member{key: string(key), quoted: string(quoted)})
 		s.places[s.members[place].key] = place
 	}
-	return place
+	return &s.members[place].Shape
 }
 
 // Merge takes in the values that another shape has seen.

@@ -8,6 +8,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/serde/guess"
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
 // Widest is the scalar type that holds the values of both.
@@ -103,16 +104,32 @@ type Evidence struct {
 
 var patternedTypes = [...]types.Type{types.Date, types.TimestampTZ}
 
-// Observe takes in a string, and reports whether another could still change the type.
-func (f *Typer) Observe(e *Evidence, text string) (isOpen bool) {
-	for i := 0; f.hasPatterns && i < len(patternedTypes); i++ {
+// Observe takes in those of some cells that are not empty, and stops as soon as they can be only text.
+// It asks for the value of a cell that is unusual, for that may have escapes.
+func (f *Typer) Observe(e *Evidence, text []byte, spans []vector.Span, value func(vector.Span) []byte) {
+	for row := 0; row < len(spans); row++ {
+		if !f.hasPatterns {
+			row += e.SkipUsual(text, spans[row:])
+		}
+		if row == len(spans) || spans[row].Len <= 0 {
+			continue
+		}
+		cell := vector.AsString(value(spans[row]))
+		if isPatterned := f.hasPatterns && f.observePatterns(e, cell); !e.Observe(cell) && !isPatterned {
+			return
+		}
+	}
+}
+
+func (f *Typer) observePatterns(e *Evidence, text string) (isOpen bool) {
+	for i := range patternedTypes {
 		if kind := patternedTypes[i].Kind; f.isPatterned(e, kind) && f.parsers[kind].Fits(text) {
 			isOpen = true
 		} else {
 			e.unpatterned |= 1 << kind
 		}
 	}
-	return e.Observe(text) || isOpen
+	return isOpen
 }
 
 func (f *Typer) isPatterned(e *Evidence, kind types.Kind) bool {

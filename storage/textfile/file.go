@@ -113,6 +113,14 @@ func (f *File) Layout() Layout { return f.layout }
 
 func (f *File) needsWalking() bool { return !f.isStream && (f.frame.Cut != nil || f.frame.Footer > 0) }
 
+// isSmall reports whether the records of a file that is not a stream make one block.
+func (f *File) isSmall() bool { return f.source.Identity.Size-int64(f.frame.Start) <= blockBytes }
+
+// hasKnownParts reports whether the file's blocks can be read apart, without walking it first.
+func (f *File) hasKnownParts() bool {
+	return !f.isStream && (!f.needsWalking() || f.isSmall() || f.starts.Load() != nil)
+}
+
 // Parts returns where each piece that can be read apart starts, and then where the last ends. Lines belong
 // to the piece in which the line before them ends, so the file is read now only if records may span lines.
 func (f *File) Parts() ([]int64, error) {
@@ -120,7 +128,7 @@ func (f *File) Parts() ([]int64, error) {
 	switch {
 	case f.isStream:
 		return []int64{0, size}, nil
-	case !f.needsWalking() || size-start <= blockBytes:
+	case !f.needsWalking() || f.isSmall():
 		starts := []int64{start}
 		for at := start + blockBytes; at < size; at += blockBytes {
 			starts = append(starts, at)

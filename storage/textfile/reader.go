@@ -2,16 +2,20 @@ package textfile
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/serde"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/datafile"
 )
+
+var errChanged = errors.New("it changed while it was being read")
 
 // Projection is some columns of one file.
 type Projection struct {
@@ -94,16 +98,24 @@ func (r *Reader) Next() (_ int, err error) {
 		r.arena.Reset()
 		clear(r.columns)
 		r.number, r.isSplit, r.end = r.number+1, false, 0
-		r.extent, err = cache.Load(r.cache(), r.key(len(r.columns)), func() (extent, int, error) {
-			err := r.split()
-			return r.extent, 0, err
-		})
-		if err != nil {
+		if r.extent, err = r.measure(); err != nil {
 			return 0, r.projection.file.explain(err)
 		}
 	}
 	r.start, r.end = r.end, min(r.end+r.request.BatchSize, r.extent.rows)
 	return r.end - r.start, nil
+}
+
+// measure splits the current block only if neither the survey of the file nor the cache has its extent.
+func (r *Reader) measure() (extent, error) {
+	file, block := r.projection.file, r.part+r.number
+	if rows := file.format.schema.Rows[file.source.Identity]; block < len(rows) && file.format.mode() != serde.DropMalformed {
+		return extent{int(rows[block]), !file.isStream || block == len(rows)-1}, nil
+	}
+	return cache.Load(r.cache(), r.key(len(r.columns)), func() (extent, int, error) {
+		err := r.split()
+		return r.extent, 0, err
+	})
 }
 
 // Column returns the selected rows of the projection's column i in the current batch.
@@ -183,9 +195,11 @@ func (r *Reader) split() (err error) {
 	if err != nil {
 		return err
 	}
-	r.extent.isLast = block.IsLast || !file.isStream
-	r.extent.rows, err = r.decoder.split(r.arena, block)
-	r.isSplit = err == nil
+	rows, err := r.decoder.split(r.arena, block)
+	if err == nil && r.end > 0 && rows != r.extent.rows { // Rows were promised by an earlier reading.
+		return errChanged
+	}
+	r.extent, r.isSplit = extent{rows, block.IsLast || !file.isStream}, err == nil
 	return err
 }
 

@@ -89,6 +89,8 @@ type Schema struct {
 	Spelling serde.Spelling
 	// Notices tell the user what was assumed.
 	Notices []string
+	// Rows is nil unless the files were read to find the columns.
+	Rows RowCounts
 }
 
 // Settings are the options that every syntax has.

@@ -103,12 +103,10 @@ func (r *Reader) Interval(text string, t types.Type) (types.Duration, error) {
 	return datetime.FitInterval(value, t)
 }
 
-func (r *Reader) read(text string, kind types.Kind) (reading, error) {
-	read, ok := plainISO(text)
-	if ok && kind != types.KindTime {
-		return read, nil
+func (r *Reader) read(text string, kind types.Kind) (read reading, err error) {
+	if plain, ok := ReadPlain(text); ok && kind != types.KindTime {
+		return reading{day: plain.Day, clock: plain.Clock, hasOffset: plain.IsUTC}, nil
 	}
-	var err error
 	if r.Dialect == types.Spark {
 		read, err = r.readSpark(text, kind)
 	} else {
@@ -158,34 +156,6 @@ func (r *Reader) relative(word string) (read reading, ok bool) {
 		return reading{day: today + 1}, true
 	}
 	return reading{}, false
-}
-
-// IsPlain reports whether text is yyyy-mm-dd[ hh:mm:ss[.ffffff]], and of a moment that exists.
-func IsPlain(text string) bool {
-	_, ok := plainISO(text)
-	return ok
-}
-
-// plainISO reads yyyy-mm-dd[ hh:mm:ss[.ffffff]], on which the dialects agree.
-func plainISO(text string) (read reading, ok bool) {
-	const dateLength, secondsLength, longest = 10, 19, 26
-	if len(text) < dateLength || len(text) > longest || text[4] != '-' || text[7] != '-' {
-		return read, false
-	}
-	century, year := pair(text), pair(text[2:])
-	read.day, ok = datetime.Civil{Year: century*100 + year, Month: pair(text[5:]), Day: pair(text[8:])}.Date()
-	if !ok || century|year <= 0 || len(text) == dateLength {
-		return read, ok && century|year > 0
-	}
-	if len(text) < secondsLength || text[10] != ' ' && text[10] != 'T' || text[13] != ':' || text[16] != ':' {
-		return read, false
-	}
-	clock, rest := datetime.Clock{Hour: pair(text[11:]), Minute: pair(text[14:]), Second: pair(text[17:])}, cursor(text[secondsLength:])
-	if rest.take('.') {
-		clock.Micro = truncatedMicros(rest.digits())
-	}
-	read.clock = clock.Time()
-	return read, rest == "" && isOrdinary(clock)
 }
 
 // pair returns the number that two digits at the start of text spell, or -1.

@@ -154,3 +154,21 @@ func findPair(s isa) {
 	Label(done)
 	Store(found, Return("first"))
 }
+
+// matchBits sets a bit of out for each byte that equals x.
+func matchBits(s isa) {
+	text, wanted, out := slice("a", 1), s.broadcast(1, argument("x")), argument("out")
+	loop(blockRows, func(at row) {
+		if s == avx512 {
+			matches := K()
+			VPCMPB(isEqual, text.at(at), wanted, matches)
+			KMOVQ(matches, Mem{Base: out})
+		}
+		for offset := 0; s == avx2 && offset < blockRows; offset += s.bytes {
+			matches := GP32()
+			VPMOVMSKB(s.apply(VPCMPEQB, text.at(at.plus(offset)), wanted), matches)
+			MOVL(matches, Mem{Base: out, Disp: offset / 8})
+		}
+		ADDQ(U8(blockRows/8), out)
+	})
+}

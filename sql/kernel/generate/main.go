@@ -26,9 +26,9 @@ type family struct {
 
 var families = []family{
 	{"inRange", eachWidth(inRange)}, {"less", eachWidth(less)}, {"equal", eachWidth(equal)},
-	{"testBits", eachWidth(testBits)},
+	{"testBits", eachWidth(testBits)}, {"matchBits", single(matchBits)},
 	{"and", single(and)}, {"or", single(or)}, {"andNot", single(andNot)}, {"not", single(not)},
-	{"rows", single(rows)}, {"compress", eachWidth(compress)}, {"expand", expandEntry},
+	{"rows", single(rows)}, {"setBits", setBitsEntry}, {"compress", eachWidth(compress)}, {"expand", expandEntry},
 	{"lookUp", lookUpEntry}, {"unpack", unpackEntry}, {"gather", gatherEntry}, {"convert", convertEntry},
 	{"add", eachWidth(add)}, {"subtract", eachWidth(subtract)}, {"multiply", eachWidth(multiply)},
 	{"affine", eachWidth(affine)},

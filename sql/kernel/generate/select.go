@@ -17,6 +17,8 @@ var setBits = table("setBits", 256*8, func(i int) int {
 	return bits.TrailingZeros8(mask) % 8
 })
 
+var ascendingBytes = table("ascendingBytes", 64, func(i int) int { return i })
+
 // selectLanes walks the mask b a group of lanes at a time. It calls keep with a bit for each lane,
 // and the place of the chosen ones in the dense column.
 func selectLanes(s isa, dense column, lanes int, keep func(at row, bits GPVirtual, place Mem)) {
@@ -130,4 +132,36 @@ func expand(s isa, w width) {
 		pick(w, VPEXPANDB, VPEXPANDW, VPEXPANDD, VPEXPANDQ)(from, chosen, lanes)
 		s.move(lanes, out.at(at))
 	})
+}
+
+// setBitsEntry leaves AVX2 to the Go loop, for it cannot compress bytes.
+func setBitsEntry(s isa, name string) string {
+	if s == avx2 {
+		return "nil"
+	}
+	return single(listSetBits)(s, name)
+}
+
+// listSetBits packs the positions within a word as bytes, and widens sixteen at a time.
+func listSetBits(s isa) {
+	bitmap, out, count := argument("a"), slice("out", 4), zeroed()
+	ascending, step, first := s.load(ascendingBytes), s.constant(4, 64), s.constant(4, 0)
+	loop(blockRows, func(row) {
+		chosen, word, place, again := K(), GP64(), GP64(), newLabel("sixteen")
+		MOVQ(Mem{Base: bitmap}, word)
+		KMOVQ(word, chosen)
+		packed := s.apply(ternary(VPCOMPRESSB_Z), ascending, chosen)
+		MOVQ(count, place)
+		POPCNTQ(word, word)
+		ADDQ(word, count)
+		Label(again)
+		VMOVDQU64(s.add(4, s.apply(VPMOVZXBD, packed.AsX()), first), out.at(row{index: place}))
+		VALIGND(U8(4), packed, packed, packed)
+		ADDQ(U8(16), place)
+		CMPQ(place, count)
+		JB(LabelRef(again))
+		VPADDD(step, first, first)
+		ADDQ(U8(8), bitmap)
+	})
+	Store(count, Return("first"))
 }

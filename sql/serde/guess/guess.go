@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
 // Style is a way of spelling values, or a set of them.
@@ -62,8 +63,11 @@ type Column struct {
 
 // Observe takes in a value, and reports whether the column may still be other than text.
 func (c *Column) Observe(text string) bool {
-	c.traits |= hasValue
 	open, fits := all&^c.ruledOut, Plain
+	if open == Plain || open&^numbers == 0 && c.observePlainNumber(text, open) {
+		return open != Plain
+	}
+	c.traits |= hasValue
 	if open&numbers != 0 {
 		fits = c.observeNumber(text, open)
 	}
@@ -75,6 +79,35 @@ func (c *Column) Observe(text string) bool {
 	}
 	c.ruledOut |= all &^ fits
 	return c.ruledOut != all
+}
+
+// SkipUsual takes in the cells of a text for as long as they are empty or like the values so far, and counts them.
+// It is much quicker than [Column.Observe], which must be given the cell at which it stops.
+func (c *Column) SkipUsual(text []byte, spans []vector.Span) int {
+	switch open := all &^ c.ruledOut; {
+	case open == Plain:
+		return len(spans)
+	case open&^numbers == 0:
+		limits := Limits{Whole: min(c.whole, floatDigits), Total: printedDigits}
+		if open != numbers && c.traits&open.pointTrait() != 0 {
+			limits.Scale = c.scale
+		}
+		return SkipNumbers(text, spans, open.Point(), limits)
+	case open&^dates == 0:
+		return c.skipPlainMoments(vector.AsString(text), spans)
+	case open == trueOrFalse:
+		return skipBooleans(vector.AsString(text), spans)
+	}
+	return 0
+}
+
+func skipBooleans(text string, spans []vector.Span) int {
+	for row, span := range spans {
+		if span.Len > 0 && text[span.Offset:span.End()] != "true" && text[span.Offset:span.End()] != "false" {
+			return row
+		}
+	}
+	return len(spans)
 }
 
 // Merge adds what other values of the column have shown.

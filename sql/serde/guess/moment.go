@@ -7,6 +7,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/datetime"
 	"github.com/emberhouse/emberhouse/sql/datetime/input"
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
 // moment is what the text of a date, a time or both says.
@@ -20,13 +21,26 @@ type moment struct {
 	rest string
 }
 
-func (c *Column) observeMoment(text string) (fits Style) {
-	if isDate := len(text) == len(time.DateOnly); (isDate || len(text) == len(time.DateTime)) && input.IsPlain(text) {
-		if !isDate {
+// skipPlainMoments takes in dates and timestamps for as long as they are as programs write them.
+func (c *Column) skipPlainMoments(text string, spans []vector.Span) int {
+	for row, span := range spans {
+		if span.Len <= 0 {
+			continue
+		}
+		plain, ok := input.ReadPlain(text[span.Offset:span.End()])
+		switch {
+		case !ok:
+			return row
+		case plain.IsUTC:
+			c.traits |= hasClock | hasZone
+		case plain.HasClock:
 			c.traits |= hasClock
 		}
-		return dates
 	}
+	return len(spans)
+}
+
+func (c *Column) observeMoment(text string) (fits Style) {
 	var m moment
 	if !m.read(text) {
 		if m = (moment{rest: text}); m.readClock() && m.rest == "" {

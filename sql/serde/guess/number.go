@@ -3,7 +3,9 @@ package guess
 import (
 	"strconv"
 	"strings"
+	"unicode"
 
+	"github.com/emberhouse/emberhouse/sql/digits"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
@@ -16,23 +18,22 @@ const (
 
 // ShortNumber reads the usual number: up to 18 digits, perhaps with a minus before them and a point among them.
 func ShortNumber(text string, point byte) (unscaled int64, scale int, ok bool) {
-	start := 0
-	if len(text) > 1 && text[0] == '-' {
-		start = 1
+	unsigned := strings.TrimPrefix(text, "-")
+	if unsigned == "" || len(text) > types.MaxInt64Precision {
+		return 0, 0, false
 	}
-	for i := start; i < len(text); i++ {
-		if digit := text[i] - '0'; digit <= 9 {
-			unscaled = unscaled*10 + int64(digit)
-		} else if text[i] == point && scale == 0 && i+1 < len(text) {
-			scale = len(text) - 1 - i
-		} else {
+	unscaled, whole := digits.Leading(unsigned)
+	if whole < len(unsigned) {
+		var fraction int64
+		if fraction, scale = digits.Leading(unsigned[whole+1:]); unsigned[whole] != point || scale == 0 || whole+1+scale < len(unsigned) {
 			return 0, 0, false
 		}
+		unscaled = unscaled*digits.PowersOfTen[scale] + fraction
 	}
-	if start == 1 {
+	if len(unsigned) < len(text) {
 		unscaled = -unscaled
 	}
-	return unscaled, scale, len(text) > 0 && len(text) <= types.MaxInt64Precision
+	return unscaled, scale, true
 }
 
 // Point is the character before a number's fraction.
@@ -54,7 +55,8 @@ var (
 
 // Respell turns a number of this style into a plain one.
 func (s Style) Respell(text string) string {
-	if s == Plain {
+	// Every mark that groups digits before a point comes before the minus in ASCII, or is not in ASCII.
+	if s == Plain || s == DecimalPoint && !strings.ContainsFunc(text, func(c rune) bool { return c < '-' || c > unicode.MaxASCII }) {
 		return text
 	}
 	return respellers[s].Replace(text)
@@ -62,9 +64,6 @@ func (s Style) Respell(text string) string {
 
 // observeNumber returns the styles, among those that are open, in which text is a number.
 func (c *Column) observeNumber(text string, open Style) (fits Style) {
-	if c.observeShort(text, open&numbers) {
-		return open & numbers
-	}
 	for _, word := range [...]string{"nan", "inf", "infinity"} {
 		if unsigned := strings.TrimLeft(text, "+-"); len(text)-len(unsigned) <= 1 && strings.EqualFold(unsigned, word) && (word != "nan" || unsigned == text) {
 			c.traits |= isFloat
@@ -85,24 +84,37 @@ func (c *Column) observeNumber(text string, open Style) (fits Style) {
 	return fits
 }
 
-// observeShort is the quick way to take in a number that rules out neither open style.
-func (c *Column) observeShort(text string, open Style) bool {
-	_, scale, ok := ShortNumber(text, open.Point())
-	if !ok || len(text) > floatDigits || scale > 0 && open == numbers {
+// observePlainNumber is the quick way to take in a number that rules out no open style, and fits an int64 or a float.
+func (c *Column) observePlainNumber(text string, open Style) bool {
+	unsigned := strings.TrimPrefix(text, "-")
+	_, whole := digits.Leading(unsigned)
+	if whole == 0 || whole > 1 && unsigned[0] == '0' {
 		return false
 	}
-	if text[0] == '-' {
-		text = text[1:]
+	if whole == len(unsigned) && whole > floatDigits {
+		const greatest = "9223372036854775807"
+		if whole > len(greatest) || whole == len(greatest) && unsigned > greatest {
+			return false
+		}
+		c.traits |= exceedsFloat
+	} else if whole < len(unsigned) {
+		_, scale := digits.Leading(unsigned[whole+1:])
+		if open == numbers || unsigned[whole] != open.Point() || scale == 0 || whole+1+scale < len(unsigned) || whole > floatDigits ||
+			whole+scale > printedDigits && len(strings.TrimLeft(unsigned, "0.,")) > printedDigits {
+			return false
+		}
+		c.traits, c.scale = c.traits|open.pointTrait(), max(c.scale, scale)
 	}
-	whole := len(text) - scale - min(scale, 1)
-	if whole > 1 && text[0] == '0' {
-		return false
-	}
-	if scale > 0 {
-		c.traits |= [...]trait{DecimalPoint: hasPoint, DecimalComma: hasComma}[open]
-	}
-	c.traits, c.whole, c.scale = c.traits|hasDigits, max(c.whole, whole), max(c.scale, scale)
+	c.traits, c.whole = c.traits|hasDigits, max(c.whole, whole)
 	return true
+}
+
+// pointTrait is what a fraction in this style shows.
+func (s Style) pointTrait() trait {
+	if s == DecimalComma {
+		return hasComma
+	}
+	return hasPoint
 }
 
 // isWellGrouped reports whether any marks in a number's whole part set off groups of three digits, and none follow it.
@@ -159,12 +171,8 @@ func (c *Column) decideNumber(open, usual Style) (types.Type, Style) {
 	default:
 		return types.String, Plain
 	}
-	fractionMark := hasPoint
-	if style == DecimalComma {
-		fractionMark = hasComma
-	}
 	scale := c.scale
-	if marks&fractionMark == 0 {
+	if marks&style.pointTrait() == 0 {
 		scale = 0
 	}
 	switch {

@@ -43,7 +43,7 @@ func (s *Syntax) Infer(ctx context.Context, files []*textfile.File) (schema text
 		return schema, err
 	}
 	columns := make([]observed, len(schema.Fields))
-	err = textfile.Survey(ctx, files, func(a *vector.Arena, file *textfile.File, block textfile.Block) (findings, error) {
+	schema.Rows, err = textfile.Survey(ctx, files, func(a *vector.Arena, file *textfile.File, block textfile.Block) (findings, int, error) {
 		return s.observe(a, typer, file, block, schema.Fields)
 	}, func(seen findings) {
 		for i := range columns {
@@ -91,14 +91,14 @@ func (s *Syntax) columnsOf(files []*textfile.File) (fields []types.Field, notice
 	return fields, notices, nil
 }
 
-func (s *Syntax) observe(a *vector.Arena, typer *serde.Typer, file *textfile.File, block textfile.Block, fields []types.Field) (seen findings, err error) {
+func (s *Syntax) observe(a *vector.Arena, typer *serde.Typer, file *textfile.File, block textfile.Block, fields []types.Field) (seen findings, rows int, err error) {
 	splitter, err := file.Layout().NewSplitter(fields)
 	if err != nil {
-		return seen, err
+		return seen, 0, err
 	}
 	records, faults := splitter.Split(a, block)
 	if len(faults) > 0 && !s.Mode.IsLenient() {
-		return seen, file.FaultError(block, records[faults[0].Row], faults[0].Problem)
+		return seen, 0, file.FaultError(block, records[faults[0].Row], faults[0].Problem)
 	}
 	if last := len(records) - 1; s.Guessing && block.IsLast && last >= 0 && isTotal(block.Text[records[last].Offset:records[last].End()]) {
 		seen.notices = []string{fmt.Sprintf("the last row of file %q looks like a total of the others, and is read as data", file.Name())}
@@ -114,17 +114,17 @@ func (s *Syntax) observe(a *vector.Arena, typer *serde.Typer, file *textfile.Fil
 		seen.columns[i].add(typer, cells, s.Guessing)
 		a.Rewind(mark)
 	}
-	return seen, nil
+	return seen, len(records), nil
 }
 
 // add stops as soon as the column can be only text.
 func (o *observed) add(typer *serde.Typer, cells serde.Cells, isGuessing bool) {
+	if isGuessing {
+		typer.Observe(&o.evidence, cells.Text, cells.Spans, func(span vector.Span) []byte { return cells.Text[span.Offset:span.End()] })
+		return
+	}
 	for row := 0; row < len(cells.Spans) && o.widest.Kind != types.KindString; row++ {
-		switch text := vector.AsString(cells.At(row)); {
-		case text == "":
-		case isGuessing && !typer.Observe(&o.evidence, text):
-			return
-		case !isGuessing && !typer.Fits(o.widest.Kind, text):
+		if text := vector.AsString(cells.At(row)); text != "" && !typer.Fits(o.widest.Kind, text) {
 			o.widest = typer.Widen(o.widest, text)
 		}
 	}

@@ -2,7 +2,6 @@ package csv
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/serde"
@@ -119,8 +118,10 @@ func (s *splitter) Split(a *vector.Arena, block textfile.Block) (_ []vector.Span
 	if s.grid = s.rules.Split(a, block.Text); s.syntax.Guessing && s.width > 1 {
 		s.grid.DropEmptyRows()
 	}
+	unclosed := s.grid.Unclosed
 	for row := range s.grid.Records {
-		if _, isUnclosed := slices.BinarySearch(s.grid.Unclosed, row); isUnclosed {
+		if len(unclosed) > 0 && unclosed[0] == row {
+			unclosed = unclosed[1:]
 			faults = append(faults, textfile.Fault{Row: row, Problem: s.quoteProblem()})
 		} else if width := s.grid.Width(row); width != s.width {
 			faults = append(faults, textfile.Fault{Row: row, Problem: fmt.Sprintf("the row has %d fields where %d are expected", width, s.width)})
@@ -141,10 +142,14 @@ func (s *splitter) Cells(a *vector.Arena, column int) serde.Cells {
 		return serde.NullCells(a, len(s.grid.Records))
 	}
 	cells, null := s.grid.Column(a, s.places[column]), s.syntax.NullValue
+	if s.syntax.isOpenCSV {
+		return cells
+	}
 	// A quoted empty field is a string once NULL has a spelling of its own.
 	keepsQuoted := null != "" && !s.syntax.Guessing
-	for row := 0; row < len(cells.Spans) && !s.syntax.isOpenCSV; row++ {
-		switch span := cells.Spans[row]; {
+	for row, span := range cells.Spans {
+		switch {
+		case int(span.Len) > len(null):
 		case span.Len == 0 && keepsQuoted && span.Offset > 0 && cells.Text[span.Offset-1] == s.rules.Quote:
 		case span.Len == 0 || int(span.Len) == len(null) && string(cells.At(row)) == null:
 			cells.Spans[row] = serde.Null

@@ -25,17 +25,49 @@ func raw(ends []int32, start int32, column int, separatorWidth int32) vector.Spa
 // Column returns one field of every record, without its quotes.
 func (g *Grid) Column(a *vector.Arena, column int) serde.Cells {
 	cells := serde.Cells{Text: slices.Clip(g.Text), Spans: vector.Make[vector.Span](a, len(g.Records))}
-	text, quote, trimsEnd := g.Text, g.rules.Quote, g.rules.TrimTrailing
-	firsts, width := g.firsts, int32(len(g.rules.Separator))
-	for row := range cells.Spans {
-		span := raw(g.ends[firsts[row]:firsts[row+1]], g.Records[row].Offset, column, width)
-		if cells.Spans[row] = span; span.Len > 0 {
-			if first := text[span.Offset]; first == quote || first <= ' ' || trimsEnd && text[span.End()-1] <= ' ' {
-				g.rules.unwrap(&cells, row)
-			}
+	if column < g.tidyWidth {
+		if g.tidyColumn(cells.Spans, column); g.hasQuotes {
+			dropQuotes(cells, g.rules.Quote)
+		}
+		return cells
+	}
+	for row, record := range g.Records {
+		cells.Spans[row] = raw(g.ends[g.firsts[row]:g.firsts[row+1]], record.Offset, column, int32(len(g.rules.Separator)))
+	}
+	g.rules.unwrapAll(&cells)
+	return cells
+}
+
+func dropQuotes(cells serde.Cells, quote byte) {
+	for row, span := range cells.Spans {
+		if span.Len > 0 && cells.Text[span.Offset] == quote {
+			cells.Spans[row] = vector.Span{Offset: span.Offset + 1, Len: span.Len - 2}
 		}
 	}
-	return cells
+}
+
+// tidyColumn steps through the ends of rows that all have one width.
+func (g *Grid) tidyColumn(spans []vector.Span, column int) {
+	ends, width := g.ends, g.tidyWidth
+	if column == 0 {
+		for row, record := range g.Records[:len(spans)] {
+			spans[row] = vector.Span{Offset: record.Offset, Len: ends[row*width] - record.Offset}
+		}
+	} else {
+		for row := range spans {
+			start := ends[column-1] + 1
+			spans[row], column = vector.Span{Offset: start, Len: ends[column] - start}, column+width
+		}
+	}
+}
+
+func (r *Rules) unwrapAll(cells *serde.Cells) {
+	text := cells.Text
+	for row, span := range cells.Spans {
+		if span.Len > 0 && (text[span.Offset] == r.Quote || text[span.Offset] <= ' ' || r.TrimTrailing && text[span.End()-1] <= ' ') {
+			r.unwrap(cells, row)
+		}
+	}
 }
 
 // Row returns the fields of one record, without their quotes.

@@ -1,6 +1,7 @@
 // Package grid cuts delimited text into records and fields.
 //
-// Vector kernels first find every byte that could matter, and a loop over those alone follows the quotes.
+// Most text is regular: its quotes only ever enclose whole fields. Arithmetic on bitmaps then finds every field, 64
+// bytes at a time. In other text, vector kernels find the bytes that could matter, and a loop follows the quotes.
 // A field is only where it ends until its column is asked for.
 package grid
 
@@ -38,6 +39,10 @@ type Grid struct {
 	ends, firsts []int32
 	// ended is the length of the records that have a line end.
 	ended int
+	// tidyWidth is the width of all rows, if they have the same and no field has white space to drop or anything
+	// to unescape. Else it is zero. Fields may then still have quotes around them.
+	tidyWidth int
+	hasQuotes bool
 }
 
 // Cut returns the length of the whole records that text starts with.
@@ -45,11 +50,21 @@ func (r *Rules) Cut(a *vector.Arena, text []byte) int {
 	if bytes.IndexByte(text, r.Quote) < 0 {
 		return len(textfile.WholeLines(text))
 	}
+	if found, isRegular := r.outline(a, text); isRegular {
+		return found.ended()
+	}
 	return r.split(a, text, serde.None).ended
 }
 
 // Split cuts text, whose last record need not have a line end.
-func (r *Rules) Split(a *vector.Arena, text []byte) *Grid { return r.split(a, text, r.Separator[0]) }
+func (r *Rules) Split(a *vector.Arena, text []byte) *Grid {
+	mark := a.Mark()
+	if found, isRegular := r.outline(a, text); isRegular && !found.endsInQuotes {
+		return r.splitRegular(a, text, found)
+	}
+	a.Rewind(mark)
+	return r.split(a, text, r.Separator[0])
+}
 
 // split finds only records, which is quicker, if it is not given the separator's first byte.
 func (r *Rules) split(a *vector.Arena, text []byte, separator byte) *Grid {
@@ -124,9 +139,13 @@ func isBlank(text []byte) bool {
 	return true
 }
 
+// isNoRecord reports whether a line without a separator is passed over.
+func (r *Rules) isNoRecord(line []byte) bool {
+	return len(line) > 0 && line[0] == r.Comment || !r.KeepsBlankLines && isBlank(line)
+}
+
 func (g *Grid) endRecord(ends []int32, start, end int32) []int32 {
-	line, isOneField := g.Text[start:end], len(ends) == int(g.firsts[len(g.Records)])
-	if isOneField && (len(line) > 0 && line[0] == g.rules.Comment || !g.rules.KeepsBlankLines && isBlank(line)) {
+	if len(ends) == int(g.firsts[len(g.Records)]) && g.rules.isNoRecord(g.Text[start:end]) {
 		return ends
 	}
 	g.Records, g.firsts = append(g.Records, vector.Span{Offset: start, Len: end - start}), append(g.firsts, int32(len(ends)+1))

@@ -7,6 +7,7 @@ package jsonfile
 import (
 	"bytes"
 	"context"
+	"sync"
 	"time"
 
 	"github.com/emberhouse/emberhouse/sql/jsontext"
@@ -85,28 +86,31 @@ func (s *Syntax) Infer(ctx context.Context, files []*textfile.File) (schema text
 		return schema, err
 	}
 	var all serde.Shape
-	err = textfile.Survey(ctx, files, func(_ *vector.Arena, file *textfile.File, block textfile.Block) (*serde.Shape, error) {
-		return s.observe(typer, file, block)
+	// Scanners are used again, for the keys that they have learned and the room that they have made.
+	scanners := sync.Pool{New: func() any { return new(scanner) }}
+	schema.Rows, err = textfile.Survey(ctx, files, func(a *vector.Arena, file *textfile.File, block textfile.Block) (*serde.Shape, int, error) {
+		scan := scanners.Get().(*scanner)
+		defer scanners.Put(scan)
+		shape, err := s.observe(a, typer, scan, file, block)
+		return shape, len(scan.records), err
 	}, all.Merge)
 	if err == nil && all.Keys() > maxColumns {
 		err = sqlerr.New(sqlerr.TooManyColumns, "the records have more than %d different keys", maxColumns).
 			WithHint("Read them with read_text, and cast each line to jsonb.")
 	}
 	row, spelled := all.Type(typer)
-	return textfile.Schema{Fields: row.Fields, Spelling: spelled}, err
+	schema.Fields, schema.Spelling = row.Fields, spelled
+	return schema, err
 }
 
-func (s *Syntax) observe(typer *serde.Typer, file *textfile.File, block textfile.Block) (*serde.Shape, error) {
-	shape, scan := new(serde.Shape), scanner{layout: file.Layout().(*layout)}
-	scan.visit = func(members []jsontext.Member) {
-		for _, member := range members {
-			shape.Member(member.Key(scan.text)).Observe(typer, member.Value(scan.text))
-		}
-	}
+func (s *Syntax) observe(a *vector.Arena, typer *serde.Typer, scan *scanner, file *textfile.File, block textfile.Block) (*serde.Shape, error) {
+	scan.layout = file.Layout().(*layout)
 	scan.scan(block)
 	if len(scan.faults) > 0 && !s.Mode.IsLenient() {
 		return nil, file.FaultError(block, scan.records[scan.faults[0].Row], scan.faults[0].Problem)
 	}
+	shape := new(serde.Shape)
+	shape.ObserveMembers(a, typer, scan.text, &scan.members)
 	if len(scan.faults) > 0 && s.Mode == serde.Permissive {
 		shape.Member(jsontext.AppendQuoted(nil, []byte(s.CorruptColumn)))
 	}

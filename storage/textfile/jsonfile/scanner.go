@@ -14,28 +14,38 @@ const space = " \t\r\n"
 // scanner finds the records of a block.
 type scanner struct {
 	*layout
-	// visit is given the members of each good record, before that is added to records.
-	visit func([]jsontext.Member)
+	// members has those of the good records, by key.
+	members jsontext.Columns
 	// text is the block's, followed by any records that had to be repaired.
 	text    []byte
 	records []vector.Span
 	faults  []textfile.Fault
-	members []jsontext.Member
 }
 
 func (s *scanner) scan(block textfile.Block) {
 	s.text, s.records, s.faults = slices.Clip(block.Text), s.records[:0], nil
-	if s.isFree {
+	if s.members.Reset(); s.isFree {
 		s.scanFree(block)
 		return
 	}
+	hasReturns := bytes.IndexByte(block.Text, '\r') >= 0
 	for at := 0; at < len(block.Text); {
-		length, next := textfile.LineEnd(block.Text[at:])
+		length, next := lineEnd(block.Text[at:], hasReturns)
 		if line := span(at, at+length); !s.takeObject(line, line) {
 			s.takeUnusual(line)
 		}
 		at += next
 	}
+}
+
+// lineEnd is [textfile.LineEnd], with one search for text that has no carriage return.
+func lineEnd(text []byte, hasReturns bool) (length, next int) {
+	if !hasReturns {
+		if length = bytes.IndexByte(text, '\n'); length >= 0 {
+			return length, length + 1
+		}
+	}
+	return textfile.LineEnd(text)
 }
 
 func span(start, end int) vector.Span {
@@ -44,12 +54,14 @@ func span(start, end int) vector.Span {
 
 // takeObject takes a span that holds one object as a record, which the file has at origin.
 func (s *scanner) takeObject(text, origin vector.Span) bool {
-	var end int
-	s.members, end = jsontext.AppendMembers(s.members[:0], s.text[:text.End()], int(text.Offset))
-	if end < 0 || end < int(text.End()) && len(bytes.Trim(s.text[end:text.End()], space)) > 0 {
+	end := s.members.Take(s.text, int(text.Offset), int(text.End()), len(s.records))
+	if end < 0 {
 		return false
 	}
-	s.visit(s.members)
+	if end < int(text.End()) && len(bytes.Trim(s.text[end:text.End()], space)) > 0 {
+		s.members.Undo()
+		return false
+	}
 	s.records = append(s.records, origin)
 	return true
 }
@@ -95,8 +107,7 @@ func (s *scanner) scanFree(block textfile.Block) {
 			return
 		}
 		s.checkGap(span(at, start), isFirst, false)
-		if s.members, at = jsontext.AppendMembers(s.members[:0], text, start); at >= 0 {
-			s.visit(s.members)
+		if at = s.members.Take(text, start, len(text), len(s.records)); at >= 0 {
 			s.records = append(s.records, span(start, at))
 			continue
 		}
@@ -135,32 +146,4 @@ func (s *scanner) checkGap(gap vector.Span, isFirst, isLast bool) {
 	} else {
 		s.reject(gap, "the text here is not a JSON object, nor a comma between two")
 	}
-}
-
-// objectLength returns the length of text up to the end of its first object, by the braces alone, or zero.
-func objectLength(text []byte) int {
-	for at, depth := 0, 0; at < len(text); at++ {
-		switch text[at] {
-		case '"':
-			for at++; at < len(text) && text[at] != '"'; at++ {
-				if text[at] == '\\' {
-					at++
-				}
-			}
-		case '{':
-			depth++
-		case '}':
-			if depth--; depth <= 0 {
-				return at + 1
-			}
-		}
-	}
-	return 0
-}
-
-func cutAfterObject(_ *vector.Arena, text []byte) (end int) {
-	for length := objectLength(text); length > 0; length = objectLength(text[end:]) {
-		end += length
-	}
-	return end
 }

@@ -1,7 +1,6 @@
 package jsonfile
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/jsontext"
@@ -11,86 +10,40 @@ import (
 	"github.com/emberhouse/emberhouse/storage/textfile"
 )
 
-// maxKnownKeys bounds what a splitter remembers of keys that are no column's.
-const maxKnownKeys = 4 * maxColumns
-
-// splitter sorts the members of records into columns.
+// splitter matches the keys of records to columns.
 type splitter struct {
 	scanner
 	// places has the column of each name, and of each in lower case.
 	places, loosePlaces map[string]int
-	// keys has each key as it was written. Records mostly list theirs in one order, which is followed from start.
-	keys  map[string]*key
-	start key
-	// columns hold only the values that are there, for a record may have few of many keys.
-	columns [][]cell
-}
-
-type key struct {
-	quoted string
-	// column is -1 if no column has that name.
-	column int
-	// next came after it last time.
-	next *key
-}
-
-type cell struct {
-	row   int32
-	value vector.Span
+	// spellings has, for each column, the values of the keys that match it.
+	spellings [][]*jsontext.Column
 }
 
 func (l *layout) NewSplitter(fields []types.Field) (textfile.Splitter, error) {
-	s := &splitter{places: map[string]int{}, loosePlaces: map[string]int{}, keys: map[string]*key{}, columns: make([][]cell, len(fields))}
-	s.scanner = scanner{layout: l, visit: s.sort}
+	s := &splitter{scanner: scanner{layout: l}, places: map[string]int{}, loosePlaces: map[string]int{}, spellings: make([][]*jsontext.Column, len(fields))}
 	for i, field := range fields {
 		s.places[field.Name], s.loosePlaces[strings.ToLower(field.Name)] = i, i
 	}
 	return s, nil
 }
 
+// Split matches a key to the column of that name, or else to one that differs only in letter case.
 func (s *splitter) Split(_ *vector.Arena, block textfile.Block) ([]vector.Span, []textfile.Fault) {
-	for i := range s.columns {
-		s.columns[i] = s.columns[i][:0]
-	}
 	s.scan(block)
+	clear(s.spellings)
+	for _, column := range s.members.Filled() {
+		name := vector.AsString(column.Key.Text())
+		place, found := s.places[name]
+		if !found {
+			place, found = s.loosePlaces[strings.ToLower(name)]
+		}
+		if found {
+			s.spellings[place] = append(s.spellings[place], column)
+		}
+	}
 	return s.records, s.faults
 }
 
-func (s *splitter) sort(members []jsontext.Member) {
-	last, row := &s.start, int32(len(s.records))
-	for _, member := range members {
-		if quoted := member.Key(s.text); last.next == nil || last.next.quoted != string(quoted) {
-			last.next = s.find(quoted)
-		}
-		if last = last.next; last.column >= 0 {
-			s.columns[last.column] = append(s.columns[last.column], cell{row, span(int(member.Start), int(member.End))})
-		}
-	}
-}
-
-// find matches a key to the column of that name, or else to one that differs only in letter case.
-func (s *splitter) find(quoted jsontext.Value) *key {
-	if known := s.keys[string(quoted)]; known != nil {
-		return known
-	}
-	found := &key{quoted: string(quoted), column: -1}
-	if column, ok := s.places[string(quoted.Text())]; ok {
-		found.column = column
-	} else if column, ok := s.loosePlaces[strings.ToLower(string(quoted.Text()))]; ok {
-		found.column = column
-	}
-	if len(s.keys) >= maxKnownKeys {
-		clear(s.keys)
-	}
-	s.keys[found.quoted] = found
-	return found
-}
-
 func (s *splitter) Cells(a *vector.Arena, column int) serde.Cells {
-	cells := serde.NullCells(a, len(s.records))
-	cells.Text = slices.Clip(s.text)
-	for _, c := range s.columns[column] {
-		cells.Spans[c.row] = c.value
-	}
-	return cells
+	return serde.MemberCells(a, s.text, len(s.records), s.spellings[column])
 }

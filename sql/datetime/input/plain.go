@@ -1,0 +1,60 @@
+package input
+
+import (
+	"github.com/emberhouse/emberhouse/sql/datetime"
+	"github.com/emberhouse/emberhouse/sql/digits"
+	"github.com/emberhouse/emberhouse/sql/types"
+)
+
+// Plain is what a text of the form yyyy-mm-dd[ hh:mm:ss[.ffffff][Z]] says. The dialects agree on it.
+type Plain struct {
+	Day             types.Day
+	Clock           types.TimeOfDay
+	HasClock, IsUTC bool
+}
+
+// WallClock joins the day and the time. Four digits of years cannot overflow.
+func (p Plain) WallClock() types.WallClock {
+	return types.WallClock(p.Day)*types.MicrosPerDay + types.WallClock(p.Clock)
+}
+
+// ReadPlain reports whether text has the plain form, and is of a moment that exists.
+func ReadPlain(text string) (plain Plain, ok bool) {
+	const dateLength, secondsLength = len("yyyy-mm-dd"), len("yyyy-mm-dd hh:mm:ss")
+	if len(text) < dateLength {
+		return plain, false
+	}
+	date, ok := pairsOf(digits.Word(text), digits.Word("0000-00-"), 0xFF0000FF_00000000)
+	year := byteOf(date, 0)*100 + byteOf(date, 2)
+	if !ok || year == 0 {
+		return plain, false
+	}
+	plain.Day, ok = datetime.Civil{Year: year, Month: byteOf(date, 5), Day: pair(text[8:])}.Date()
+	if !ok || len(text) == dateLength {
+		return plain, ok
+	}
+	if len(text) < secondsLength || text[10] != ' ' && text[10] != 'T' {
+		return plain, false
+	}
+	time, ok := pairsOf(digits.Word(text[11:]), digits.Word("00:00:00"), 0x0000FF00_00FF0000)
+	clock, rest := datetime.Clock{Hour: byteOf(time, 0), Minute: byteOf(time, 3), Second: byteOf(time, 6)}, text[secondsLength:]
+	if len(rest) > 1 && rest[0] == '.' {
+		const microDigits = 6
+		fraction, count := digits.Leading(rest[1:])
+		if count == 0 || count > microDigits {
+			return plain, false
+		}
+		clock.Micro, rest = int(fraction*digits.PowersOfTen[microDigits-count]), rest[1+count:]
+	}
+	plain.Clock, plain.HasClock, plain.IsUTC = clock.Time(), true, rest == "Z"
+	return plain, ok && (rest == "" || plain.IsUTC) && isOrdinary(clock)
+}
+
+// pairsOf checks that a word has a form's marks, which a mask picks, and digits in place of its zeros.
+// It returns the word's [digits.Pairs].
+func pairsOf(word, form, marks uint64) (_ uint64, ok bool) {
+	values := word ^ form
+	return digits.Pairs(values), values&marks == 0 && digits.InWord(values^digits.Zeros) == 8
+}
+
+func byteOf(word uint64, place int) int { return int(byte(word >> (8 * place))) }
