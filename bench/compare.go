@@ -28,7 +28,7 @@ var comparisons = []comparison{
 	{"export", "copying each Parquet file to a new one, against DuckDB", (*benchmark).againstDuckDBExport},
 }
 
-func chooseComparisons(names string) ([]comparison, error) {
+func chooseComparisons(comparisons []comparison, names string) ([]comparison, error) {
 	var chosen []comparison
 	for name := range strings.SplitSeq(names, ",") {
 		i := slices.IndexFunc(comparisons, func(c comparison) bool { return c.name == name })

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -29,8 +30,11 @@ func (b *benchmark) againstDuckDBExport(ctx context.Context) error {
 	}
 	return copies.table(ctx, "duckdb", func(q query) (timing, error) {
 		best := timing{math.Inf(1), math.Inf(1)}
-		for range 1 + b.runs {
+		for run := range 1 + b.runs {
 			ours, err := b.ours.query(ctx, q.text)
+			if err == nil && run == 0 {
+				err = checkCopy(ctx, duck, b.data.file(q.name), target)
+			}
 			if err != nil {
 				return best, err
 			}
@@ -42,4 +46,14 @@ func (b *benchmark) againstDuckDBExport(ctx context.Context) error {
 		}
 		return best, nil
 	})
+}
+
+// checkCopy has DuckDB read both files.
+func checkCopy(ctx context.Context, duck *duckDB, original, copied string) error {
+	const digest = "(SELECT (count(*), sum(hash(t))) FROM read_parquet(%s) AS t)"
+	same, err := duck.query(ctx, fmt.Sprintf("SELECT "+digest+" = "+digest, quote(original), quote(copied)))
+	if err == nil && same.rows[0][0].text != "t" {
+		return errors.New("the copy has other rows")
+	}
+	return err
 }

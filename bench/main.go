@@ -9,6 +9,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -67,7 +68,7 @@ func parseOptions(args []string) (options, error) {
 	flags.StringVar(&opts.postgresURL, "postgres", "", "URL of the PostgreSQL database that the protocol suite compares with")
 	flags.StringVar(&opts.dialect, "dialect", "", "postgres or spark (default: the suite's own)")
 	flags.StringVar(&opts.queries, "queries", "", "comma-separated names of the queries to run (default: all)")
-	flags.StringVar(&opts.comparisons, "compare", "parquet,tables,uncached", "comma-separated comparisons to make")
+	flags.StringVar(&opts.comparisons, "compare", "", "comma-separated comparisons to make (default: parquet,tables,uncached, or all of the formats suite's)")
 	flags.IntVar(&opts.port, "port", 5544, "port of the started server; its HTTP endpoints take the next one")
 	flags.BoolVar(&opts.external, "external", false, "query DuckDB's Parquet files in place instead of loading warehouse tables")
 	flags.BoolVar(&opts.checkOnly, "check", false, "check the answers without timing them")
@@ -111,7 +112,7 @@ func run(ctx context.Context, opts options) error {
 	if opts.suite.name == formatsName {
 		return runFormats(ctx, opts, scratch)
 	}
-	comparisons, err := chooseComparisons(opts.comparisons)
+	chosen, err := chooseComparisons(comparisons, cmp.Or(opts.comparisons, "parquet,tables,uncached"))
 	if err != nil {
 		return err
 	}
@@ -122,6 +123,11 @@ func run(ctx context.Context, opts options) error {
 	if opts.dumpFolder != "" {
 		return data.dumpQueries(opts.dumpFolder)
 	}
+	return compareAll(ctx, opts, data, scratch, chosen)
+}
+
+// compareAll goes on past a comparison that fails.
+func compareAll(ctx context.Context, opts options, data dataSet, scratch string, chosen []comparison) error {
 	ours, err := openEmberhouse(ctx, opts, data, scratch)
 	if err != nil {
 		return err
@@ -130,7 +136,7 @@ func run(ctx context.Context, opts options) error {
 
 	bench := &benchmark{options: opts, data: data, ours: ours, scratch: scratch}
 	var failures []error
-	for _, c := range comparisons {
+	for _, c := range chosen {
 		failures = append(failures, bench.compare(ctx, c))
 	}
 	return errors.Join(failures...)

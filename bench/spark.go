@@ -5,22 +5,21 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+
+	"github.com/emberhouse/emberhouse/integration/outside"
 )
 
 //go:embed spark.py
 var sparkScript []byte
 
-// sparkJob is what spark.py reads.
+// sparkJob is what spark.py reads. The extension of a table's files names their format.
 type sparkJob struct {
 	Tables, Queries map[string]string
 	Runs            int
 }
 
-// againstSpark lets Spark run all queries first, so that its compiler and collector are quiet while we are timed.
 func (b *benchmark) againstSpark(ctx context.Context) (err error) {
 	job := sparkJob{Tables: map[string]string{}, Queries: map[string]string{}, Runs: 1 + b.runs}
 	for _, table := range b.data.tables {
@@ -31,6 +30,11 @@ func (b *benchmark) againstSpark(ctx context.Context) (err error) {
 	for _, q := range b.data.queries {
 		job.Queries[q.name] = q.text
 	}
+	return b.againstJob(ctx, job)
+}
+
+// againstJob lets Spark run all queries first, so that its compiler and collector are quiet while we are timed.
+func (b *benchmark) againstJob(ctx context.Context, job sparkJob) error {
 	times, err := job.run(ctx, b.scratch)
 	if err != nil {
 		return err
@@ -47,10 +51,12 @@ func (job sparkJob) run(ctx context.Context, folder string) (times map[string]fl
 	if err = errors.Join(err, os.WriteFile(script, sparkScript, 0o600), os.WriteFile(input, encoded, 0o600)); err != nil {
 		return nil, err
 	}
-	submit := exec.CommandContext(ctx, "spark-submit", "--master", "local[*]", "--driver-memory", "6g", script, input, output)
-	submit.Dir, submit.Env = folder, append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1")
-	if log, err := submit.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("spark-submit: %w\n%s", err, log)
+	spark, err := outside.FindSpark()
+	if err != nil {
+		return nil, err
+	}
+	if err := spark.Submit(ctx, folder, "--driver-memory", "6g", script, input, output); err != nil {
+		return nil, err
 	}
 	if encoded, err = os.ReadFile(output); err != nil {
 		return nil, err

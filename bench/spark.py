@@ -8,6 +8,9 @@ from pathlib import Path
 
 from pyspark.sql import SparkSession
 
+# PySpark has the reader of Avro, but does not know it by its short name.
+SOURCES = {".parquet": "parquet", ".orc": "orc", ".avro": "org.apache.spark.sql.avro.AvroFileFormat"}
+
 
 def milliseconds(spark: SparkSession, text: str) -> float:
     start = time.perf_counter()
@@ -23,7 +26,7 @@ def main(job_file: Path, result_file: Path) -> None:
         .getOrCreate()
     )
     for table, files in job["Tables"].items():
-        spark.read.parquet(files).createOrReplaceTempView(table)
+        spark.read.format(SOURCES[Path(files).suffix]).load(files).createOrReplaceTempView(table)
     best = {name: min(milliseconds(spark, text) for _ in range(job["Runs"])) for name, text in job["Queries"].items()}
     result_file.write_text(json.dumps(best))
 
