@@ -25,6 +25,7 @@ var comparisons = []comparison{
 	{"cores", "all cores against one", (*benchmark).againstOneCore},
 	{"first", "a first run, with an empty cache, against SET cache = off", (*benchmark).againstUncached},
 	{"clients", "16 clients against one", (*benchmark).againstOneClient},
+	{"memory", "within --memory, against no limit and against DuckDB within the same", (*benchmark).withinMemory},
 	{"export", "copying each Parquet file to a new one, against DuckDB", (*benchmark).againstDuckDBExport},
 }
 

@@ -23,7 +23,7 @@ import (
 	"syscall"
 )
 
-var suites = map[string]suite{"tpch": tpch, "tpcds": tpcds, "functions": functions, "events": events,
+var suites = map[string]suite{"tpch": tpch, "tpcds": tpcds, "functions": functions, "events": events, "spill": spillSuite,
 	formatsName: {name: formatsName, dialect: "postgres"}, protocolName: {name: protocolName, dialect: "postgres"}}
 
 // options holds the command line.
@@ -39,6 +39,7 @@ type options struct {
 	queries             string
 	comparisons         string
 	port                int
+	memory              int64
 	external, checkOnly bool
 	restart             bool
 }
@@ -70,6 +71,7 @@ func parseOptions(args []string) (options, error) {
 	flags.StringVar(&opts.queries, "queries", "", "comma-separated names of the queries to run (default: all)")
 	flags.StringVar(&opts.comparisons, "compare", "", "comma-separated comparisons to make (default: parquet,tables,uncached, or all of the formats suite's)")
 	flags.IntVar(&opts.port, "port", 5544, "port of the started server; its HTTP endpoints take the next one")
+	flags.Int64Var(&opts.memory, "memory", 512, "both engines' limit in the memory comparison, in MiB")
 	flags.BoolVar(&opts.external, "external", false, "query DuckDB's Parquet files in place instead of loading warehouse tables")
 	flags.BoolVar(&opts.checkOnly, "check", false, "check the answers without timing them")
 	flags.BoolVar(&opts.restart, "restart", false, "kill the server after loading, and start it again")

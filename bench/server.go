@@ -21,6 +21,8 @@ type server struct {
 	port                                      int
 	process                                   *os.Process
 	exited                                    chan struct{}
+	// flags are added to those that every server gets.
+	flags []string
 }
 
 // newServer prepares a server under scratch, building the binary unless the options name one.
@@ -45,6 +47,7 @@ func (s *server) url() string {
 func (s *server) start(ctx context.Context) error {
 	command := exec.CommandContext(ctx, s.binary, "--data", s.dataFolder, "--allow-path", s.allowedPath,
 		"--listen", fmt.Sprintf("127.0.0.1:%d", s.port), "--http", fmt.Sprintf("127.0.0.1:%d", s.port+1))
+	command.Args = append(command.Args, s.flags...)
 	command.Env = append(os.Environ(), "SQLSERVER_PASSWORD="+s.password)
 	command.Stderr = os.Stderr
 	if err := command.Start(); err != nil {
