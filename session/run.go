@@ -12,8 +12,11 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// maxAttempts is how often a statement that is a whole transaction is run while it loses conflicts, or memory to others.
+// maxAttempts is how often a statement that is a whole transaction is run while it loses conflicts.
 const maxAttempts = 100
+
+// maxRestarts is how often a query gives its memory up to others. After that it keeps it while it waits.
+const maxRestarts = 3
 
 // Query runs the statements of a text, as one transaction unless they say otherwise.
 func (s *Session) Query(text string) error {
@@ -74,44 +77,48 @@ func (s *Session) runWithRetries(ctx context.Context, c call, out Output) (tag s
 	for attempt := 1; ; attempt++ {
 		t := s.newTask(ctx, c.statement, c.arguments)
 		tag, err = t.attempt(c, out)
-		mayPass := sqlerr.Is(err, sqlerr.SerializationFailure) || errors.Is(err, memory.ErrCrowdedOut)
-		if !isAlone || t.hasSpoken || attempt == maxAttempts || !mayPass {
+		if !isAlone || t.hasSpoken || attempt == maxAttempts || !sqlerr.Is(err, sqlerr.SerializationFailure) {
 			return tag, err
 		}
-		if s.rollback(); !backOff(ctx, attempt, err) {
+		if s.rollback(); !backOff(ctx, attempt) {
 			return "", ctx.Err()
 		}
 	}
 }
 
 // backOff waits a random while after a failed attempt, which keeps rivals from meeting again. It is false if ctx ends first.
-func backOff(ctx context.Context, attempt int, failure error) bool {
-	step := time.Millisecond
-	if errors.Is(failure, memory.ErrCrowdedOut) {
-		step = 100 * time.Millisecond // Those who hold much memory run for long.
-	}
+func backOff(ctx context.Context, attempt int) bool {
 	select {
-	case <-time.After(rand.N(time.Duration(attempt) * step)):
+	case <-time.After(rand.N(time.Duration(attempt) * time.Millisecond)):
 		return true
 	case <-ctx.Done():
 		return false
 	}
 }
 
-// runQuery starts a query again if others push it out of memory before its first row.
+// runQuery starts a query again if others need its memory before its first row.
 func (t *task) runQuery(query *plan.Query, emit emitter) (rows int64, err error) {
-	for attempt := 1; ; attempt++ {
-		err = t.execute(t.ctx, query, nil, func(batch vector.Batch) error {
-			rows += int64(batch.Len)
-			return emit(batch)
-		})
-		if rows > 0 || attempt == maxAttempts || !errors.Is(err, memory.ErrCrowdedOut) {
+	for restarts := 0; ; restarts++ {
+		if rows, err = t.tryQuery(query, restarts < maxRestarts, emit); !errors.Is(err, memory.ErrCrowdedOut) {
 			return rows, err
 		}
-		if !backOff(t.ctx, attempt, err) {
-			return 0, t.ctx.Err()
-		}
 	}
+}
+
+func (t *task) tryQuery(query *plan.Query, mayRestart bool, emit emitter) (rows int64, err error) {
+	account := t.engine.memory.Open()
+	defer account.Close()
+	if mayRestart {
+		account.AllowRestart()
+	}
+	err = t.executeWithin(t.ctx, account, query, nil, func(batch vector.Batch) error {
+		if err := account.ForbidRestart(); err != nil {
+			return err
+		}
+		rows += int64(batch.Len)
+		return emit(batch)
+	})
+	return rows, err
 }
 
 func (s *Session) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {

@@ -93,12 +93,12 @@ func (r *Runner) Scope(a *vector.Arena) eval.Scope {
 	return scope
 }
 
-// Err reports that the statement was cancelled or has run out of memory.
+// Err reports that the statement was cancelled or has run out of memory. It first waits while others have the memory.
 func (r *Runner) Err() error {
 	if err := r.scope.Context.Err(); err != nil {
 		return err
 	}
-	return r.Memory.Err()
+	return r.Memory.AwaitTurn(r.scope.Context)
 }
 
 func (r *Runner) worker(index int) *Worker {

@@ -1,13 +1,12 @@
 // Package memory keeps queries and the column cache inside one budget, and recycles large buffers.
 //
 // A [Budget] belongs to the engine. Each statement opens an [Account] on it, and allocates through
-// an [Arena] for each goroutine. Allocation never fails: it marks the account as overdrawn, and
-// operators ask [Account.Err] between batches.
+// an [Arena] for each goroutine. Allocation never fails: between batches, operators call
+// [Account.AwaitTurn], which holds a statement back while others have the room, and fails it only if
+// it would not fit by itself.
 package memory
 
 import (
-	"context"
-	"errors"
 	"math"
 	"runtime"
 	"sync/atomic"
@@ -25,6 +24,7 @@ type Budget struct {
 	// garbage is what has been given up for statements since the last collection that they asked for.
 	garbage atomic.Int64
 	reclaim atomic.Pointer[func(bytes int64)]
+	line    line
 }
 
 // leastGarbage is too little to be worth a collection.
@@ -55,8 +55,9 @@ func (b *Budget) TryCharge(bytes int64) bool {
 // Release gives bytes back.
 func (b *Budget) Release(bytes int64) { b.used.Add(-bytes) }
 
-// charge takes bytes for a statement whether or not they are free, and reports whether all statements still fit.
-func (b *Budget) charge(bytes int64) bool {
+// charge takes bytes for a statement whether or not they are free.
+func (b *Budget) charge(bytes int64) {
+	b.inAccounts.Add(bytes)
 	excess := b.used.Add(bytes) - b.limit
 	if reclaim := b.reclaim.Load(); reclaim != nil && excess > 0 {
 		(*reclaim)(excess)
@@ -68,7 +69,6 @@ func (b *Budget) charge(bytes int64) bool {
 		b.garbage.Store(0)
 		runtime.GC() // Left to itself, the collector would start only after the caller had allocated on top of the garbage.
 	}
-	return b.inAccounts.Add(bytes) <= b.limit
 }
 
 // Account is one statement's share of a budget. It is safe for concurrent use. A nil account counts nothing.
@@ -77,8 +77,12 @@ type Account struct {
 	used      atomic.Int64
 	peak      atomic.Int64
 	overdrawn atomic.Bool
-	// crowdedOut says that when it was overdrawn, others held enough to be the cause.
-	crowdedOut atomic.Bool
+	// admitted says that there was room for the statement when it came, or has been since.
+	admitted atomic.Bool
+	restart  atomic.Int32
+	// inLine and lastAsked change under the line's mutex.
+	inLine    atomic.Bool
+	lastAsked time.Time
 }
 
 // Open starts an account, which the caller closes. A nil budget gives a nil account.
@@ -98,12 +102,10 @@ func (a *Account) Charge(bytes int64) {
 	for peak := a.peak.Load(); used > peak && !a.peak.CompareAndSwap(peak, used); {
 		peak = a.peak.Load()
 	}
-	if !a.budget.charge(bytes) && !a.overdrawn.Load() {
-		// Charging can take a while, in which the statement's other workers go on allocating.
-		limit, used := a.budget.limit, a.used.Load()
-		a.crowdedOut.Store(used <= limit && a.budget.inAccounts.Load()-used > limit/16)
+	if used > a.budget.limit {
 		a.overdrawn.Store(true)
 	}
+	a.budget.charge(bytes)
 }
 
 // Release counts bytes that are no longer in use.
@@ -113,24 +115,6 @@ func (a *Account) Release(bytes int64) {
 		a.budget.inAccounts.Add(-bytes)
 		a.budget.Release(bytes)
 	}
-}
-
-// AwaitRoom holds a statement back while others have most of the budget. It gives up waiting after a
-// while, since they may be cursors that only this statement's client can move on.
-func (a *Account) AwaitRoom(ctx context.Context) error {
-	const pause, longestWait = 2 * time.Millisecond, 30 * time.Second
-	for waited := time.Duration(0); a != nil && waited < longestWait && a.isCrowded(); waited += pause {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
-		}
-	}
-	return nil
-}
-
-func (a *Account) isCrowded() bool {
-	return a.budget.inAccounts.Load()-a.used.Load() > a.budget.limit/2
 }
 
 // Allowance is how much an operator that holds some bytes now may hold in all before it should spill. It is
@@ -152,25 +136,23 @@ func (a *Account) Peak() int64 {
 	return a.peak.Load()
 }
 
-// ErrCrowdedOut is the cause of running out of memory when the statement may well fit at another time.
-var ErrCrowdedOut = errors.New("other statements hold too much of the budget")
-
-// Err reports that the statement has needed more than the budget could give.
+// Err reports that the statement has needed more than the whole budget, or has been told to start again.
 func (a *Account) Err() error {
-	if a == nil || !a.overdrawn.Load() {
-		return nil
+	switch {
+	case a == nil:
+	case a.overdrawn.Load():
+		return sqlerr.New(sqlerr.OutOfMemory, "out of memory: the statement does not fit in the budget of %d MiB", a.budget.limit>>20).
+			WithHint("Start the server with a larger --memory, or make the statement hold fewer rows.")
+	case a.restart.Load() == mustRestart:
+		return ErrCrowdedOut
 	}
-	if a.crowdedOut.Load() {
-		return sqlerr.New(sqlerr.OutOfMemory, "out of memory: %w of %d MiB", ErrCrowdedOut, a.budget.limit>>20).
-			WithHint("Try again, or start the server with a larger --memory.")
-	}
-	return sqlerr.New(sqlerr.OutOfMemory, "out of memory: the statement does not fit in the budget of %d MiB", a.budget.limit>>20).
-		WithHint("Start the server with a larger --memory, or make the statement hold fewer rows.")
+	return nil
 }
 
 // Close releases whatever is still charged.
 func (a *Account) Close() {
 	if a != nil {
 		a.Release(a.used.Load())
+		a.LeaveLine()
 	}
 }

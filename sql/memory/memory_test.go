@@ -1,7 +1,6 @@
 package memory_test
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/emberhouse/emberhouse/sql/memory"
@@ -62,16 +61,5 @@ func TestTheCacheGivesWayBeforeAQueryFails(t *testing.T) {
 	}
 	if account.Close(); budget.Used() != 0 {
 		t.Errorf("%d bytes are still charged", budget.Used())
-	}
-}
-
-func TestRunningOutSaysWhetherOthersAreTheCause(t *testing.T) {
-	budget := memory.NewBudget(100)
-	first, second, huge := budget.Open(), budget.Open(), budget.Open()
-	first.Charge(60)
-	second.Charge(60)
-	huge.Charge(101)
-	if first.Err() != nil || !errors.Is(second.Err(), memory.ErrCrowdedOut) || huge.Err() == nil || errors.Is(huge.Err(), memory.ErrCrowdedOut) {
-		t.Errorf("got %v; %v; %v", first.Err(), second.Err(), huge.Err())
 	}
 }
