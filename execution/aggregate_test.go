@@ -3,11 +3,15 @@ package execution_test
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
+	"github.com/emberhouse/emberhouse/execution"
+	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector/vectortest"
 )
@@ -124,16 +128,44 @@ func TestAWindowWithATopKeepsItsLeaders(t *testing.T) {
 	})
 }
 
-func TestRanksCarryOnThroughPartOfAPartition(t *testing.T) {
-	forSeeds(t, 60, func(f *fixture) {
-		scan, _ := f.table(400, types.Bool, types.Int16)
-		window := plan.Window{Input: scan, PartitionBy: expr.List(scan.Columns[:f.IntN(2)]), OrderBy: []plan.SortKey{{Value: scan.Columns[1]}}}
-		for _, name := range []string{"row_number", "rank", "dense_rank", "cume_dist"} {
-			window.Calls = append(window.Calls, plan.WindowCall{Column: f.columns.New(name, bind(name).Result), Function: bind(name)})
+// A long partition is computed a stretch at a time, in memory or from disk. A batch that holds it all is the reference.
+func TestLongPartitionsAgreeWithWholeOnes(t *testing.T) {
+	forSeeds(t, 400, func(f *fixture) {
+		f.Spread = vectortest.Pick(f.Source, 2, 10, 300)
+		scan, _ := f.table(300, types.Bool, types.Int64, types.String)
+		key := scan.Columns[1]
+		window := &plan.Window{Input: scan, PartitionBy: expr.List(scan.Columns[:f.IntN(2)]), OrderBy: []plan.SortKey{{Value: key}}[:min(f.IntN(5), 1)]}
+		number := expr.NewLiteral(types.Int32, 1+f.IntN(40))
+		candidates := map[string][]expr.Expr{
+			"row_number": nil, "rank": nil, "dense_rank": nil, "percent_rank": nil, "cume_dist": nil, "ntile": {number},
+			"lag": {key, number}, "lead": {key, number}, "nth_value": {key, number}, "first": {scan.Columns[2]}, "last": {key},
+			"count": {key}, "sum": {key}, "max": {scan.Columns[2]}, "collect_list": {key},
 		}
-		onlyCounts := window // Without cume_dist, which needs whole partitions.
-		onlyCounts.Calls = window.Calls[:3]
-		want, _ := f.run(&plan.Project{Input: &window, Items: plan.PassThrough(onlyCounts.Output())})
-		f.expect(&onlyCounts, want, false)
+		for range 2 {
+			name := vectortest.Pick(f.Source, slices.Sorted(maps.Keys(candidates))...)
+			bound := bind(name, pipeline.TypesOf(candidates[name])...)
+			window.Calls = append(window.Calls, plan.WindowCall{Column: f.columns.New(name, bound.Result), Function: bound, Args: candidates[name],
+				Distinct: name == "count" && f.IntN(2) == 0, Frame: f.frame(len(window.OrderBy) > 0)})
+		}
+		want, err := f.runWith(window, execution.Options{Threads: 1})
+		if err != nil {
+			t.Fatalf("seed %d: %v\n%s", f.seed, err, sqlerr.From(err).Stack)
+		}
+		f.expect(window, want, len(window.PartitionBy) == 0)
 	})
+}
+
+func (f *fixture) frame(isOrdered bool) plan.Frame {
+	frame := plan.Frame{Unit: vectortest.Pick(f.Source, plan.RowsFrame, plan.GroupsFrame, plan.RangeFrame), Exclude: plan.FrameExclusion(max(f.IntN(8)-4, 0))}
+	frame.Start.Kind = plan.BoundKind(f.IntN(int(plan.UnboundedFollowing)))
+	frame.End.Kind = max(frame.Start.Kind, 1+plan.BoundKind(f.IntN(int(plan.UnboundedFollowing))))
+	for _, bound := range []*plan.FrameBound{&frame.Start, &frame.End} {
+		if bound.Kind != plan.Preceding && bound.Kind != plan.Following {
+			continue
+		}
+		if bound.Value = expr.NewLiteral(types.Int64, f.IntN(12)); frame.Unit == plan.RangeFrame && !isOrdered {
+			frame.Unit = plan.RowsFrame
+		}
+	}
+	return frame
 }

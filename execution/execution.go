@@ -12,6 +12,7 @@ import (
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/execution/scan"
 	"github.com/emberhouse/emberhouse/sql/eval"
+	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/plan"
@@ -43,10 +44,7 @@ type Options struct {
 // result columns in any form, and is on loan until emit returns. An error from emit ends the run.
 func Run(ctx context.Context, query *plan.Query, options Options, emit func(vector.Batch) error) (err error) {
 	defer sqlerr.Recover(&err)
-	if err := options.Memory.AwaitRoom(ctx); err != nil {
-		return err
-	}
-	e := &executor{options: options}
+	e := &executor{options: options, columns: *cmp.Or(query.Columns, &expr.ColumnSource{})}
 	scope := eval.Scope{Context: ctx, Env: options.Env, Parameter: e.parameter}
 	e.runner = pipeline.NewRunner(scope, pipeline.Resources{
 		Threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), BatchSize: cmp.Or(options.BatchSize, vector.DefaultBatchSize),
@@ -64,6 +62,7 @@ func Run(ctx context.Context, query *plan.Query, options Options, emit func(vect
 type executor struct {
 	options Options
 	runner  *pipeline.Runner
+	columns expr.ColumnSource
 	hints   map[plan.JoinFilterID]*scan.Hint
 	cutoffs map[*plan.Scan]*scan.Cutoff
 	shared  map[plan.SharedID]pipeline.Stream

@@ -75,12 +75,17 @@ func boxed(batch vector.Batch) [][]any {
 }
 
 func (f *fixture) run(root plan.Node) (rows [][]any, err error) {
-	budget := memory.NewBudget(1 << 30)
-	options := execution.Options{Env: &function.Env{}, Threads: vectortest.Pick(f.Source, 1, 2, 7), BatchSize: vectortest.Pick(f.Source, 3, 64, 4096), Memory: budget.Open()}
+	options := execution.Options{Threads: vectortest.Pick(f.Source, 1, 2, 7), BatchSize: vectortest.Pick(f.Source, 3, 64, 4096)}
 	if f.spills() {
 		options.Files, options.SpillFolder, options.OperatorMemory = vfs.Local{}, f.spillFolder, 1
 	}
-	err = execution.Run(f.t.Context(), &plan.Query{Root: root, Result: root.Output()}, options, func(batch vector.Batch) error {
+	return f.runWith(root, options)
+}
+
+func (f *fixture) runWith(root plan.Node, options execution.Options) (rows [][]any, err error) {
+	budget := memory.NewBudget(1 << 30)
+	options.Env, options.Memory = &function.Env{}, budget.Open()
+	err = execution.Run(f.t.Context(), &plan.Query{Root: root, Result: root.Output(), Columns: &f.columns}, options, func(batch vector.Batch) error {
 		rows = append(rows, boxed(batch)...)
 		return nil
 	})
@@ -113,7 +118,7 @@ func (f *fixture) expect(root plan.Node, want [][]any, ordered bool) {
 func bind(name string, args ...types.Type) *function.Bound {
 	definition, _ := builtin.Registry().Lookup(name, types.Spark)
 	overload := slices.IndexFunc(definition.Overloads, func(o function.Overload) bool { return len(o.Params) >= len(args) })
-	bound, _ := definition.Bind(overload, &function.Call{Env: &function.Env{Dialect: types.Spark}, Args: args})
+	bound, _ := definition.Bind(overload, &function.Call{Env: &function.Env{Dialect: types.Spark}, Args: args, Constants: make([]*vector.Vector, len(args))})
 	return bound
 }
 

@@ -11,7 +11,7 @@ import (
 
 func (e *executor) join(node *plan.Join, wanted []*expr.Column) pipeline.Stream {
 	used := usedBy(node, wanted)
-	j := join.Join{Node: node, Left: expr.Among(node.Left.Output(), used), Right: expr.Among(node.Right.Output(), used), Wanted: wanted, KeepsOrder: isSorted(node.Left)}
+	j := join.Join{Node: node, Left: expr.Among(node.Left.Output(), used), Right: expr.Among(node.Right.Output(), used), Wanted: wanted, KeepsOrder: isSorted(node.Left), Columns: e.columns}
 	left, right := e.stream(node.Left, j.Left), e.stream(node.Right, j.Right)
 	if e.recursions > 0 {
 		return e.repeatedJoin(j, left, right)

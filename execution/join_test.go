@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/emberhouse/emberhouse/execution"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -81,6 +82,18 @@ func joinSlowly(kind plan.JoinKind, left, right [][]any, tests, markTests []test
 	return rows, tooMany
 }
 
+func TestASpilledJoinKeepsASortedOrder(t *testing.T) {
+	forSeeds(t, 70, func(f *fixture) {
+		left, _ := f.table(200, types.Int64, types.Int64)
+		right, _ := f.table(100, types.Int64)
+		sorted := &plan.Sort{Input: left, Keys: []plan.SortKey{{Value: left.Columns[1]}}}
+		join := &plan.Join{Kind: vectortest.Pick(f.Source, plan.InnerJoin, plan.LeftJoin, plan.SemiJoin, plan.AntiJoin), Left: sorted, Right: right,
+			Keys: []plan.JoinKey{{Left: left.Columns[0], Right: right.Columns[0]}}}
+		want, _ := f.runWith(join, execution.Options{})
+		f.expect(join, want, true)
+	})
+}
+
 func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 	forSeeds(t, 1200, func(f *fixture) {
 		columnTypes := []types.Type{vectortest.Pick(f.Source, types.Int32, types.Int64, types.String, types.Float64), types.Int64, types.Int64, types.String}
@@ -104,7 +117,9 @@ func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 		}
 		if join.Kind == plan.MarkJoin && f.IntN(4) > 0 {
 			markTests = []test{{vectortest.Pick(f.Source, expr.Equal, expr.Equal, expr.Less), 2}, {expr.Equal, 3}}[:1+f.IntN(2)]
-			join.MarkTest = expr.AllOf(compare(markTests[0]), compare(markTests[len(markTests)-1]))
+			if join.MarkTest = compare(markTests[0]); len(markTests) > 1 {
+				join.MarkTest = expr.AllOf(join.MarkTest, compare(markTests[1]))
+			}
 		}
 
 		want, tooMany := joinSlowly(join.Kind, leftRows, rightRows, tests, markTests)

@@ -23,8 +23,10 @@ type Join struct {
 	Node *plan.Join
 	// Left and Right are the inputs' columns, and Wanted those to give.
 	Left, Right, Wanted []*expr.Column
-	// KeepsOrder is set when the left input is sorted. Spilling would shuffle it.
+	// KeepsOrder is set when the left input is sorted. Spilling shuffles it, so the result is then sorted again.
 	KeepsOrder bool
+	// Columns makes those that spilling adds.
+	Columns expr.ColumnSource
 	// depth is how many times the inputs have been partitioned to get these.
 	depth int
 }
@@ -80,7 +82,7 @@ func (t *Table) Free() {
 // Probe runs the left input through the table into a sink.
 func (t *Table) Probe(left pipeline.Stream, sink pipeline.Sink) error {
 	if t.spilled != nil {
-		return t.probeSpilled(left, sink)
+		return t.probeSpilled(t.runner, left, t.spilled, sink)
 	}
 	arenas := t.runner.NewArenas()
 	defer arenas.Free()

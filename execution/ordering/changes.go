@@ -1,13 +1,8 @@
 package ordering
 
 import (
-	"bytes"
-
 	"github.com/emberhouse/emberhouse/execution/pipeline"
-	"github.com/emberhouse/emberhouse/execution/window"
-	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/kernel"
-	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
@@ -29,46 +24,6 @@ func findChanges(r *pipeline.Runner, a *vector.Arena, rows sorted, partitionKeys
 			return vector.Batch{}, nil
 		}
 	}), pipeline.Discard)
-}
-
-// cut is where a morsel begins, and what its first partition had before that.
-type cut struct {
-	row    int
-	before window.Before
-}
-
-// cut divides the rows into morsels of at least size rows, between partitions or else between peers. Unless
-// the rows are the last, the final cut comes before what may go on in later ones.
-func (c changes) cut(carried cut, betweenPeers, isLast bool, size int) []cut {
-	allowed := memory.Cast[byte](c.partition)
-	if betweenPeers {
-		allowed = memory.Cast[byte](c.peers)
-	}
-	end := len(allowed)
-	if !isLast {
-		end = max(bytes.LastIndexByte(allowed, 1), 0)
-	}
-	cuts := []cut{{before: carried.before}}
-	for last := cuts[0]; last.row < end; last = cuts[len(cuts)-1] {
-		row := min(last.row+size, end)
-		if distance := bytes.IndexByte(allowed[row:end], 1); distance >= 0 {
-			row += distance
-		} else {
-			row = end
-		}
-		cuts = append(cuts, c.advance(last, row))
-	}
-	return cuts
-}
-
-func (c changes) advance(from cut, row int) cut {
-	through := min(row+1, len(c.partition)) // The row at the cut may itself begin a partition.
-	if begin := bytes.LastIndexByte(memory.Cast[byte](c.partition[from.row:through]), 1); begin >= 0 {
-		from = cut{row: from.row + begin}
-	}
-	from.before[function.CountsRows] += int64(row - from.row)
-	from.before[function.CountsPeerGroups] += int64(kernel.Count(c.peers[from.row+1 : through]))
-	return cut{row, from.before}
 }
 
 // starts returns the first row, the later ones that are marked, and then the number of rows.

@@ -5,9 +5,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/execution/spill"
-	"github.com/emberhouse/emberhouse/execution/window"
 	"github.com/emberhouse/emberhouse/sql/expr"
-	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
@@ -63,41 +61,15 @@ func (n Window) sortAndCompute(r *pipeline.Runner, input pipeline.Stream, sink p
 	for _, value := range n.Node.PartitionBy {
 		keys = append(keys, plan.SortKey{Value: value})
 	}
-	keys = append(keys, n.Node.OrderBy...)
-	onlyCounts := !slices.ContainsFunc(n.Node.Calls, func(call plan.WindowCall) bool { return call.Function.Counts == function.CountsNothing })
-	var carried cut
-	return Sort{Keys: slices.Concat(keys, tieBreak), Input: n.Input, Wanted: n.Input}.each(r, input, AllRows.End, func(rows sorted) (int, error) {
-		arena := r.NewArena()
-		defer arena.Free()
-		rows.keys.Columns = rows.keys.Columns[:len(keys)]
-		changes, err := findChanges(r, arena, rows, len(n.Node.PartitionBy))
-		if err != nil {
-			return 0, err
-		}
-		cuts := changes.cut(carried, onlyCounts, rows.isLast, r.BatchSize)
-		carried = cuts[len(cuts)-1]
-		return carried.row, r.Run(n.results(r, rows, changes, cuts), sink)
-	})
-}
-
-// results is the source of the rows between the cuts.
-func (n Window) results(r *pipeline.Runner, rows sorted, changes changes, cuts []cut) pipeline.Source {
 	available := slices.Clone(n.Input)
 	for _, call := range n.Node.Calls {
 		available = append(available, call.Column)
 	}
-	outputs := pipeline.Positions(n.Wanted, available)
-	return pipeline.Source{Morsels: len(cuts) - 1, Open: func(w *pipeline.Worker, next pipeline.Consumer) func(int) error {
-		a, computer := w.Arena, window.New(w.Scope, r.Memory, n.Node, n.Input)
-		w.Defer(computer.Close)
-		return func(morsel int) error {
-			start, end := cuts[morsel].row, cuts[morsel+1].row
-			batch := rows.payload.Take(a, rows.order[start:end])
-			results, err := computer.Compute(batch, starts(a, changes.partition[start:end]), starts(a, changes.peers[start:end]), cuts[morsel].before)
-			if err != nil {
-				return err
-			}
-			return w.Emit(batch.With(a, results...).Pick(a, outputs), next)
-		}
-	}}
+	sort := Sort{Keys: slices.Concat(keys, n.Node.OrderBy, tieBreak), Input: n.Input, Wanted: n.Input}
+	computed := pipeline.Stream(func(sink pipeline.Sink) error {
+		partitions := &partitioner{Window: n, runner: r, sink: sink}
+		defer partitions.close()
+		return sort.each(r, input, AllRows.End, partitions.take)
+	})
+	return computed.Through(pipeline.Pick(pipeline.Positions(n.Wanted, available)))(sink)
 }

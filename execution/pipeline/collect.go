@@ -40,6 +40,22 @@ func (p Piece) WithPlaces(a *vector.Arena) vector.Batch {
 	return p.Rows.With(a, column)
 }
 
+// WithPlaces is the operator that does as [Piece.WithPlaces].
+func WithPlaces(w *Worker, next Consumer) Consumer {
+	pieceOf := w.numberPieces()
+	return func(batch vector.Batch) error { return next(pieceOf(batch).WithPlaces(w.Arena)) }
+}
+
+// numberPieces returns a function that makes pieces of the worker's batches.
+func (w *Worker) numberPieces() func(vector.Batch) Piece {
+	seen := int64(0)
+	return func(batch vector.Batch) Piece {
+		piece := Piece{int64(w.Morsel)<<placeBits + seen, batch.Flatten(w.Arena)}
+		seen += int64(batch.Len)
+		return piece
+	}
+}
+
 // Collector holds all rows of a stream.
 type Collector struct {
 	Types []types.Type
@@ -62,11 +78,9 @@ func (c Collector) Collect(stream Stream) (vector.Batch, error) {
 	var overflowed atomic.Bool
 	var rows atomic.Int64
 	err := stream(func(w *Worker) Consumer {
-		seen := int64(0)
+		pieceOf := w.numberPieces()
 		return func(batch vector.Batch) error {
-			arena, pieces := staging.Of(w), &byWorker[w.Index]
-			piece := Piece{int64(w.Morsel)<<placeBits + seen, batch.Flatten(w.Arena)}
-			seen += int64(batch.Len)
+			arena, pieces, piece := staging.Of(w), &byWorker[w.Index], pieceOf(batch)
 			if (c.MaxRows == 0 || rows.Add(int64(batch.Len)) <= c.MaxRows) && (c.Overflow == nil || !r.IsFull(arena)) {
 				*pieces = append(*pieces, Piece{piece.Place, piece.Rows.Clone(arena)})
 				return nil

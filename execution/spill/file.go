@@ -85,18 +85,27 @@ func (f *File) Write(a *vector.Arena, batch vector.Batch) (Block, error) {
 	return block, vfs.Explain(err)
 }
 
+// Read returns a block's rows.
+func (f *File) Read(a *vector.Arena, block Block) (vector.Batch, error) {
+	if block.held != nil {
+		return *block.held, nil
+	}
+	data := vector.Make[byte](a, block.Size)
+	if _, err := f.in.ReadAt(data, block.offset); err != nil {
+		return vector.Batch{}, vfs.Explain(err)
+	}
+	return vector.FromImage(a, data, f.types, block.Rows), nil
+}
+
 // Stream returns the rows of some blocks, in order.
 func (f *File) Stream(r *pipeline.Runner, blocks []Block) pipeline.Stream {
 	source := pipeline.Source{Morsels: len(blocks), Open: func(w *pipeline.Worker, next pipeline.Consumer) func(int) error {
 		return func(i int) error {
-			if blocks[i].held != nil {
-				return w.Emit(*blocks[i].held, next)
+			rows, err := f.Read(w.Arena, blocks[i])
+			if err != nil {
+				return err
 			}
-			data := vector.Make[byte](w.Arena, blocks[i].Size)
-			if _, err := f.in.ReadAt(data, blocks[i].offset); err != nil {
-				return vfs.Explain(err)
-			}
-			return w.Emit(vector.FromImage(w.Arena, data, f.types, blocks[i].Rows), next)
+			return w.Emit(rows, next)
 		}
 	}}
 	return func(sink pipeline.Sink) error { return r.Run(source, sink) }

@@ -31,14 +31,15 @@ func (k *Kept) Close() {
 // Stream is the rows' [pipeline.Stream].
 func (k *Kept) Stream(sink pipeline.Sink) error {
 	if k.replay == nil {
-		if err := k.fill(); err != nil {
+		if err := k.Fill(); err != nil {
 			return err
 		}
 	}
 	return k.replay(sink)
 }
 
-func (k *Kept) fill() error {
+// Fill runs the input now.
+func (k *Kept) Fill() error {
 	var mutex sync.Mutex
 	var blocks []Block
 	rows, err := pipeline.Collector{Types: k.file.types, Into: k.arenas, Overflow: func(w *pipeline.Worker, pieces []pipeline.Piece) error {

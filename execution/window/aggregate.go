@@ -28,7 +28,7 @@ func (c *call) aggregate(args vector.Batch, pieces []function.Frames) (*vector.V
 	if sliding, ok := whole.(function.Sliding); ok && !distinct && slides(pieces) {
 		whole.Grow(frames)
 		sliding.AddFrames(c.context, pieces[0], args.Columns)
-		return whole.Results(c.context, 0, frames)
+		return c.results(c.context, whole, frames)
 	}
 	tree := &segmentTree{call: c, args: args, distinct: distinct}
 	if !distinct && rowsIn(pieces, 0, frames) > fanOut*args.Len {
@@ -41,7 +41,7 @@ func (c *call) aggregate(args vector.Batch, pieces []function.Frames) (*vector.V
 	results := vector.NewBuilder(a, c.Function.Result, frames)
 	for start, end := 0, 0; start < frames; start = end {
 		for rows := 0; end < frames && end-start < vector.DefaultBatchSize && (rows < rowsAtOnce || end-start < minFramesAtOnce); end++ {
-			rows += rowsIn(pieces, end, end+1)
+			rows += rowsIn(pieces, end, end+1) + c.unread.rows
 		}
 		c.scratch.Reset()
 		values, err := tree.query(&scratch, sliceFrames(pieces, start, end))
@@ -153,7 +153,7 @@ func (t *segmentTree) query(c *function.Context, pieces []function.Frames) (*vec
 			return nil, err
 		}
 	}
-	return result.Results(c, 0, frames)
+	return t.call.results(c, result, frames)
 }
 
 // cover adds a range of a level to each group, in order: its ragged start, its middle from the level above, and its ragged end.

@@ -2,6 +2,7 @@ package window
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -51,10 +52,19 @@ func (f *framer) frames(batch vector.Batch, rows *function.WindowRows) ([]functi
 	if err != nil {
 		return nil, err
 	}
+	if f.start.mayLieOutside(starts, rows) || f.end.mayLieOutside(ends, rows) {
+		return nil, function.ErrNeedsMoreRows
+	}
 	for i, start := range starts {
 		ends[i] = max(ends[i], start)
 	}
 	return f.exclude(function.Frames{Starts: starts, Ends: ends}, rows), nil
+}
+
+// mayLieOutside reports whether an offset took a wanted row's bound to an edge of the rows in hand that is not the partition's.
+func (b bound) mayLieOutside(positions []int32, rows *function.WindowRows) bool {
+	wanted := positions[rows.First:rows.End]
+	return b.program != nil && (rows.Before.Rows > 0 && slices.Contains(wanted, 0) || rows.After.Rows > 0 && slices.Contains(wanted, int32(rows.Len)))
 }
 
 // positions returns where a bound lies for each row.

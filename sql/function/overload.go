@@ -84,8 +84,6 @@ type Implementation struct {
 	Lossless bool
 	// OrderMatters marks an aggregate whose result depends on the order of its rows.
 	OrderMatters bool
-	// Counts marks a window function whose value is one more than a count of what comes before.
-	Counts WindowCount
 	// Totals marks an aggregate whose accumulator is [Totalling].
 	Totals bool
 }

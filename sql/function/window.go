@@ -1,29 +1,37 @@
 package function
 
-import "github.com/emberhouse/emberhouse/sql/vector"
+import (
+	"errors"
 
-// WindowKernel computes a value for each row of some whole partitions, which are in window order.
+	"github.com/emberhouse/emberhouse/sql/vector"
+)
+
+// WindowKernel computes a value for each row of some whole partitions, or of part of one, in window order.
 // The arguments have any form, and may hold NULLs.
 type WindowKernel func(c *Context, rows *WindowRows, args []*vector.Vector) (*vector.Vector, error)
 
-// WindowCount is what a ranking function counts. One that counts can be computed on part of a partition,
-// cut between groups of peers, and then shifted by what came before.
-type WindowCount uint8
+// ErrNeedsMoreRows is how a [WindowKernel] asks to be shown more of a partition.
+var ErrNeedsMoreRows = errors.New("a window function reaches past the rows in hand")
 
-// The counts.
-const (
-	CountsNothing WindowCount = iota
-	CountsRows
-	CountsPeerGroups
-)
+// Hidden counts what a partition has on one side of the rows in hand.
+type Hidden struct {
+	// Peers are those of the Rows that tie with the nearest row in hand.
+	Rows, Peers int64
+	// Groups counts the whole groups of peers. It is known only of what comes before.
+	Groups int64
+}
 
-// WindowRows says how the rows of some whole partitions relate to each other.
+// WindowRows says how the rows in hand relate to each other.
 type WindowRows struct {
 	Len int
 	// Partitions and Peers list where each partition and each group of equal order keys starts, and then Len.
 	Partitions, Peers []int32
 	// Frames returns each row's frame. It is in one piece, or with EXCLUDE in several, in order.
 	Frames func() ([]Frames, error)
+	// Before and After are zero unless the rows are part of one partition. Then only the values for the rows from
+	// First up to End are wanted.
+	Before, After Hidden
+	First, End    int
 }
 
 // Frames has a range of rows, [Starts[i], Ends[i]), for each i. No end is below its start.

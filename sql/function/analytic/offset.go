@@ -50,7 +50,10 @@ func (s shift) run(c *function.Context, rows *function.WindowRows, args []*vecto
 	if len(args) > 1 {
 		offsets = args[1]
 	}
-	sources := s.sources(a, rows, counted(a, args[0], s.ignoreNulls), vector.Read[int32](a, offsets))
+	sources, err := s.sources(a, rows, counted(a, args[0], s.ignoreNulls), vector.Read[int32](a, offsets))
+	if err != nil {
+		return nil, err
+	}
 	if len(args) < 3 {
 		return vector.WithNulls(a, vector.TakeOrNull(a, args[0], sources), vector.ReadNulls(a, offsets)), nil
 	}
@@ -66,7 +69,7 @@ func (s shift) run(c *function.Context, rows *function.WindowRows, args []*vecto
 }
 
 // sources returns the row that each row reads, or -1.
-func (s shift) sources(a *vector.Arena, rows *function.WindowRows, steps vector.Selection, offsets []int32) []int32 {
+func (s shift) sources(a *vector.Arena, rows *function.WindowRows, steps vector.Selection, offsets []int32) ([]int32, error) {
 	before, positions := steps.CountsBefore(a, rows.Len), steps.Positions(a, rows.Len)
 	sources := vector.Make[int32](a, rows.Len)
 	kernel.Fill(sources, -1)
@@ -82,8 +85,10 @@ func (s shift) sources(a *vector.Arena, rows *function.WindowRows, steps vector.
 				sources[row] = row
 			} else if step >= int64(before[start]) && step < int64(before[end]) {
 				sources[row] = positions[step]
+			} else if (offset < 0 && rows.Before.Rows > 0 || offset > 0 && rows.After.Rows > 0) && rows.First <= int(row) && int(row) < rows.End {
+				return nil, function.ErrNeedsMoreRows
 			}
 		}
 	}
-	return sources
+	return sources, nil
 }
