@@ -5,7 +5,7 @@ import (
 	"io"
 	"maps"
 	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -68,13 +68,18 @@ func readVariables(flags *pflag.FlagSet, getenv func(string) string) (err error)
 			return
 		}
 		if flag.Name == "allow-path" {
-			values = filepath.SplitList(values[0])
+			values = splitPaths(values[0])
 		}
 		if err = setUnlessGiven(flags, flag, values); err != nil {
 			err = fmt.Errorf("%s: %w", variable, err)
 		}
 	})
 	return err
+}
+
+// splitPaths cuts a list at its colons, except those of a URL's scheme and port.
+func splitPaths(list string) []string {
+	return regexp.MustCompile(`(\w+://(\[[^\]]*\]|[^/:]*)(:\d+)?)?[^:]*`).FindAllString(list, -1)
 }
 
 // readFile applies a file's options, and returns its [settings] table as NAME=VALUE.

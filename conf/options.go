@@ -17,6 +17,8 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
+
+	"github.com/emberhouse/emberhouse/sql/vfs"
 )
 
 // The addresses that the server listens on unless it is told otherwise.
@@ -63,11 +65,11 @@ func declareFlags(o *Options, s *spelled) *pflag.FlagSet {
 	flags.SortFlags = false
 	flags.Usage = func() {}
 	flags.StringVar(&o.Data, "data", "./emberhouse-data", "The `DIR` of the metastore, spill space and warehouse. One server at a time holds it.")
-	flags.StringVar(&o.Warehouse, "warehouse", "", "The `PATH` where managed tables live. The default is warehouse/ in the data folder.")
+	flags.StringVar(&o.Warehouse, "warehouse", "", "The `PATH` or s3:// or hdfs:// URL where managed tables live. The default is warehouse/ in the data folder.")
 	flags.StringVar(&o.Listen, "listen", DefaultListen, "The `ADDR` of the PostgreSQL protocol.")
 	flags.StringVar(&o.HTTP, "http", DefaultHTTP, "The `ADDR` of /healthz and /metrics.")
 	flags.StringArrayVar(&o.AllowPaths, "allow-path", nil,
-		"A `PATH` that SQL may read or write. Repeatable. The default is the working directory, unless that is / or a home folder.")
+		"A `PATH` or s3:// or hdfs:// URL that SQL may read or write. Repeatable. The default is the working directory, unless that is / or a home folder.")
 	flags.StringVar(&s.memory, "memory", "", "One `SIZE` for queries and cache together, such as 4GiB. The default is half of what the machine or cgroup has.")
 	flags.BoolVar(&o.Demo, "demo", false, "Adds a generated shop data set in schema demo.")
 	flags.StringVar(&o.TLSCert, "tls-cert", "", "A PEM `FILE` with the server's certificate chain. With it, or beyond loopback, every connection must use TLS.")
@@ -87,8 +89,6 @@ func (o *Options) complete(s *spelled) (err error) {
 	switch {
 	case s.spark != "":
 		return fmt.Errorf("--spark is not supported: every query runs on this machine")
-	case strings.Contains(o.Warehouse, "://"):
-		return fmt.Errorf("--warehouse %s is not supported: give a local folder", o.Warehouse)
 	case (o.TLSCert == "") != (o.TLSKey == ""):
 		return fmt.Errorf("--tls-cert and --tls-key must be given together")
 	case o.MaxConnections < 1:
@@ -98,6 +98,9 @@ func (o *Options) complete(s *spelled) (err error) {
 	}
 	if o.Warehouse == "" {
 		o.Warehouse = filepath.Join(o.Data, "warehouse")
+	}
+	if o.Warehouse, err = vfs.Parse(o.Warehouse); err != nil {
+		return fmt.Errorf("--warehouse: %w", err)
 	}
 	if o.AllowPaths, err = allowedPaths(o.AllowPaths); err != nil {
 		return err
@@ -114,8 +117,8 @@ func (o *Options) complete(s *spelled) (err error) {
 
 func allowedPaths(given []string) ([]string, error) {
 	for _, path := range given {
-		if path == "" || strings.Contains(path, "://") {
-			return nil, fmt.Errorf("--allow-path %q is not supported: give a local folder or file", path)
+		if _, err := vfs.Parse(path); err != nil {
+			return nil, fmt.Errorf("--allow-path: %w", err)
 		}
 	}
 	if len(given) > 0 {

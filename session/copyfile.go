@@ -51,7 +51,7 @@ func (t *task) newFileCopy(node *ast.Copy) fileCopy {
 		}
 	}
 	c.format = cmp.Or(c.format, formatByExtension[filepath.Ext(name)])
-	c.isFolder = c.partitionBy != nil || strings.HasSuffix(name, "/") || t.engine.store.Tables.IsFolder(node.Path)
+	c.isFolder = c.partitionBy != nil || strings.HasSuffix(name, "/") || t.engine.store.Tables.IsFolder(t.ctx, node.Path)
 	return c
 }
 

@@ -2,9 +2,11 @@ package storage
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
@@ -17,15 +19,22 @@ func Backup(ctx context.Context, options Options, destination string) error {
 	if _, err := options.System.Stat(filepath.Join(options.Data, metastoreName)); err != nil {
 		return fmt.Errorf("it is not a data folder: %w", err)
 	}
+	mounts, err := options.mount()
+	if err != nil {
+		return err
+	}
 	if err := makeDestination(options, destination); err != nil {
 		return err
 	}
-	return warehouse.Backup(ctx, options.System,
+	return warehouse.Backup(ctx, mounts.For(ctx),
 		warehouse.Paths{Root: options.Warehouse, Metastore: filepath.Join(options.Data, metastoreName)},
 		warehouse.Paths{Root: filepath.Join(destination, warehouseName), Metastore: filepath.Join(destination, metastoreName)})
 }
 
 func makeDestination(options Options, destination string) error {
+	if strings.Contains(destination, "://") {
+		return errors.New("a backup is a data folder, so it must be on a local disk")
+	}
 	outside, err := vfs.NewGuard(options.System, []string{"/"}, []string{options.Data, options.Warehouse})
 	if err != nil {
 		return err

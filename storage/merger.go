@@ -44,6 +44,9 @@ func (m *merger) stop() {
 
 // consider notes which of some tables may be worth merging. A stream merges its own.
 func (m *merger) consider(written []*warehouse.Entry) {
+	if m.store.IsRemote() { // Others who list a folder there would see the rows twice for a while.
+		return
+	}
 	for _, entry := range written {
 		if entry.Table.Folder != "" && entry.Table.Buckets.Count == 0 && !entry.IsMaintained() && len(entry.Files)+1 >= table.CrowdedFiles {
 			m.add(entry.ID)

@@ -22,7 +22,7 @@ const metastoreName, warehouseName = "metastore.db", "warehouse"
 type Options struct {
 	// Data is the folder of the metastore. The caller has made it, and holds its lock.
 	Data string
-	// Warehouse is the folder of the managed tables, by default "warehouse" within Data.
+	// Warehouse is the folder or URL of the managed tables, by default "warehouse" within Data.
 	Warehouse string
 	// AllowPaths are where SQL may read and write by path, but never in Data, Warehouse or the Config file.
 	AllowPaths []string
@@ -31,6 +31,8 @@ type Options struct {
 	Memory *memory.Budget
 	// System is the local file system by default.
 	System vfs.FileSystem
+	// Stores has the remote store for each scheme. By default they take the standard settings of AWS and Hadoop.
+	Stores map[string]vfs.Store
 }
 
 // Store is an open warehouse. It is safe for concurrent use.
@@ -53,15 +55,19 @@ func (o *Options) complete() {
 // Open opens a store, creating it if need be.
 func Open(ctx context.Context, options Options) (*Store, error) {
 	options.complete()
-	house, err := warehouse.Open(ctx, options.System, options.Warehouse, filepath.Join(options.Data, metastoreName), options.Memory)
+	mounts, err := options.mount()
 	if err != nil {
 		return nil, err
 	}
-	guard, err := vfs.NewGuard(options.System, options.AllowPaths, []string{options.Data, options.Warehouse, options.Config})
+	house, err := warehouse.Open(ctx, mounts, options.Warehouse, filepath.Join(options.Data, metastoreName), options.Memory)
+	if err != nil {
+		return nil, err
+	}
+	guard, err := vfs.NewGuard(mounts.For(ctx), options.AllowPaths, []string{options.Data, options.Warehouse, options.Config})
 	if err != nil {
 		return nil, errors.Join(err, house.Close(ctx))
 	}
-	store := &Store{Warehouse: house, Connectors: new(Connectors), Tables: table.NewLibrary(options.System, guard, house, options.Memory)}
+	store := &Store{Warehouse: house, Connectors: new(Connectors), Tables: table.NewLibrary(mounts, guard, house, options.Memory)}
 	store.merger = startMerger(ctx, store, options.Memory)
 	return store, nil
 }

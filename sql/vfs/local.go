@@ -13,6 +13,8 @@ import (
 // Local is the machine's own file system.
 type Local struct{}
 
+var errNotRegular = errors.New("not a regular file")
+
 type localFile struct {
 	*os.File
 	identity Identity
@@ -29,7 +31,7 @@ func (Local) Open(path string) (File, error) {
 	}
 	var stat unix.Stat_t
 	if err = unix.Fstat(int(file.Fd()), &stat); err == nil && stat.Mode&unix.S_IFMT != unix.S_IFREG {
-		err = errors.New("not a regular file")
+		err = errNotRegular
 	}
 	if err != nil {
 		return nil, errors.Join(&fs.PathError{Op: "open", Path: path, Err: err}, file.Close())

@@ -1,20 +1,22 @@
 // Package vfs is the one interface through which data files are read and written.
 //
 // [Local] is the machine's own disk, and [Faulty] wraps any file system to fail a chosen call in
-// tests. Errors are those of package io/fs, so errors.Is finds fs.ErrNotExist and fs.ErrExist;
-// [Explain] gives them a SQLSTATE. A [Guard] decides which paths SQL may name.
+// tests. [Mounts] join the disk and each remote [Store] into one file system, whose paths may be URLs:
+// build those with [Join] and [Dir]. Errors are those of package io/fs, so errors.Is finds
+// fs.ErrNotExist and fs.ErrExist; [Explain] gives them a SQLSTATE. A [Guard] decides which paths SQL may name.
 package vfs
 
 import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"syscall"
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
 
-// FileSystem holds files and folders. It is safe for concurrent use.
+// FileSystem holds files and folders. It is safe for concurrent use. On a remote path it promises only what a [Store] does.
 type FileSystem interface {
 	// Open opens a file for reading. The file stays readable if it is then moved or removed.
 	Open(path string) (File, error)
@@ -66,7 +68,12 @@ type Identity struct {
 	Size          int64
 	// Modified and Changed are the mtime and ctime, in nanoseconds since 1970.
 	Modified, Changed int64
+	// Version is a remote file's ETag, or what serves as one.
+	Version string
 }
+
+// RemoteDevice is the device of every remote file.
+const RemoteDevice = math.MaxUint64 - 1
 
 // Explain gives a file system's error the SQLSTATE that PostgreSQL would. It keeps nil, and any
 // error that has a SQLSTATE already.

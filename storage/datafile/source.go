@@ -10,6 +10,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/fetch"
 )
 
 // ErrEndsEarly says that a file, or some part of it, is shorter than it claims.
@@ -23,6 +24,8 @@ type Source struct {
 	Identity vfs.Identity
 	// Open is called only for what is not in the cache.
 	Open func() (vfs.File, error)
+	// Expect is set for a remote file. It is told of ranges that are about to be read, so as to fetch them together.
+	Expect func([]fetch.Range)
 }
 
 // Explain names the file and its format in an error. One that has no SQLSTATE yet blames the data.

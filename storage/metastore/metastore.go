@@ -88,6 +88,11 @@ var migrations = []string{`
 		head     INTEGER NOT NULL,
 		PRIMARY KEY (table_id, source, path)
 	) STRICT, WITHOUT ROWID;
+	CREATE TABLE loose_files (
+		path          TEXT PRIMARY KEY,
+		version       TEXT NOT NULL,
+		missing_since INTEGER NOT NULL
+	) STRICT, WITHOUT ROWID;
 `}
 
 // Metastore is an open SQLite file. Its caller makes one change at a time.
@@ -125,7 +130,7 @@ func open(ctx context.Context, path, parameters string, prepare func(*statements
 }
 
 // Fork copies the metastore, as it is at one moment, to a new file and opens that. The copy is for
-// another warehouse: it has an ID of its own, and has promised no moves.
+// another warehouse: it has an ID of its own, and has promised no moves and no deletions.
 func (m *Metastore) Fork(ctx context.Context, path string) (*Metastore, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -136,6 +141,9 @@ func (m *Metastore) Fork(ctx context.Context, path string) (*Metastore, error) {
 	}
 	return open(ctx, path, "_synchronous=FULL", func(s *statements) {
 		s.exec("UPDATE warehouse SET id = lower(hex(randomblob(16))); DELETE FROM moves; DELETE FROM staging_folders")
+		if s.version() >= 2 {
+			s.exec("DELETE FROM loose_files")
+		}
 	})
 }
 

@@ -23,6 +23,7 @@ type State struct {
 	Moves []Move
 	// StagingFolders were made inside external tables' folders.
 	StagingFolders []string
+	Loose          []LooseFile
 }
 
 // Load reads the whole metastore.
@@ -36,6 +37,7 @@ func (m *Metastore) Load(ctx context.Context) (*State, error) {
 		state.loadJournal(s)
 		if s.version() >= 2 { // A backup leaves an older metastore in its format.
 			state.loadStreams(s)
+			state.loadLoose(s)
 		}
 	})
 }
@@ -89,6 +91,7 @@ type Change struct {
 	Moves       []Move
 
 	AddStagingFolders, RemoveStagingFolders []string
+	AddLoose, RemoveLoose                   []LooseFile
 }
 
 // TableChange is what a commit does to one table's contents. Removals come first.
@@ -112,6 +115,7 @@ func (m *Metastore) Apply(ctx context.Context, change *Change) error {
 			table.applyStream(s)
 		}
 		change.applyJournal(s)
+		change.applyLoose(s)
 	})
 }
 

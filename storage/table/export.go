@@ -15,6 +15,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/fetch"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -31,12 +32,12 @@ type Export struct {
 }
 
 // ExportFile writes one file, in the place of any that has its name.
-func (l *Library) ExportFile(export Export) error {
+func (l *Library) ExportFile(ctx context.Context, export Export) error {
 	s, err := l.shapeOf(export.Table)
 	if err != nil {
 		return err
 	}
-	return l.ReplaceFile(export.Table.Table.Location, func(output io.Writer) error {
+	return l.ReplaceFile(ctx, export.Table.Table.Location, export.Memory, func(output io.Writer) error {
 		encoder, err := s.format.NewEncoder(output, s.stored, l.Edit(nil, 0, export.Memory).WithThreads(export.Threads).resources())
 		if err != nil {
 			return err
@@ -50,55 +51,69 @@ func (l *Library) ExportFile(export Export) error {
 }
 
 // ReplaceFile gives a path that SQL may use whatever fill writes, or else leaves it as it was.
-func (l *Library) ReplaceFile(path string, fill func(io.Writer) error) error {
+func (l *Library) ReplaceFile(ctx context.Context, path string, account *memory.Account, fill func(io.Writer) error) error {
 	path, err := l.CheckPath(path)
 	if err != nil {
 		return err
 	}
-	if l.IsFolder(path) {
+	system := l.mounts.Charging(ctx, account)
+	if l.IsFolder(ctx, path) {
 		return sqlerr.New(sqlerr.WrongObjectType, "%q is a folder", path)
+	}
+	if vfs.IsRemote(path) { // A file there appears whole or not at all.
+		return vfs.Explain(writeFile(system, path, fill))
 	}
 	folder := filepath.Dir(path)
 	unfinished := filepath.Join(folder, ".unfinished-"+rand.Text())
-	if err := l.system.MakeFolder(folder); err != nil {
+	if err := system.MakeFolder(folder); err != nil {
 		return vfs.Explain(err)
 	}
-	output, err := l.system.Create(unfinished)
+	if err = writeFile(system, unfinished, fill); err == nil {
+		err = system.Rename(unfinished, path)
+	}
 	if err != nil {
+		_ = system.Remove(unfinished) // The first error is the one to report.
 		return vfs.Explain(err)
+	}
+	return vfs.Explain(system.SyncFolder(folder))
+}
+
+func writeFile(system vfs.FileSystem, path string, fill func(io.Writer) error) error {
+	output, err := system.Create(path)
+	if err != nil {
+		return err
 	}
 	buffered := bufio.NewWriterSize(output, 64<<10)
 	if err = fill(buffered); err == nil {
-		err = errors.Join(buffered.Flush(), output.Sync())
+		err = buffered.Flush()
 	}
-	if err = cmp.Or(err, output.Close()); err == nil {
-		err = l.system.Rename(unfinished, path)
+	if err == nil {
+		err = output.Sync()
 	}
-	if err != nil {
-		_ = l.system.Remove(unfinished) // The first error is the one to report.
-		return vfs.Explain(err)
-	}
-	return vfs.Explain(l.system.SyncFolder(folder))
+	return cmp.Or(err, output.Close())
 }
 
 // IsFolder reports whether a path that SQL may use is a folder.
-func (l *Library) IsFolder(path string) bool {
+func (l *Library) IsFolder(ctx context.Context, path string) bool {
 	path, err := l.CheckPath(path)
 	if err != nil {
 		return false
 	}
-	info, err := l.system.Stat(path)
+	info, err := l.mounts.For(ctx).Stat(path)
 	return err == nil && info.IsFolder
 }
 
 // OpenFile opens a file that SQL may use.
-func (l *Library) OpenFile(path string) (vfs.File, error) {
+func (l *Library) OpenFile(ctx context.Context, path string) (vfs.File, error) {
 	path, err := l.CheckPath(path)
 	if err != nil {
 		return nil, err
 	}
-	file, err := l.system.Open(path)
-	return file, vfs.Explain(err)
+	file, err := l.mounts.For(ctx).Open(path)
+	if err != nil || !vfs.IsRemote(path) {
+		return file, vfs.Explain(err)
+	}
+	return fetch.NewBuffer(ctx, nil).File(file.Identity(), func(context.Context) io.ReaderAt { return file }), nil
 }
 
 // ExportFolder fills a folder, in the place of an earlier export. It refuses one that holds any other file.
@@ -153,12 +168,13 @@ func (l *Library) reserve(folder string) (release func(), err error) {
 
 func (l *Library) earlierExport(ctx context.Context, entry *warehouse.Entry) (files []*warehouse.File, err error) {
 	folder := entry.Table.Location
-	if info, err := l.system.Stat(folder); errors.Is(err, fs.ErrNotExist) {
+	if info, err := l.mounts.For(ctx).Stat(folder); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err == nil && !info.IsFolder {
 		return nil, sqlerr.New(sqlerr.WrongObjectType, "%q is a file, not a folder", folder)
 	}
-	list := lister{system: l.system, guard: l.guard, options: options{namePattern: "*", recursive: true}, keepsEmpty: true}
+	list := l.newLister(ctx, options{namePattern: "*", recursive: true})
+	list.keepsEmpty = true
 	if err := l.warehouse.HoldStill(entry, func() error { return list.addIfPresent(ctx, folder, "") }); err != nil {
 		return nil, err
 	}

@@ -3,11 +3,11 @@ package table
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/hive"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -18,7 +18,8 @@ func (l *Library) listExternal(ctx context.Context, entry *warehouse.Entry, choo
 	if err != nil {
 		return nil, err
 	}
-	list := lister{system: l.system, guard: l.guard, options: options, choose: choose}
+	list := l.newLister(ctx, options)
+	list.choose = choose
 	if entry.Temporary {
 		err = list.addPattern(ctx, entry.Table.Location)
 	} else {
@@ -37,19 +38,26 @@ func (l *Library) listExternal(ctx context.Context, entry *warehouse.Entry, choo
 		}
 	}
 	found := slices.DeleteFunc(list.found, func(file foundFile) bool {
-		return claimed[file.path] || claimed[filepath.Dir(file.path)] || claimed[file.folder] || !hasAllKeys(entry, file.folder)
+		return claimed[file.path] || claimed[vfs.Dir(file.path)] || claimed[file.folder] || !hasAllKeys(entry, file.folder)
 	})
 	chosen := slices.Repeat([]bool{true}, len(paths))
 	if choose != nil && paths != nil {
 		chosen = choose(paths)
 	}
-	declared := lister{system: l.system, guard: l.guard, options: options, found: found}
-	for i := 0; i < len(paths) && err == nil; i++ {
+	list.found, list.choose = found, nil
+	var wanted []string
+	for i, location := range locations {
 		if chosen[i] {
-			err = declared.addIfPresent(ctx, locations[i], paths[i])
+			wanted = append(wanted, location)
 		}
 	}
-	return declared.found, err
+	err = list.listAhead(ctx, wanted)
+	for i := 0; i < len(paths) && err == nil; i++ {
+		if chosen[i] {
+			err = list.addIfPresent(ctx, locations[i], paths[i])
+		}
+	}
+	return list.found, err
 }
 
 // hasAllKeys reports whether a folder is one of a table's partitions. Hive reads no file that is outside them.
@@ -117,17 +125,18 @@ func foldersOf(found []foundFile) []string {
 }
 
 // IsOneFile reports whether the table's location is a file, which leaves no place for others.
-func (e Editor) IsOneFile() bool {
-	if !e.entry().IsExternal() {
+func (e Editor) IsOneFile(ctx context.Context) bool {
+	location, err := e.library.CheckPath(e.entry().Table.Location)
+	if err != nil {
 		return false
 	}
-	info, err := e.library.system.Stat(e.entry().Table.Location)
+	info, err := e.library.mounts.For(ctx).Stat(location)
 	return err == nil && !info.IsFolder
 }
 
 // CheckEmpty refuses a location that has data files.
 func (l *Library) CheckEmpty(ctx context.Context, location string) error {
-	list := lister{system: l.system, guard: l.guard, options: options{namePattern: "*", recursive: true}}
+	list := l.newLister(ctx, options{namePattern: "*", recursive: true})
 	if err := list.addIfPresent(ctx, location, ""); err != nil || len(list.found) == 0 {
 		return err
 	}

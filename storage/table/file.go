@@ -7,8 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/fetch"
 	"github.com/emberhouse/emberhouse/storage/format"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/summary"
@@ -32,6 +32,9 @@ var lastFileNumber atomic.Uint64
 func (l *Library) dataFileOf(file *warehouse.File) *dataFile {
 	return warehouse.Remember(&file.Memo, func() *dataFile {
 		identity := vfs.Identity{Device: math.MaxUint64, Inode: lastFileNumber.Add(1), Size: file.Size}
+		if vfs.IsRemote(file.Path()) {
+			identity.Device = vfs.RemoteDevice
+		}
 		runtime.AddCleanup(file, l.noteDead, identity)
 		return &dataFile{File: file, identity: identity, isOurs: true}
 	})
@@ -44,17 +47,23 @@ func foreignFile(found foundFile, partition string) *warehouse.File {
 	return file
 }
 
-func (s *shape) open(file *dataFile) (format.File, error) { return s.format.Open(s.source(file)) }
+func (s *shape) open(buffer *fetch.Buffer, file *dataFile) (format.File, error) {
+	return s.format.Open(s.source(buffer, file))
+}
 
-func (s *shape) source(file *dataFile) format.Source {
+// source uses the buffer only if the file is remote.
+func (s *shape) source(buffer *fetch.Buffer, file *dataFile) format.Source {
+	if file.isRemote() {
+		return s.library.remoteSource(buffer, file)
+	}
 	return format.Source{Name: file.Path(), Identity: file.identity, Open: func() (vfs.File, error) {
-		opened, err := file.Open(s.library.system)
+		opened, err := file.Open(s.library.mounts.Local)
 		if err != nil || file.isOurs {
 			return opened, err
 		}
 		now := opened.Identity()
 		if now.Changed = file.identity.Changed; now != file.identity { // Retiring it changes only its ctime.
-			return nil, errors.Join(sqlerr.New(sqlerr.SerializationFailure, "it changed while it was being read"), opened.Close())
+			return nil, errors.Join(vfs.ErrChanged, opened.Close())
 		}
 		return opened, nil
 	}}

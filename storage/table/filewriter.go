@@ -38,7 +38,7 @@ func (w *Writer) stage(ctx context.Context, partition, ending string) (*warehous
 			return nil, nil, err
 		}
 	}
-	return w.editor.tx.Stage(ctx, w.entry, partition, ending)
+	return w.editor.tx.Stage(ctx, w.entry, partition, ending, w.editor.memory)
 }
 
 func (w *Writer) newFile(ctx context.Context, s *stream) (_ *fileWriter, err error) {

@@ -1,11 +1,14 @@
 package table
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vfs"
@@ -19,23 +22,42 @@ func (l *lister) refuseLakehouse(path string, children []vfs.Info) error {
 		return nil
 	}
 	for _, child := range children {
-		if kind := l.lakehouseMarkedBy(path, child); kind != "" {
-			return sqlerr.Unsupported("reading the %s table at %q", kind, path).
-				WithHint("Its folder also holds rows that were deleted or replaced. Export it as plain files with an engine that knows the format.")
+		if err := l.refuseMarked(path, child); err != nil {
+			return err
 		}
 	}
-	if len(l.above) > 0 {
-		return nil
+	for len(l.above) == 0 && isBelowTableRoot(filepath.Base(path)) && vfs.Dir(path) != path {
+		if path = vfs.Dir(path); l.arePlain[path] {
+			break
+		}
+		if err := l.refuseTableRoot(path); err != nil {
+			return err
+		}
+		l.arePlain[path] = true
 	}
-	for isBelowTableRoot(filepath.Base(path)) {
-		path = filepath.Dir(path)
-		for _, marker := range []string{"_delta_log", ".hoodie", "metadata"} {
-			if info, err := l.system.Stat(filepath.Join(path, marker)); err == nil && l.lakehouseMarkedBy(path, info) != "" {
-				return l.refuseLakehouse(path, []vfs.Info{info})
-			}
+	return nil
+}
+
+// refuseTableRoot looks for a log without listing a folder, which may hold very many partitions.
+func (l *lister) refuseTableRoot(path string) error {
+	for _, marker := range []string{"_delta_log", ".hoodie", "metadata"} {
+		info, err := l.system.Stat(vfs.Join(path, marker))
+		if err == nil {
+			err = l.refuseMarked(path, info)
+		}
+		if err = unlessUnseen(err); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// unlessUnseen drops the error for a marker that is absent, or that the server may not look for.
+func unlessUnseen(err error) error {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR) {
+		return nil
+	}
+	return vfs.Explain(err)
 }
 
 // isBelowTableRoot is true of the names that folders within a table have. Iceberg keeps its files under "data".
@@ -48,23 +70,25 @@ var transactionalFolder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(base_\d{7,}|(delete_)?delta_\d{7,}_\d{7,})(_v?\d+)*$`)
 })
 
-// lakehouseMarkedBy names the format that something in a folder gives away, if any.
-func (l *lister) lakehouseMarkedBy(folder string, child vfs.Info) string {
+// refuseMarked refuses a folder if something in it gives a format away.
+func (l *lister) refuseMarked(folder string, child vfs.Info) error {
+	var kind string
 	switch name := child.Name; {
-	case name == "_orc_acid_version":
-		return "transactional Hive"
-	case !child.IsFolder || strings.Contains(name, "="):
-	case name == "_delta_log":
-		return "Delta Lake"
-	case name == ".hoodie":
-		return "Hudi"
-	case name == "metadata":
-		inside, _ := l.system.List(filepath.Join(folder, name)) // A folder that cannot be listed marks nothing.
-		if slices.ContainsFunc(inside, func(info vfs.Info) bool { return strings.HasSuffix(info.Name, ".metadata.json") }) {
-			return "Iceberg"
+	case name == "_orc_acid_version" || child.IsFolder && transactionalFolder().MatchString(name):
+		kind = "transactional Hive"
+	case child.IsFolder && name == "_delta_log":
+		kind = "Delta Lake"
+	case child.IsFolder && name == ".hoodie":
+		kind = "Hudi"
+	case child.IsFolder && name == "metadata":
+		inside, err := l.system.List(vfs.Join(folder, name))
+		if !slices.ContainsFunc(inside, func(info vfs.Info) bool { return strings.Contains(info.Name, ".metadata.json") }) {
+			return unlessUnseen(err)
 		}
-	case transactionalFolder().MatchString(name):
-		return "transactional Hive"
+		kind = "Iceberg"
+	default:
+		return nil
 	}
-	return ""
+	return sqlerr.Unsupported("reading the %s table at %q", kind, folder).
+		WithHint("Its folder also holds rows that were deleted or replaced. Export it as plain files with an engine that knows the format.")
 }

@@ -15,7 +15,7 @@ import (
 
 // Library opens tables, and remembers them so that opening one again is quick. It is safe for concurrent use.
 type Library struct {
-	system    vfs.FileSystem
+	mounts    *vfs.Mounts
 	guard     *vfs.Guard
 	warehouse *warehouse.Warehouse
 	cache     *cache.Cache
@@ -32,8 +32,8 @@ type Library struct {
 }
 
 // NewLibrary returns a library whose column cache uses a budget. Without one, nothing is cached.
-func NewLibrary(system vfs.FileSystem, guard *vfs.Guard, house *warehouse.Warehouse, budget *memory.Budget) *Library {
-	l := &Library{system: system, guard: guard, warehouse: house, writeBuffer: maxWriteBuffer,
+func NewLibrary(mounts *vfs.Mounts, guard *vfs.Guard, house *warehouse.Warehouse, budget *memory.Budget) *Library {
+	l := &Library{mounts: mounts, guard: guard, warehouse: house, writeBuffer: maxWriteBuffer,
 		paths: map[string]*pathListing{}, pins: map[*shape]*Table{}, dead: map[vfs.Identity]bool{}}
 	if budget != nil {
 		l.cache, l.writeBuffer = cache.New(budget), int(min(maxWriteBuffer, budget.Limit()/4))

@@ -5,13 +5,12 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/hive"
+	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
 // foundFile is a data file that a listing turned up.
@@ -28,7 +27,12 @@ type lister struct {
 	system vfs.FileSystem
 	// guard is nil within the warehouse.
 	guard   *vfs.Guard
+	sight   *warehouse.Sight
 	options options
+	// listed has the contents of the remote folders that were listed before their turn.
+	listed map[string][]vfs.Info
+	// arePlain are the folders above the listing that are known to have no lakehouse's log.
+	arePlain map[string]bool
 	// keepsEmpty finds files without bytes too.
 	keepsEmpty bool
 	found      []foundFile
@@ -38,10 +42,15 @@ type lister struct {
 	choose func(folders []string) []bool
 }
 
+func (l *Library) newLister(ctx context.Context, options options) lister {
+	return lister{system: l.mounts.For(ctx), guard: l.guard, sight: l.warehouse.Look(), options: options,
+		listed: map[string][]vfs.Info{}, arePlain: map[string]bool{}}
+}
+
 // add lists a file or a folder.
 func (l *lister) add(ctx context.Context, path, folder string, info vfs.Info) error {
 	if !info.IsFolder {
-		if matched, _ := filepath.Match(l.options.namePattern, info.Name); matched && (info.Size > 0 || l.keepsEmpty) {
+		if matched, _ := filepath.Match(l.options.namePattern, info.Name); matched && (info.Size > 0 || l.keepsEmpty) && !l.sight.Hides(path, info.Identity) {
 			l.found = append(l.found, foundFile{path, folder, info.Identity})
 		}
 		return nil
@@ -105,10 +114,10 @@ func (l *lister) addChecked(ctx context.Context, path, folder string, info vfs.I
 	return l.add(ctx, path, folder, info)
 }
 
-// eachChild visits what a folder holds, apart from what is hidden and what pick, if it is set, leaves out.
+// eachChild visits what a folder holds, apart from what is hidden and what pick leaves out.
 func (l *lister) eachChild(ctx context.Context, path string, folder vfs.Info, pick func([]vfs.Info) []vfs.Info, visit func(string, vfs.Info) error) error {
 	err := ctx.Err()
-	if err == nil && folder.Identity == (vfs.Identity{}) {
+	if err == nil && folder.Identity == (vfs.Identity{}) && !vfs.IsRemote(path) {
 		folder, err = l.system.Stat(path)
 	}
 	if err == nil && slices.ContainsFunc(l.above, func(f vfs.Info) bool { return f.Identity == folder.Identity }) {
@@ -116,7 +125,7 @@ func (l *lister) eachChild(ctx context.Context, path string, folder vfs.Info, pi
 	}
 	var children []vfs.Info
 	if err == nil {
-		children, err = l.system.List(path)
+		children, err = l.list(path)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return vfs.Explain(err)
@@ -124,13 +133,14 @@ func (l *lister) eachChild(ctx context.Context, path string, folder vfs.Info, pi
 	if err := l.refuseLakehouse(path, children); err != nil {
 		return err
 	}
-	if children = slices.DeleteFunc(children, func(child vfs.Info) bool { return hive.IsHidden(child.Name) }); pick != nil {
-		children = pick(children)
+	children = pick(slices.DeleteFunc(children, func(child vfs.Info) bool { return hive.IsHidden(child.Name) }))
+	if err := l.listAhead(ctx, remoteFoldersAmong(path, children)); err != nil {
+		return err
 	}
 	l.above = append(l.above, folder)
 	defer func() { l.above = l.above[:len(l.above)-1] }()
 	for _, child := range children {
-		if err := visit(filepath.Join(path, child.Name), child); err != nil {
+		if err := visit(vfs.Join(path, child.Name), child); err != nil {
 			return err
 		}
 	}
@@ -139,7 +149,12 @@ func (l *lister) eachChild(ctx context.Context, path string, folder vfs.Info, pi
 
 // addIfPresent lists a table's folder, which need not exist.
 func (l *lister) addIfPresent(ctx context.Context, path, folder string) error {
-	info, err := l.system.Stat(path)
+	if l.guard != nil && vfs.IsRemote(path) { // Not even a look may be sent where SQL may not go.
+		if _, err := l.guard.Check(path); err != nil {
+			return err
+		}
+	}
+	info, err := l.stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
@@ -152,7 +167,7 @@ func (l *lister) addIfPresent(ctx context.Context, path, folder string) error {
 func (l *lister) addPattern(ctx context.Context, pattern string) error {
 	levels := strings.Split(pattern, "/")
 	fixed := slices.IndexFunc(levels, func(level string) bool { return strings.ContainsAny(level, "*?[{") })
-	if _, err := l.system.Stat(pattern); fixed < 0 || err == nil {
+	if fixed < 0 || l.exists(pattern) {
 		fixed = len(levels)
 	}
 	start := strings.Join(levels[:fixed], "/")
@@ -163,11 +178,20 @@ func (l *lister) addPattern(ctx context.Context, pattern string) error {
 	if err != nil {
 		return err
 	}
-	info, err := l.system.Stat(start)
+	info, err := l.stat(start)
 	if err != nil {
 		return vfs.Explain(err)
 	}
 	return l.match(ctx, start, "", info, slices.DeleteFunc(levels[fixed:], func(level string) bool { return level == "" }))
+}
+
+// exists reports whether a path that looks like a glob is the name of something.
+func (l *lister) exists(path string) bool {
+	if vfs.IsRemote(path) && !l.guard.Admits(path) {
+		return false
+	}
+	_, err := l.system.Stat(path)
+	return err == nil
 }
 
 // match follows the levels of a glob from a path. Only the folders that ** passes through give partition keys.
@@ -190,11 +214,14 @@ func (l *lister) match(ctx context.Context, path, folder string, info vfs.Info, 
 			return err
 		}
 	}
-	return l.eachChild(ctx, path, info, nil, func(childPath string, child vfs.Info) error {
+	pick := func(children []vfs.Info) []vfs.Info {
+		return slices.DeleteFunc(children, func(child vfs.Info) bool { return !anyDepth && !matchesLevel(levels[0], child.Name) })
+	}
+	return l.eachChild(ctx, path, info, pick, func(childPath string, child vfs.Info) error {
 		switch {
 		case anyDepth && child.IsFolder:
 			return l.match(ctx, childPath, filepath.Join(folder, child.Name), child, levels)
-		case anyDepth && len(rest) == 0 || !anyDepth && matchesLevel(levels[0], child.Name):
+		case !anyDepth || len(rest) == 0:
 			return l.match(ctx, childPath, folder, child, rest)
 		}
 		return nil
@@ -214,25 +241,9 @@ func matchesLevel(pattern, name string) bool {
 	})
 }
 
-var urlScheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*://`)
-
-// localPath removes "file:" from a path, and refuses any other URL.
-func localPath(path string) (string, error) {
-	if rest, found := strings.CutPrefix(path, "file:"); found {
-		return strings.TrimPrefix(rest, "//"), nil
-	}
-	if scheme := urlScheme.FindString(path); scheme != "" {
-		return "", sqlerr.Unsupported("the file system %s", scheme).WithHint("Only the server's own disk can be used.")
-	}
-	if path == "" {
-		return "", sqlerr.New(sqlerr.InvalidParameterValue, "the path is empty")
-	}
-	return path, nil
-}
-
 // CheckPath returns the absolute form of a path that SQL may use.
 func (l *Library) CheckPath(path string) (string, error) {
-	path, err := localPath(path)
+	path, err := vfs.Parse(path)
 	if err != nil {
 		return "", err
 	}

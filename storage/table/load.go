@@ -22,26 +22,26 @@ var magics = map[string]string{"parquet": "PAR1\x15", "orc": "ORC", "avro": "Obj
 // OpenLoad returns the rows that LOAD DATA takes from a path, in a table's columns apart from its partition
 // columns. Text is read as the table's own files are or, if those are not text, as Hive's usual text.
 func (l *Library) OpenLoad(ctx context.Context, target *metastore.Object, path string) (*Table, error) {
-	path, err := localPath(path)
+	path, err := vfs.Parse(path)
 	if err != nil {
 		return nil, err
 	}
-	list := lister{system: l.system, guard: l.guard, options: options{namePattern: "*"}}
+	list := l.newLister(ctx, options{namePattern: "*"})
 	if err := list.addPattern(ctx, path); err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(list.found, func(file foundFile) bool { return file.folder != "" }) {
 		return nil, sqlerr.Unsupported("loading a folder of partitions").WithHint("Use INSERT INTO ... SELECT, which keeps their keys.")
 	}
-	if _, err := l.system.Stat(path); len(list.found) == 0 && err != nil {
+	if _, err := list.system.Stat(path); len(list.found) == 0 && err != nil {
 		return nil, vfs.Explain(err)
 	}
-	fileFormat, err := l.loadFormat(target, list.found)
+	fileFormat, err := l.loadFormat(ctx, target, list.found)
 	if err != nil {
 		return nil, err
 	}
 	columns := metastore.CatalogColumns(target.Columns[:len(target.Columns)-len(target.Table.PartitionBy)])
-	return l.openDeclared(fileFormat, columns, nil, list.found)
+	return l.openDeclared(ctx, fileFormat, columns, nil, list.found)
 }
 
 // OpenPathAs returns the files at a path as a table that has the given columns.
@@ -56,10 +56,10 @@ func (l *Library) OpenPathAs(ctx context.Context, formatName, path string, given
 			keyColumns = append(keyColumns, at)
 		}
 	}
-	return l.openDeclared(source.bare.format, columns, keyColumns, source.found)
+	return l.openDeclared(ctx, source.bare.format, columns, keyColumns, source.found)
 }
 
-func (l *Library) openDeclared(fileFormat format.Format, columns []catalog.Column, keyColumns []int, found []foundFile) (*Table, error) {
+func (l *Library) openDeclared(ctx context.Context, fileFormat format.Format, columns []catalog.Column, keyColumns []int, found []foundFile) (*Table, error) {
 	s := l.newShape(fileFormat, columns, keyColumns)
 	if err := s.declare(); err != nil {
 		return nil, err
@@ -70,19 +70,19 @@ func (l *Library) openDeclared(fileFormat format.Format, columns []catalog.Colum
 	}
 	t := s.newTable(files, nil)
 	for _, file := range t.files {
-		if err := s.checkHoldsAllOf(file); err != nil {
+		if err := s.checkHoldsAllOf(ctx, file); err != nil {
 			return nil, err
 		}
 	}
 	return t, nil
 }
 
-func (l *Library) loadFormat(target *metastore.Object, found []foundFile) (format.Format, error) {
+func (l *Library) loadFormat(ctx context.Context, target *metastore.Object, found []foundFile) (format.Format, error) {
 	own, err := l.formatOf(target, false)
 	if err != nil || len(found) == 0 {
 		return own, err
 	}
-	start, err := l.startOf(found[0].path)
+	start, err := l.startOf(ctx, found[0].path)
 	if err != nil {
 		return nil, err
 	}
@@ -101,8 +101,8 @@ func (l *Library) loadFormat(target *metastore.Object, found []foundFile) (forma
 	return format.New("textfile", map[string]string{"require.field.delim": "true"}, l.cache)
 }
 
-func (l *Library) startOf(path string) ([]byte, error) {
-	file, err := l.system.Open(path)
+func (l *Library) startOf(ctx context.Context, path string) ([]byte, error) {
+	file, err := l.mounts.For(ctx).Open(path)
 	if err != nil {
 		return nil, vfs.Explain(err)
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/fetch"
 	"github.com/emberhouse/emberhouse/storage/format"
 )
 
@@ -21,13 +23,13 @@ type pathListing struct {
 	table *Table
 }
 
-// surveyPath lists the files at a file, a folder or a glob. It also returns the path in its local form.
+// surveyPath lists the files at a file, a folder or a glob. It also returns the path in its usual spelling.
 func (l *Library) surveyPath(ctx context.Context, formatName, path string, given map[string]string) (*survey, string, error) {
-	source, err := l.survey(formatName, given)
+	source, err := l.survey(ctx, formatName, given)
 	if err != nil {
 		return nil, "", err
 	}
-	if path, err = localPath(path); err != nil {
+	if path, err = vfs.Parse(path); err != nil {
 		return nil, "", err
 	}
 	return source, path, source.addPattern(ctx, path)
@@ -61,7 +63,7 @@ func (l *Library) OpenPath(ctx context.Context, formatName, path string, given m
 
 // Discover returns the partition columns at a location and, if asked, the columns of its files.
 func (l *Library) Discover(ctx context.Context, formatName, location string, given map[string]string, wantColumns bool) (columns, keys []catalog.Column, err error) {
-	source, err := l.survey(formatName, given)
+	source, err := l.survey(ctx, formatName, given)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -82,13 +84,13 @@ type survey struct {
 	notices []string
 }
 
-func (l *Library) survey(formatName string, given map[string]string) (*survey, error) {
+func (l *Library) survey(ctx context.Context, formatName string, given map[string]string) (*survey, error) {
 	options, err := parseOptions(given)
 	if err != nil {
 		return nil, err
 	}
 	fileFormat, err := format.New(formatName, options.format, l.cache)
-	return &survey{lister: lister{system: l.system, guard: l.guard, options: options}, bare: l.newShape(fileFormat, nil, nil)}, err
+	return &survey{lister: l.newLister(ctx, options), bare: l.newShape(fileFormat, nil, nil)}, err
 }
 
 func (s *survey) table(ctx context.Context, path string) (*Table, error) {
@@ -125,8 +127,10 @@ func (s *survey) columns(ctx context.Context, path string, keys []catalog.Column
 
 // fields returns those of the first file or, if schemas are merged or must be inferred, of them all.
 func (s *survey) fields(ctx context.Context) (fields []types.Field, err error) {
+	buffer := fetch.NewBuffer(ctx, nil)
+	defer buffer.Close()
 	sourceOf := func(file foundFile) format.Source {
-		return s.bare.source(s.bare.library.dataFileOf(foreignFile(file, "")))
+		return s.bare.source(buffer, s.bare.library.dataFileOf(foreignFile(file, "")))
 	}
 	if schemaless, ok := s.bare.format.(format.Schemaless); ok {
 		sources := make([]format.Source, len(s.found))

@@ -31,6 +31,7 @@ func (t *Table) measureRowsPerByte(ctx context.Context) (float64, error) {
 	if err != nil {
 		return 0, ctx.Err() // A damaged file is for the scan to report, if it is ever read.
 	}
+	defer s.Close()
 	var rows, bytes float64
 	for _, p := range s.parts {
 		if rows += float64(p.file.parts[p.index].Rows); p.index == 0 {
@@ -47,6 +48,7 @@ func (t *Table) sample(ctx context.Context, ordinal int) (column estimate, err e
 	if err != nil {
 		return column, ctx.Err()
 	}
+	defer s.Close()
 	for _, p := range s.parts {
 		column.Column = column.Merge(p.file.projection.Summary(nil, 0, p.index))
 	}

@@ -3,6 +3,7 @@ package table
 import (
 	"context"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/storage/fetch"
 	"github.com/emberhouse/emberhouse/storage/format"
 )
 
@@ -36,6 +38,8 @@ type scan struct {
 	// starts has the index in parts at which each morsel begins.
 	starts []int
 	weight int
+	// buffer is nil unless some file is remote.
+	buffer *fetch.Buffer
 }
 
 // part is some rows that are read in one go.
@@ -81,6 +85,7 @@ func (t *Table) scanSources(ctx context.Context, request catalog.ScanRequest, is
 		}
 	}
 	if err := s.addFiles(ctx, files); err != nil {
+		s.Close()
 		return nil, err
 	}
 	for i, batch := range t.gathered {
@@ -94,8 +99,12 @@ func (t *Table) scanSources(ctx context.Context, request catalog.ScanRequest, is
 
 func (s *scan) addFiles(ctx context.Context, files []int) error {
 	opened := make([]openFile, len(files))
-	err := inParallel(ctx, len(files), 16, func(i int) error {
-		file, err := s.open(s.files[files[i]])
+	runLength, limit := 16, diskTasks()
+	if slices.ContainsFunc(files, func(file int) bool { return s.files[file].isRemote() }) {
+		s.buffer, runLength, limit = fetch.NewBuffer(ctx, s.request.Memory), 1, requestsAtOnce
+	}
+	err := atOnce(ctx, len(files), runLength, limit, func(i int) error {
+		file, err := s.open(s.buffer, s.files[files[i]])
 		if err != nil {
 			return err
 		}
@@ -130,6 +139,14 @@ func (s *scan) add(p part, rows int) {
 
 // inParallel does n tasks, in runs of a given length. One run is done on the caller's goroutine.
 func inParallel(ctx context.Context, n, runLength int, do func(i int) error) error {
+	return atOnce(ctx, n, runLength, diskTasks(), do)
+}
+
+// diskTasks is more than there are cores, since some tasks are waiting for the disk.
+func diskTasks() int { return 2 * runtime.GOMAXPROCS(0) }
+
+// atOnce is [inParallel] with a limit on the runs that are under way.
+func atOnce(ctx context.Context, n, runLength, limit int, do func(i int) error) error {
 	run := func(ctx context.Context, start int) (err error) {
 		defer sqlerr.Recover(&err)
 		for i := start; i < min(n, start+runLength) && err == nil; i++ {
@@ -143,7 +160,7 @@ func inParallel(ctx context.Context, n, runLength int, do func(i int) error) err
 		return run(ctx, 0)
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(2 * runtime.GOMAXPROCS(0)) // Some of them are waiting for the disk.
+	group.SetLimit(limit)
 	for start := 0; start < n; start += runLength {
 		group.Go(func() error { return run(ctx, start) })
 	}
@@ -156,7 +173,7 @@ func (s *scan) NewReader() catalog.Reader {
 	return &reader{scan: s, files: s.format.NewReader(s.request)}
 }
 
-func (s *scan) Close() {}
+func (s *scan) Close() { s.buffer.Close() }
 
 // Read passes some columns of the table to visit, in order and on the caller's goroutine. The
 // filters are given a column's position plus one as its ID, and only skip rows.
@@ -177,6 +194,7 @@ func (t *Table) read(ctx context.Context, request catalog.ScanRequest, isWanted 
 	if err != nil {
 		return err
 	}
+	defer s.Close()
 	return s.drain(ctx, s.parts, visit)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/fetch"
 	"github.com/emberhouse/emberhouse/storage/format"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -38,11 +39,12 @@ func (e Editor) findStrays(ctx context.Context) (found []foundFile, err error) {
 
 // listStrays is called while the warehouse holds still.
 func (l *Library) listStrays(ctx context.Context, entry *warehouse.Entry) ([]foundFile, error) {
-	list := lister{system: l.system, options: options{namePattern: "*"}}
+	list := l.newLister(ctx, options{namePattern: "*"})
+	list.guard = nil
 	if err := list.addIfPresent(ctx, l.warehouse.Folder(entry.Object), ""); err != nil || len(list.found) == 0 {
 		return nil, err
 	}
-	isOwned := l.warehouse.Owns(entry.Object)
+	isOwned := list.sight.Owns(entry.Object)
 	return slices.DeleteFunc(list.found, func(file foundFile) bool { return isOwned(file.path) }), nil
 }
 
@@ -56,15 +58,15 @@ type strayWatch struct {
 }
 
 // KnownStray returns the path of one stray in a table's folder, or "". It is cheap enough for every
-// statement: it never waits for a commit, seldom lists an unchanged folder, and leaves large tables alone.
+// statement: it never waits for a commit, seldom lists an unchanged folder, and leaves large and remote tables alone.
 func (l *Library) KnownStray(ctx context.Context, entry *warehouse.Entry) string {
 	const mostFiles, restFactor = 256, 200
 	watch := &l.definitionOf(entry).strays
-	if entry.Table.Folder == "" || len(entry.Files) > mostFiles || len(entry.Removed) > 0 || !watch.mutex.TryLock() {
+	if entry.Table.Folder == "" || l.warehouse.IsRemote() || len(entry.Files) > mostFiles || len(entry.Removed) > 0 || !watch.mutex.TryLock() {
 		return ""
 	}
 	defer watch.mutex.Unlock()
-	folder, _ := l.system.Stat(l.warehouse.Folder(entry.Object)) // One that is missing has no strays.
+	folder, _ := l.mounts.Local.Stat(l.warehouse.Folder(entry.Object)) // One that is missing has no strays.
 	if start := time.Now(); watch.path != "" || folder.Identity != watch.folder || start.After(watch.next) {
 		watch.path = ""
 		l.warehouse.IfStill(func() {
@@ -97,7 +99,7 @@ func (e Editor) Adopt(ctx context.Context) (int, error) {
 	}
 	strays := byName.newTable(files, nil)
 	for _, file := range strays.files {
-		if err := byName.checkHoldsAllOf(file); err != nil {
+		if err := byName.checkHoldsAllOf(ctx, file); err != nil {
 			return 0, err
 		}
 	}
@@ -109,8 +111,10 @@ func (e Editor) Adopt(ctx context.Context) (int, error) {
 }
 
 // checkHoldsAllOf refuses a file whose data would be partly lost in the table.
-func (s *shape) checkHoldsAllOf(file *dataFile) error {
-	opened, err := s.open(file)
+func (s *shape) checkHoldsAllOf(ctx context.Context, file *dataFile) error {
+	buffer := fetch.NewBuffer(ctx, nil)
+	defer buffer.Close()
+	opened, err := s.open(buffer, file)
 	if err != nil {
 		return err
 	}

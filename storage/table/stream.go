@@ -154,12 +154,12 @@ type block struct {
 	size, rows int32
 }
 
-func (w *Writer) setAside(ctx context.Context, a *vector.Arena, s *stream, batch vector.Batch) (err error) {
+func (w *Writer) setAside(a *vector.Arena, s *stream, batch vector.Batch) (err error) {
 	image, aside := vector.Image(a, batch.Clone(a)), &w.aside
 	aside.mutex.Lock()
 	defer aside.mutex.Unlock()
 	if aside.file == nil {
-		if aside.file, aside.output, err = w.stage(ctx, s.partition, ".rows"); err != nil {
+		if aside.file, aside.output, err = w.editor.tx.StageScratch(); err != nil {
 			return err
 		}
 	}
@@ -174,7 +174,7 @@ func (w *Writer) takeBack(ctx context.Context, s *stream, visit visitor) error {
 	if s.aside == nil {
 		return nil
 	}
-	input, err := w.aside.file.Open(w.editor.library.system)
+	input, err := w.aside.file.Open(w.editor.library.mounts.Local)
 	if err != nil {
 		return vfs.Explain(err)
 	}

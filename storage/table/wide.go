@@ -3,7 +3,6 @@ package table
 import (
 	"context"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -40,12 +39,15 @@ func (l *Library) OpenForQuery(ctx context.Context, entry *warehouse.Entry) (cat
 // guessPartitions goes by the first folder of each level. What cannot be listed is for a full listing to report.
 func (l *Library) guessPartitions(entry *warehouse.Entry) int {
 	count, folder := 1, entry.Table.Location
+	if vfs.IsRemote(folder) && len(entry.Table.PartitionBy) > 0 {
+		return manyPartitions // There, each folder that need not be listed saves a request.
+	}
 	for level := 0; level < len(entry.Table.PartitionBy) && count < manyPartitions; level++ {
-		children, _ := l.system.List(folder)
+		children, _ := l.mounts.Local.List(folder)
 		if children = slices.DeleteFunc(children, func(child vfs.Info) bool { return !isPartitionFolder(child) }); len(children) == 0 {
 			break
 		}
-		count, folder = count*len(children), filepath.Join(folder, children[0].Name)
+		count, folder = count*len(children), vfs.Join(folder, children[0].Name)
 	}
 	return max(count, len(entry.Partitions))
 }

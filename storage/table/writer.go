@@ -143,7 +143,7 @@ func (w *Writer) deal(ctx context.Context) error {
 			if w.streams[i].isOpen {
 				return w.writeTo(ctx, w.streams[i], batch)
 			}
-			return w.setAside(ctx, a, w.streams[i], batch)
+			return w.setAside(a, w.streams[i], batch)
 		})
 	})
 }

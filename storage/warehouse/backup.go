@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -82,7 +81,7 @@ func (b *backup) copyAll(ctx context.Context, state *metastore.State) error {
 	}
 	for _, table := range state.Objects {
 		for _, file := range state.Files[table.ID] {
-			if err := b.copy(ctx, file, filepath.Join(b.to, managedPath(table, file))); err != nil {
+			if err := b.copy(ctx, file, managedPath(table, file)); err != nil {
 				return fmt.Errorf("table %q: %w", table.Name, err)
 			}
 		}
@@ -106,8 +105,9 @@ func (b *backup) makeFolder(path string) error {
 	return b.system.MakeFolder(path)
 }
 
-func (b *backup) copy(ctx context.Context, file metastore.File, target string) error {
-	input, err := b.open(ctx, file.Name)
+func (b *backup) copy(ctx context.Context, file metastore.File, path string) error {
+	target := filepath.Join(b.to, path)
+	input, err := b.open(ctx, file.Name, path)
 	if err != nil {
 		return err
 	}
@@ -122,12 +122,14 @@ func (b *backup) copy(ctx context.Context, file metastore.File, target string) e
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(output, io.NewSectionReader(input, 0, file.Size))
-	return errors.Join(err, output.Sync(), output.Close(), ctx.Err())
+	return errors.Join(vfs.Copy(output, input), ctx.Err())
 }
 
 // open finds a file that the server may be moving, by looking along its way from staged to retired.
-func (b *backup) open(ctx context.Context, name string) (vfs.File, error) {
+func (b *backup) open(ctx context.Context, name, home string) (vfs.File, error) {
+	if vfs.IsRemote(b.from) {
+		return b.system.Open(vfs.Join(b.from, home))
+	}
 	const attempts = 20
 	for range attempts {
 		if b.places != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
+	"maps"
 	"path/filepath"
 
 	"github.com/emberhouse/emberhouse/sql/vfs"
@@ -17,6 +18,9 @@ func (t *Transaction) Commit(ctx context.Context) error {
 	defer t.Rollback()
 	if !t.HasChanges() {
 		return nil
+	}
+	if err := t.copyMisplaced(ctx); err != nil {
+		return vfs.Explain(err)
 	}
 	w := t.warehouse
 	w.committing.Lock()
@@ -84,6 +88,9 @@ func (t *Transaction) planCommit(ctx context.Context) (*commit, error) {
 		}
 		updates[id] = c.planObject(before, after)
 	}
+	t.loosenConsumed(c)
+	maps.DeleteFunc(c.needed, func(folder string, _ bool) bool { return vfs.IsRemote(folder) })
+	maps.DeleteFunc(c.vacated, func(_, stop string) bool { return vfs.IsRemote(stop) })
 	c.next = latest.with(updates)
 	return c, checkNames(latest, c.next, updates)
 }
@@ -91,7 +98,14 @@ func (t *Transaction) planCommit(ctx context.Context) (*commit, error) {
 // planUnlisted moves the files of which the metastore keeps no list, and returns the table without them.
 func (c *commit) planUnlisted(ctx context.Context, table *Entry) (*Entry, error) {
 	for _, file := range table.Removed {
+		if vfs.IsRemote(file.place.planned) {
+			c.loosen(file.place)
+			continue
+		}
 		root, _ := c.locate(table, file.Partition)
+		if vfs.IsRemote(root) { // The table was given another location after the file was found.
+			root = filepath.Dir(file.place.planned)
+		}
 		staging, err := c.stagingFor(ctx, table, root)
 		if err != nil {
 			return nil, err
@@ -170,6 +184,10 @@ func (c *commit) planMoves(before, after *Entry, leaving, arriving []*File) {
 
 func (c *commit) install(table *Entry, file *File) {
 	home := c.home(table, file.File)
+	if vfs.IsRemote(home) {
+		c.fasten(file.place)
+		return
+	}
 	c.kept = append(c.kept, file.place)
 	c.needed[filepath.Dir(home)] = true
 	if filepath.Ext(file.place.planned) == stagedSuffix {
@@ -179,6 +197,10 @@ func (c *commit) install(table *Entry, file *File) {
 }
 
 func (c *commit) retire(file *File, staging string) {
+	if vfs.IsRemote(file.place.planned) {
+		c.loosen(file.place)
+		return
+	}
 	c.replaced = append(c.replaced, file.place)
 	c.planMove(file.place, filepath.Join(staging, file.Name+retiredSuffix))
 }
@@ -218,6 +240,7 @@ func (c *commit) publish() {
 	c.journal.add(c.moves)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	c.loose.note(&c.change)
 	c.announce(c.latest)
 	c.latest, c.lastArrival = c.next, max(c.lastArrival, c.change.LastArrival)
 	for _, file := range c.replaced {

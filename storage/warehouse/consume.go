@@ -22,11 +22,25 @@ func (t *Transaction) RemoveAfterCommit(table metastore.ID, files []Consumed) {
 	t.changes[table] = changed
 }
 
+// loosenConsumed has the commit itself give up the remote files, so that it waits for no store.
+func (t *Transaction) loosenConsumed(c *commit) {
+	for _, changed := range t.changes {
+		for _, file := range changed.consumed {
+			if vfs.IsRemote(file.Path) && changed.after != nil {
+				c.loosen(FoundFile(file.Path, "", file.Identity).place)
+			}
+		}
+	}
+}
+
 // removeConsumed leaves a file that has changed since it was read, or whose rows did not last.
 func (t *Transaction) removeConsumed() {
 	system := t.warehouse.system
 	for _, changed := range t.changes {
 		for _, file := range changed.consumed {
+			if vfs.IsRemote(file.Path) {
+				continue
+			}
 			if info, err := system.Stat(file.Path); err != nil || info.Identity != file.Identity || changed.after == nil {
 				continue
 			}

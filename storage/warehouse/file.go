@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
@@ -41,6 +42,8 @@ type place struct {
 	planned string
 	// modified is set for a file that someone else wrote. See [metastore.Move].
 	modified int64
+	// version is set in its place if the file is remote. See [metastore.LooseFile].
+	version string
 }
 
 func newFile(description metastore.File, path string) *File {
@@ -50,7 +53,9 @@ func newFile(description metastore.File, path string) *File {
 // FoundFile describes a file that someone else wrote.
 func FoundFile(path, partition string, identity vfs.Identity) *File {
 	file := newFile(metastore.File{Name: uniqueName(filePrefix, ""), Partition: partition, Size: identity.Size}, path)
-	file.place.modified = identity.Modified
+	if file.place.modified = identity.Modified; vfs.IsRemote(path) {
+		file.place.version = versionOf(identity)
+	}
 	return file
 }
 
@@ -69,10 +74,12 @@ func (f *File) InPartition(partition string) *File {
 }
 
 // Path is where the file is, for messages. It may have moved by the time the caller looks.
-func (f *File) Path() string {
-	f.place.mutex.RLock()
-	defer f.place.mutex.RUnlock()
-	return f.place.path
+func (f *File) Path() string { return f.place.current() }
+
+func (p *place) current() string {
+	p.mutex.RLock()
+	defer p.mutex.RUnlock()
+	return p.path
 }
 
 // Open opens the file for reading.
@@ -82,8 +89,21 @@ func (f *File) Open(system vfs.FileSystem) (vfs.File, error) {
 	return system.Open(f.place.path)
 }
 
-// discard deletes a file that is in a staging folder. On failure, start-up will.
-func (w *Warehouse) discard(p *place) {
+// discard deletes files that no table holds. On failure, start-up will.
+func (w *Warehouse) discard(places ...*place) {
+	var remote []metastore.LooseFile
+	for _, p := range places {
+		if path := p.current(); vfs.IsRemote(path) {
+			remote = append(remote, metastore.LooseFile{Path: path, Version: p.version})
+		} else {
+			w.discardLocal(p)
+		}
+	}
+	w.loose.sweep(remote, sweepPatience)
+}
+
+// discardLocal deletes a file that is in a staging folder.
+func (w *Warehouse) discardLocal(p *place) {
 	p.mutex.RLock()
 	defer p.mutex.RUnlock()
 	if p.path == p.planned && w.system.Remove(p.path) == nil {
@@ -101,18 +121,30 @@ func (w *Warehouse) removeIfUnused(staging string) {
 // Stage makes a new file for a table's partition. The caller writes, syncs and closes it, fills in
 // its description, and adds it to the table; otherwise it is deleted when the transaction ends.
 // Unlike the transaction's other methods, Stage is safe for concurrent use.
-func (t *Transaction) Stage(ctx context.Context, table *Entry, partition, ending string) (*File, vfs.WritableFile, error) {
+func (t *Transaction) Stage(ctx context.Context, table *Entry, partition, ending string, account *memory.Account) (*File, vfs.WritableFile, error) {
+	description := metastore.File{Name: uniqueName(filePrefix, ending), Partition: partition, Arrival: Uncommitted}
+	if table.Kind == metastore.KindExport {
+		description.Name = uniqueName(exportPrefix, ending)
+	}
+	if home := t.warehouse.home(table, description); vfs.IsRemote(home) {
+		return t.stageInPlace(ctx, newFile(description, home), account)
+	}
 	folder, err := t.warehouse.prepareStaging(ctx, table, partition)
 	if err != nil {
 		return nil, nil, vfs.Explain(err)
 	}
-	name := uniqueName(filePrefix, ending)
-	if table.Kind == metastore.KindExport {
-		name = uniqueName(exportPrefix, ending)
-	}
-	file := newFile(metastore.File{Name: name, Partition: partition, Arrival: Uncommitted}, filepath.Join(folder, name+stagedSuffix))
+	return t.stageLocally(folder, description)
+}
+
+// StageScratch makes a file on the local disk, which can be read while it is written, and that no table will have.
+func (t *Transaction) StageScratch() (*File, vfs.WritableFile, error) {
+	return t.stageLocally(t.warehouse.staging, metastore.File{Name: uniqueName(filePrefix, ".rows")})
+}
+
+func (t *Transaction) stageLocally(folder string, description metastore.File) (*File, vfs.WritableFile, error) {
+	file := newFile(description, filepath.Join(folder, description.Name+stagedSuffix))
 	output, err := t.warehouse.system.Create(file.place.path)
-	for tries := 8; isMissing(err) && table.IsExternal() && tries > 0; tries-- { // Another writer may have found it unused.
+	for tries := 8; isMissing(err) && folder != t.warehouse.staging && tries > 0; tries-- { // Another writer may have found it unused.
 		if err = t.warehouse.system.MakeFolder(folder); err == nil {
 			output, err = t.warehouse.system.Create(file.place.path)
 		}
@@ -120,10 +152,14 @@ func (t *Transaction) Stage(ctx context.Context, table *Entry, partition, ending
 	if err != nil {
 		return nil, nil, vfs.Explain(err)
 	}
+	t.noteStaged(file)
+	return file, output, nil
+}
+
+func (t *Transaction) noteStaged(file *File) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.staged[file.place] = true
-	return file, output, nil
 }
 
 // Unstage deletes a staged file that no table has.

@@ -31,13 +31,24 @@ type move struct {
 	file *place
 }
 
-// stored spells paths within the warehouse relative to it, so that the folder can be moved or copied.
-func (j *journal) stored(m metastore.Move) metastore.Move {
-	for _, path := range []*string{&m.From, &m.To} {
-		if vfs.IsInside(*path, j.root) {
-			*path = (*path)[len(j.root)+1:]
-		}
+// relative spells a path within the warehouse relative to it, so that the folder can be moved or copied.
+func (j *journal) relative(path string) string {
+	if vfs.IsInside(path, j.root) {
+		return path[len(j.root)+1:]
 	}
+	return path
+}
+
+// absolute undoes [journal.relative].
+func (j *journal) absolute(path string) string {
+	if filepath.IsAbs(path) || vfs.IsRemote(path) {
+		return path
+	}
+	return vfs.Join(j.root, path)
+}
+
+func (j *journal) stored(m metastore.Move) metastore.Move {
+	m.From, m.To = j.relative(m.From), j.relative(m.To)
 	return m
 }
 
@@ -45,11 +56,7 @@ func (j *journal) stored(m metastore.Move) metastore.Move {
 func (j *journal) restore(moves []metastore.Move) {
 	files := map[string]*place{} // By where the moves so far leave them, so that each file's stay in order.
 	for _, m := range moves {
-		for _, path := range []*string{&m.From, &m.To} {
-			if !filepath.IsAbs(*path) {
-				*path = filepath.Join(j.root, *path)
-			}
-		}
+		m.From, m.To = j.absolute(m.From), j.absolute(m.To)
 		files[m.To] = cmp.Or(files[m.From], &place{})
 		j.pending = append(j.pending, move{m, files[m.To]})
 	}
@@ -156,6 +163,10 @@ func (j *journal) touchedFolders() map[string]bool {
 
 // HoldStill calls look while no commit is moving a table's files, so that it sees all of one or none of it.
 func (w *Warehouse) HoldStill(table *Entry, look func() error) error {
+	isLocal := func(p metastore.Partition) bool { return p.Location != "" && !vfs.IsRemote(p.Location) }
+	if vfs.IsRemote(w.Folder(table.Object)) && !slices.ContainsFunc(table.Partitions, isLocal) {
+		return look() // A [Sight] does as much, and a slow store must not hold up commits.
+	}
 	w.committing.RLock()
 	if len(w.journal.pending) == 0 {
 		defer w.committing.RUnlock()
@@ -181,18 +192,4 @@ func (w *Warehouse) IfStill(look func()) {
 			look()
 		}
 	}
-}
-
-// Owns returns a test of whether a path in a managed table's folder is a file of any table, as of
-// the latest commit. Call it within [Warehouse.HoldStill].
-func (w *Warehouse) Owns(table *metastore.Object) func(path string) bool {
-	owned := map[string]bool{}
-	for _, entry := range w.current().entries {
-		if entry.Table.Folder == table.Table.Folder {
-			for _, file := range entry.Files {
-				owned[file.place.planned] = true
-			}
-		}
-	}
-	return func(path string) bool { return owned[path] }
 }

@@ -13,12 +13,12 @@ import (
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
 
-func (w *Warehouse) recover(ctx context.Context) error {
+func (w *Warehouse) recover(ctx context.Context, dataFolder string) error {
 	state, err := w.metastore.Load(ctx)
 	if err != nil {
 		return err
 	}
-	if err := w.claim(state); err != nil {
+	if err := w.claim(ctx, state, dataFolder); err != nil {
 		return err
 	}
 	w.nextID.Store(uint32(state.NextID))
@@ -28,27 +28,41 @@ func (w *Warehouse) recover(ctx context.Context) error {
 	}
 	w.journal = journal{system: w.system, root: w.root}
 	w.journal.restore(state.Moves)
-	return w.tidy(ctx)
+	w.loose = w.newLooseFiles(ctx, state.Loose)
+	if err := w.tidy(ctx); err != nil {
+		return err
+	}
+	if len(state.Loose) > 0 && !w.isBackingUp() {
+		w.loose.sweep(w.loose.takeLeftovers(), sweepPatience)
+	}
+	return nil
 }
 
 // claim marks the folder as this metastore's, and refuses one that is not.
-func (w *Warehouse) claim(state *metastore.State) error {
-	mark := stagingPrefix + state.WarehouseID
-	w.staging = filepath.Join(w.root, mark)
-	if _, err := w.system.Stat(w.staging); !isMissing(err) {
+func (w *Warehouse) claim(ctx context.Context, state *metastore.State, dataFolder string) error {
+	system, mark := w.mounts.For(ctx), stagingPrefix+state.WarehouseID
+	if w.staging = filepath.Join(w.root, mark); w.IsRemote() {
+		if err := w.stageIn(filepath.Join(dataFolder, mark)); err != nil {
+			return err
+		}
+	}
+	if _, err := system.Stat(vfs.Join(w.root, mark)); !isMissing(err) {
 		return err
 	}
 	if len(state.Files) > 0 {
 		return sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, "%s is not the warehouse that holds this metastore's tables", w.root).
 			WithHint("Give --warehouse the folder that has %s in it.", mark)
 	}
-	present, err := w.system.List(w.root)
+	present, err := system.List(w.root)
 	if err != nil && !isMissing(err) {
 		return err
 	}
 	if slices.ContainsFunc(present, func(info vfs.Info) bool { return strings.HasPrefix(info.Name, stagingPrefix) }) {
 		return sqlerr.New(sqlerr.ObjectInUse, "the warehouse %s belongs to another metastore", w.root).
 			WithHint("Restore its metastore, or use another --warehouse and read these folders as external tables.")
+	}
+	if w.IsRemote() {
+		return markRemote(system, vfs.Join(w.root, mark))
 	}
 	if err := w.system.MakeFolder(w.staging); err != nil {
 		return err

@@ -2,11 +2,11 @@ package warehouse
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/hive"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
@@ -67,7 +67,7 @@ func (w *Warehouse) Folder(table *metastore.Object) string {
 	if table.Table.Folder == "" {
 		return table.Table.Location
 	}
-	return filepath.Join(w.root, table.Table.Folder)
+	return vfs.Join(w.root, table.Table.Folder)
 }
 
 // locate returns the folder for a partition's files, and the table's or partition's location that it is under.
@@ -80,7 +80,7 @@ func (w *Warehouse) locate(table *Entry, partition string) (root, folder string)
 		}
 	}
 	root = w.Folder(table.Object)
-	return root, filepath.Join(root, hive.Folder(partition))
+	return root, vfs.Join(root, hive.Folder(partition))
 }
 
 // PartitionFolder is where a partition's new files go.
@@ -91,7 +91,7 @@ func (w *Warehouse) PartitionFolder(table *Entry, partition string) string {
 
 // home is where a table's file belongs.
 func (w *Warehouse) home(table *Entry, file metastore.File) string {
-	return filepath.Join(w.PartitionFolder(table, file.Partition), file.Name)
+	return vfs.Join(w.PartitionFolder(table, file.Partition), file.Name)
 }
 
 // nameKey gathers the names in a schema that differ only in letter case.

@@ -195,7 +195,9 @@ func (t *Transaction) Put(object *metastore.Object) *Entry {
 		if object.Schema != metastore.PublicSchema {
 			schema = t.Entry(object.Schema).Name
 		}
-		object.Table.Folder = hive.TableFolder(schema, object.Name)
+		if object.Table.Folder = hive.TableFolder(schema, object.Name); t.warehouse.IsRemote() {
+			object.Table.Folder = t.lastingFolder(object, object.Table.Folder)
+		}
 	}
 	var contents Contents
 	if old := t.Entry(object.ID); old != nil {
@@ -281,8 +283,8 @@ func (t *Transaction) Rollback() {
 	if t.began == 0 {
 		return
 	}
-	for staged := range t.staged {
-		t.warehouse.discard(staged)
+	if len(t.staged) > 0 {
+		t.warehouse.discard(slices.Collect(maps.Keys(t.staged))...)
 	}
 	t.memory.Close()
 	t.warehouse.release(t)

@@ -12,12 +12,16 @@
 // last transaction that could see it ends. [Open] makes the moves that a crash left in the journal,
 // and then empties the staging folders. Nothing else is ever deleted.
 //
+// On a remote store nothing moves. A new file is written where it will stay, and the metastore lists it as
+// loose until a commit gives it to a table, and again once it is replaced. See looseFiles.
+//
 // Start reading at [Transaction.Commit].
 package warehouse
 
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 
@@ -32,8 +36,11 @@ const stagingPrefix = "_emberhouse-"
 // Warehouse is a folder of managed tables and the metastore that describes them.
 // It is safe for concurrent use.
 type Warehouse struct {
-	system        vfs.FileSystem
-	metastore     *metastore.Metastore
+	mounts *vfs.Mounts
+	// system is the local disk, on which all moves are made.
+	system    vfs.FileSystem
+	metastore *metastore.Metastore
+	// staging is on the local disk: within root, or else beside the metastore.
 	root, staging string
 	nextID        atomic.Uint32
 	// backupLock is the file that a backup locks.
@@ -50,6 +57,7 @@ type Warehouse struct {
 	latest  *snapshot
 	open    map[*Transaction]bool
 	retired []retiredFile // Oldest first.
+	loose   *looseFiles
 	drawn   map[metastore.ID]int64
 }
 
@@ -61,8 +69,8 @@ type retiredFile struct {
 
 // Open opens the warehouse in a folder, and finishes or undoes what a crash left.
 // The rows that transactions gather are charged to the budget, which may be nil.
-func Open(ctx context.Context, system vfs.FileSystem, root, metastorePath string, budget *memory.Budget) (*Warehouse, error) {
-	root, err := system.Resolve(root)
+func Open(ctx context.Context, mounts *vfs.Mounts, root, metastorePath string, budget *memory.Budget) (*Warehouse, error) {
+	root, err := mounts.For(ctx).Resolve(root)
 	if err != nil {
 		return nil, vfs.Explain(err)
 	}
@@ -70,9 +78,9 @@ func Open(ctx context.Context, system vfs.FileSystem, root, metastorePath string
 	if err != nil {
 		return nil, err
 	}
-	w := &Warehouse{system: system, metastore: store, root: root, backupLock: backupLockOf(metastorePath), budget: budget,
+	w := &Warehouse{mounts: mounts, system: mounts.Local, metastore: store, root: root, backupLock: backupLockOf(metastorePath), budget: budget,
 		open: map[*Transaction]bool{}, externalStaging: map[string]bool{}}
-	if err := w.recover(ctx); err != nil {
+	if err := w.recover(ctx, filepath.Dir(metastorePath)); err != nil {
 		return nil, errors.Join(vfs.Explain(err), store.Close())
 	}
 	return w, nil
@@ -82,6 +90,7 @@ func Open(ctx context.Context, system vfs.FileSystem, root, metastorePath string
 func (w *Warehouse) Close(ctx context.Context) error {
 	w.committing.Lock()
 	defer w.committing.Unlock()
+	w.loose.close()
 	return errors.Join(vfs.Explain(w.tidy(ctx)), w.metastore.Close())
 }
 
@@ -111,17 +120,21 @@ func (w *Warehouse) current() *snapshot {
 func (w *Warehouse) release(t *Transaction) {
 	w.mutex.Lock()
 	delete(w.open, t)
-	unseen := w.takeUnseen()
+	unseen, leftovers := w.takeUnseen(), w.loose.takeLeftovers()
 	w.mutex.Unlock()
-	if len(unseen) > 0 && w.isBackingUp() {
+	if len(unseen)+len(leftovers) > 0 && w.isBackingUp() {
+		w.loose.postpone(leftovers...)
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
 		w.retired = append(unseen, w.retired...)
 		return
 	}
-	for _, file := range unseen {
-		w.discard(file.place)
+	w.loose.sweep(leftovers, 0)
+	places := make([]*place, len(unseen))
+	for i, file := range unseen {
+		places[i] = file.place
 	}
+	w.discard(places...)
 }
 
 func (w *Warehouse) takeUnseen() (unseen []retiredFile) {

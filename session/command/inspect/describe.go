@@ -3,7 +3,6 @@ package inspect
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/hive"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
@@ -48,7 +48,7 @@ func describeSchema(_ context.Context, s *task.Session, statement *ast.Describe)
 	}
 	location := s.Store.Store.Root()
 	if schema.ID != metastore.PublicSchema {
-		location = filepath.Join(location, hive.SchemaFolder(schema.Name))
+		location = vfs.Join(location, hive.SchemaFolder(schema.Name))
 	}
 	rows := []row{{"Catalog Name", "spark_catalog"}, {"Namespace Name", schemaName(s, schema)}, {"Comment", schema.Comment},
 		{"Location", location}, {"Owner", s.User.Roles.Name(schema.Owner)}}
