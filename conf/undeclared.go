@@ -24,7 +24,7 @@ var tuningPrefixes = []string{
 
 // meaningPrefixes are the exceptions to tuningPrefixes: these can change an answer.
 var meaningPrefixes = []string{
-	"spark.sql.", "spark.hadoop.", "fs.", "hive.default.fileformat", "hive.default.nulls.last", "hive.compat", "hive.lazysimple.",
+	"spark.sql.", "spark.hadoop.", "fs.s3", "fs.default", "hive.default.fileformat", "hive.default.nulls.last", "hive.compat", "hive.lazysimple.",
 	"hive.datetime.", "hive.parquet.timestamp.", "hive.parquet.date.", "hive.avro.timestamp.", "hive.avro.proleptic.",
 	"hive.resultset.", "hive.transform.", "hive.test.", "parquet.column.index.access", "orc.force.positional.evolution",
 }

@@ -77,7 +77,12 @@ func Load[T any](c *Cache, key Key, decode func() (value T, size int, err error)
 	if found != nil {
 		return found.(T), nil
 	}
-	e.loading.Lock()
+	if key.File.Device != vfs.RemoteDevice {
+		e.loading.Lock()
+	} else if !e.loading.TryLock() { // The other caller may be waiting on a store, and a cancel could not end a wait for it.
+		value, _, err := decode()
+		return value, err
+	}
 	defer e.loading.Unlock()
 	if found = c.loaded(e); found != nil {
 		return found.(T), nil
@@ -99,6 +104,17 @@ func (c *Cache) Has(key Key) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	return c.entries[key] != nil
+}
+
+// Holds is [Cache.Has] for a key that is loaded already.
+func (c *Cache) Holds(key Key) bool {
+	if c == nil {
+		return false
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	e := c.entries[key]
+	return e != nil && e.place != nil
 }
 
 // Wants reports whether a chunk is worth loading through the cache: it is there, or would be kept.

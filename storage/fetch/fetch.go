@@ -10,6 +10,7 @@ package fetch
 import (
 	"container/list"
 	"context"
+	"runtime"
 	"sync"
 
 	"github.com/emberhouse/emberhouse/sql/memory"
@@ -26,7 +27,8 @@ const (
 	// mostBlocks make one request. A longer range is fetched in parallel.
 	mostBlocks = 4 << 20 / blockSize
 
-	leastHeld, mostHeld = 2 << 20, 256 << 20
+	// A buffer holds up to heldByCore bytes for each core, or leastHeld if memory is short.
+	leastHeld, heldByCore = 2 << 20, 32 << 20
 )
 
 // Buffer is safe for concurrent use.
@@ -76,7 +78,10 @@ func (b *Buffer) Close() {
 
 // capacity is how many bytes the buffer may hold just now.
 func (b *Buffer) capacity() int64 {
-	return min(mostHeld, max(leastHeld, b.account.Allowance(b.held)/2))
+	if b.account == nil {
+		return heldByCore
+	}
+	return min(heldByCore*int64(runtime.GOMAXPROCS(0)), max(leastHeld, b.account.Allowance(b.held)/2))
 }
 
 // stride is how many blocks one reader may ask for ahead of need, so that it leaves room for the others.

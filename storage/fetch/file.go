@@ -103,6 +103,9 @@ func (f *File) startMissing(first, end int64) {
 	}
 }
 
+// pastTheEnd is how far a reader of pages looks beyond the last, in hope of another header.
+const pastTheEnd = 16 << 10
+
 // Expect starts to fetch ranges that are about to be read side by side, each from its start. Those that are
 // close together share a request. If they are more than the buffer can take, it fetches the start of each.
 func (f *File) Expect(ranges []Range) {
@@ -118,11 +121,11 @@ func (f *File) Expect(ranges []Range) {
 	gap := min(gapBlocks, b.stride()/int64(max(len(ranges), 1)))
 	var first, end int64
 	for _, r := range ranges {
-		if next := r.Start / blockSize; end == 0 || next > end+gap {
+		if next := max(r.Start, 0) / blockSize; end == 0 || next > end+gap {
 			f.startMissing(first, end)
 			first = next
 		}
-		end = max(end, blocksIn(r.Start+int64(share*float64(r.End-r.Start))))
+		end = max(end, blocksIn(r.Start+int64(share*float64(r.End-r.Start))+pastTheEnd))
 	}
 	f.startMissing(first, end)
 }

@@ -22,6 +22,7 @@ type Reader struct {
 	partIndex  int
 	part       Part
 	cursors    []cursor
+	expected   expectation
 }
 
 // A cursor is the reader's place in one column.
@@ -135,6 +136,7 @@ func (r *Reader) openColumn(b *binding, c *cursor) error {
 		c.leaves = column.NewReader(r.options.Memory)
 	}
 	c.isOpen = true
+	r.expect()
 	if b.node.Leaf != nil {
 		r.openLeaf(c, b.node)
 		return nil

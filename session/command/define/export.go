@@ -63,7 +63,7 @@ func (e Export) run(ctx context.Context, s *task.Session, query *plan.Query) (ro
 		})
 	}}
 	if e.IsFile {
-		err = s.Tables().ExportFile(export)
+		err = s.Tables().ExportFile(ctx, export)
 	} else {
 		err = s.Tables().ExportFolder(ctx, export)
 	}

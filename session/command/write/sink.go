@@ -45,7 +45,7 @@ func (t *target) newSink(ctx context.Context, s *task.Session) (*sink, error) {
 		s.Store.Claim(t.ID)
 	}
 	editor := s.Edit(t.Entry)
-	if editor.IsOneFile() {
+	if editor.IsOneFile(ctx) {
 		return nil, sqlerr.New(sqlerr.WrongObjectType, "cannot write to %q, whose location is one file", t.Name).
 			WithHint("Give the table a folder, or copy it with CREATE TABLE ... AS SELECT.")
 	}

@@ -1,0 +1,46 @@
+package parquet
+
+import (
+	"github.com/emberhouse/emberhouse/storage/cache"
+	"github.com/emberhouse/emberhouse/storage/fetch"
+)
+
+// expect has a remote file fetch, side by side, the columns of the current part that the cache lacks. A reader
+// that is stepping through the file also asks for the part one such step further on, to arrive while it decodes.
+func (r *Reader) expect() {
+	p, last := r.projection, r.expected
+	if p.file.source.Expect == nil || last.projection == p && p.file.parts[last.part].Group == r.part.Group {
+		return
+	}
+	r.expected = expectation{p, r.partIndex}
+	p.expect(r.partIndex, r.options.UseCache)
+	if next := 2*r.partIndex - last.part; last.projection == p && next > r.partIndex && next < len(p.file.parts) {
+		p.expect(next, r.options.UseCache)
+	}
+}
+
+// expectation is the part for which a reader last had columns fetched.
+type expectation struct {
+	projection *Projection
+	part       int
+}
+
+func (p *Projection) expect(part int, usesCache bool) {
+	var ranges []fetch.Range
+	var add func(*binding)
+	add = func(b *binding) {
+		if b.node != nil && b.node.Leaf != nil {
+			chunk := &p.file.footer.Groups[p.file.parts[part].Group].Columns[b.node.Index].Chunk
+			ranges = append(ranges, fetch.Range{Start: chunk.Start(), End: chunk.Start() + chunk.CompressedSize})
+		}
+		for _, child := range b.children {
+			add(child)
+		}
+	}
+	for _, b := range p.columns {
+		if !usesCache || !p.file.cache.Holds(cache.Key{File: p.file.source.Identity, Part: part, Column: b.Key}) {
+			add(b)
+		}
+	}
+	p.file.source.Expect(ranges)
+}
