@@ -55,7 +55,7 @@ spark.sql.ansi.enabled = false
 func TestBadOptionsAreNamed(t *testing.T) {
 	for want, args := range map[string][]string{
 		"--spark is not supported": {"--spark", "sc://localhost:15002"},
-		"--warehouse":              {"--warehouse", "s3://bucket/x"},
+		"--warehouse":              {"--warehouse", "gs://bucket/x"},
 		"--memory lots":            {"--memory", "lots"},
 		"--tls-key":                {"--tls-cert", "x.pem"},
 		"--set nope=1":             {"--set", "nope=1"},
