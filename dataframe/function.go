@@ -8,6 +8,7 @@ import (
 	"github.com/emberhouse/emberhouse/dataframe/internal/native"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
@@ -17,6 +18,8 @@ type Function struct {
 	kind       function.Kind
 	volatility function.Volatility
 	params     []function.Param
+	// isVariadic lets the last parameter be given any number of times.
+	isVariadic bool
 	code       function.Implementation
 	err        error
 }
@@ -30,7 +33,7 @@ func (f Function) Volatile() Function {
 // Register lets every session of the engine call a function by name, from SQL or with [Call].
 // It replaces one that was registered under that name.
 func (s *Session) Register(name string, f Function) error {
-	if f.err == nil && (name == "" || f.params == nil) {
+	if f.err == nil && (name == "" || f.code.Kernel == nil && f.code.Generate == nil && f.code.NewAccumulator == nil) {
 		f.err = errors.New("a function needs a name and code")
 	}
 	if f.err == nil {
@@ -47,9 +50,12 @@ func (f Function) definition(name, step string) *function.Definition {
 	} else if code.Generate != nil {
 		code.Generate = blaming(step, code.Generate)
 	}
-	bind := func(*function.Call) (function.Implementation, error) { return code, nil }
+	overload := function.Overload{Params: f.params, Bind: func(*function.Call) (function.Implementation, error) { return code, nil }}
+	if f.isVariadic {
+		overload = overload.Variadic(1)
+	}
 	return &function.Definition{Names: function.Both(name), Kind: f.kind, Volatility: f.volatility,
-		Doc: "A function of the program that runs the engine.", Overloads: []function.Overload{{Params: f.params, Bind: bind}}}
+		Doc: "A function of the program that runs the engine.", Overloads: []function.Overload{overload}}
 }
 
 func blaming[R any](step string, kernel func(*function.Context, []*vector.Vector, int) (R, error)) func(*function.Context, []*vector.Vector, int) (R, error) {
@@ -62,10 +68,15 @@ func blaming[R any](step string, kernel func(*function.Context, []*vector.Vector
 func parameter[T any](f *Function) native.Codec[T] {
 	codec, err := native.For[T]()
 	if f.err = cmp.Or(f.err, err); err == nil {
-		f.code.SeesNulls = codec.TakesNull() && (f.code.SeesNulls || f.params == nil)
-		f.params = append(f.params, function.Of(codec.Type()))
+		f.take(codec.Type(), codec.TakesNull())
 	}
 	return codec
+}
+
+// take adds a parameter.
+func (f *Function) take(t types.Type, takesNull bool) {
+	f.code.SeesNulls = takesNull && (f.code.SeesNulls || f.params == nil)
+	f.params = append(f.params, function.Of(t))
 }
 
 func returning[T any](f *Function) native.Codec[T] {
@@ -91,6 +102,30 @@ func Func2[A, B, R any](row func(A, B) R) Function {
 	return Batch2(func(out []R, a []A, b []B) error {
 		for i := range out {
 			out[i] = row(a[i], b[i])
+		}
+		return nil
+	})
+}
+
+// Func3 is a function of three values. [FuncN] takes any number.
+func Func3[A, B, C, R any](row func(A, B, C) R) Function {
+	type columns struct {
+		a []A
+		b []B
+		c []C
+	}
+	var f Function
+	first, second, third := parameter[A](&f), parameter[B](&f), parameter[C](&f)
+	return scalar(f, func(c *function.Context, args []*vector.Vector, in *columns, out []R) error {
+		var errs [3]error
+		in.a, errs[0] = first.Decode(c.Arena, args[0], in.a)
+		in.b, errs[1] = second.Decode(c.Arena, args[1], in.b)
+		in.c, errs[2] = third.Decode(c.Arena, args[2], in.c)
+		if err := cmp.Or(errs[:]...); err != nil {
+			return err
+		}
+		for i := range out {
+			out[i] = row(in.a[i], in.b[i], in.c[i])
 		}
 		return nil
 	})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/emberhouse/emberhouse/session"
 	"github.com/emberhouse/emberhouse/sql/ast"
@@ -85,59 +84,4 @@ func parseSchema(text string) (Schema, error) {
 		return nil, fmt.Errorf("schema %q names no column", text)
 	}
 	return t.Fields, err
-}
-
-// Reader says how to read files. Each method returns a changed copy.
-type Reader struct {
-	session *Session
-	options []ast.Option
-	schema  string
-}
-
-// Read starts to read files.
-func (s *Session) Read() Reader { return Reader{session: s} }
-
-// Option sets one of the format's options, such as "header".
-func (r Reader) Option(key string, value any) Reader {
-	r.options = withOption(r.options, key, value)
-	return r
-}
-
-// Schema gives the columns, as in "name STRING, age INT", in place of those that would be inferred.
-// The frame then reads the files that were there at its first action.
-func (r Reader) Schema(columns string) Reader {
-	r.schema = columns
-	return r
-}
-
-func (r Reader) loadDeclared(format, path string) *Frame {
-	return r.session.newFrame("Load", func(ctx context.Context) (ast.Relation, error) {
-		schema, err := parseSchema(r.schema)
-		if err != nil {
-			return nil, err
-		}
-		options := map[string]string{}
-		for _, option := range r.options {
-			options[option.Key] = option.Value
-		}
-		files, err := r.session.engine.OpenFiles(ctx, strings.ToLower(format), path, options, schema.columns())
-		return &ast.Provided{Name: path, Table: files}, err
-	})
-}
-
-func withOption(options []ast.Option, key string, value any) []ast.Option {
-	others := slices.DeleteFunc(slices.Clone(options), func(option ast.Option) bool { return strings.EqualFold(option.Key, key) })
-	return append(others, ast.Option{Key: strings.ToLower(key), Value: fmt.Sprint(value)})
-}
-
-// Load reads a file, a folder or a glob. The format is "parquet", "orc", "avro", "json", "csv" or "text".
-func (r Reader) Load(format, path string) *Frame {
-	if r.schema != "" {
-		return r.loadDeclared(format, path)
-	}
-	call := &ast.Call{Name: ast.NewName(0, "read_"+format), Arguments: []ast.Expr{Lit(path).syntax}}
-	for _, option := range r.options {
-		call.Arguments = append(call.Arguments, &ast.NamedArgument{Name: identifier(option.Key), Value: Lit(option.Value).syntax})
-	}
-	return r.session.frameOf("Load", &ast.TableFunction{Calls: []*ast.Call{call}})
 }

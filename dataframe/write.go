@@ -38,7 +38,7 @@ type Writer struct {
 // Write starts to write the frame, as Parquet unless [Writer.Format] says otherwise.
 func (f *Frame) Write() Writer { return Writer{frame: f, format: "parquet"} }
 
-// Format is one of those of [Reader.Load].
+// Format is one of those of [Reader.Format].
 func (w Writer) Format(format string) Writer {
 	w.format = strings.ToLower(format)
 	return w

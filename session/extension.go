@@ -3,10 +3,12 @@ package session
 import (
 	"slices"
 
+	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/storage/format"
 )
 
 // extensions are what a program has added to an engine. They are immutable, so a plan that was made
@@ -54,6 +56,15 @@ func (e *Engine) AddFunction(definition *function.Definition) error {
 		x.added, x.functions = append(others, definition), Functions().Clone()
 		x.functions.Add("Added by the program", x.added...)
 	})
+	return nil
+}
+
+// AddConnector lets USING name a source of rows, in the place of any other of that name.
+func (e *Engine) AddConnector(name string, connector catalog.Connector) error {
+	if _, err := format.New(name, nil, nil); err == nil || name == "" || name == "hive" {
+		return sqlerr.New(sqlerr.DuplicateObject, "%q cannot be the name of a data source", name).WithHint("Choose one that no file format has.")
+	}
+	e.store.Connectors.Add(name, connector)
 	return nil
 }
 

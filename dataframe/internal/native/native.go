@@ -28,11 +28,11 @@ func For[T any]() (Codec[T], error) {
 	return Codec[T]{c}, err
 }
 
-// Type is the SQL type that T stands for.
-func (c Codec[T]) Type() types.Type { return c.sqlType }
+// Type is the SQL type that the Go type stands for.
+func (c *copier) Type() types.Type { return c.sqlType }
 
-// TakesNull reports whether T has a value for NULL.
-func (c Codec[T]) TakesNull() bool { return c.takesNull }
+// TakesNull reports whether the Go type has a value for NULL.
+func (c *copier) TakesNull() bool { return c.takesNull }
 
 // Encode copies values into a flat vector.
 func (c Codec[T]) Encode(a *vector.Arena, values []T) *vector.Vector {
@@ -65,7 +65,7 @@ func scattered(places []unsafe.Pointer) cells { return cells{n: len(places), sca
 
 // newCells allocates n zero values.
 func newCells(t reflect.Type, n int) cells {
-	return cells{n: n, base: reflect.MakeSlice(reflect.SliceOf(t), n, n).UnsafePointer(), stride: t.Size()}
+	return cellsIn(reflect.MakeSlice(reflect.SliceOf(t), n, n))
 }
 
 func (c *cells) at(i int) unsafe.Pointer {
