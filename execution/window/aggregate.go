@@ -24,6 +24,9 @@ func (c *call) aggregate(args vector.Batch, pieces []function.Frames) (*vector.V
 		args, pieces[0] = firstAppearances(a, args, pieces[0])
 		distinct = false
 	}
+	if distinct && slides(pieces) {
+		return c.slidingDistinct(args, pieces[0])
+	}
 	whole := c.Function.NewAccumulator(a)
 	if sliding, ok := whole.(function.Sliding); ok && !distinct && slides(pieces) {
 		whole.Grow(frames)
@@ -114,17 +117,23 @@ func (t *segmentTree) build() error {
 	for below := t.args.Len; below >= 2*fanOut; below /= fanOut {
 		level := t.call.Function.NewAccumulator(c.Arena)
 		level.Grow(below / fanOut)
-		children := vector.Sequence(c.Arena, 0, below/fanOut*fanOut)
-		parents := vector.Make[int32](c.Arena, len(children))
-		for i, child := range children {
-			parents[i] = child / fanOut
-		}
+		children, parents := membersOfRuns(c.Arena, below)
 		if err := t.take(c, level, len(t.levels)-1, children, parents); err != nil {
 			return err
 		}
 		t.levels = append(t.levels, level)
 	}
 	return nil
+}
+
+// membersOfRuns lists those of a level's members that are in a whole run, and beside each the run.
+func membersOfRuns(a *vector.Arena, size int) (members, runs []int32) {
+	members = vector.Sequence(a, 0, size/fanOut*fanOut)
+	runs = vector.Make[int32](a, len(members))
+	for i, member := range members {
+		runs[i] = member / fanOut
+	}
+	return members, runs
 }
 
 // take adds members of a level to groups of an accumulator.
@@ -159,15 +168,27 @@ func (t *segmentTree) query(c *function.Context, pieces []function.Frames) (*vec
 // cover adds a range of a level to each group, in order: its ragged start, its middle from the level above, and its ragged end.
 func (t *segmentTree) cover(c *function.Context, into function.Accumulator, level int, ranges function.Frames) error {
 	a := c.Arena
-	add := func(starts, ends []int32) error {
-		members, groups := expand(a, function.Frames{Starts: starts, Ends: ends})
+	add := func(ranges function.Frames) error {
+		members, groups := expand(a, ranges)
 		return t.take(c, into, level, members, groups)
 	}
 	if level+1 >= len(t.levels) {
-		return add(ranges.Starts, ranges.Ends)
+		return add(ranges)
 	}
+	heads, above, tails := split(a, ranges)
+	if err := add(heads); err != nil {
+		return err
+	}
+	if err := t.cover(c, into, level+1, above); err != nil {
+		return err
+	}
+	return add(tails)
+}
+
+// split cuts each range into its ragged start, the whole runs in its middle as members of the level above, and its ragged end.
+func split(a *vector.Arena, ranges function.Frames) (heads, above, tails function.Frames) {
 	n := len(ranges.Starts)
-	above := function.Frames{Starts: vector.Zeroed[int32](a, n), Ends: vector.Zeroed[int32](a, n)}
+	above = function.Frames{Starts: vector.Zeroed[int32](a, n), Ends: vector.Zeroed[int32](a, n)}
 	headEnds, tailStarts := vector.Make[int32](a, n), vector.Make[int32](a, n)
 	for i, start := range ranges.Starts {
 		headEnds[i], tailStarts[i] = ranges.Ends[i], ranges.Ends[i]
@@ -175,13 +196,7 @@ func (t *segmentTree) cover(c *function.Context, into function.Accumulator, leve
 			above.Starts[i], above.Ends[i], headEnds[i], tailStarts[i] = first, end, first*fanOut, end*fanOut
 		}
 	}
-	if err := add(ranges.Starts, headEnds); err != nil {
-		return err
-	}
-	if err := t.cover(c, into, level+1, above); err != nil {
-		return err
-	}
-	return add(tailStarts, ranges.Ends)
+	return function.Frames{Starts: ranges.Starts, Ends: headEnds}, above, function.Frames{Starts: tailStarts, Ends: ranges.Ends}
 }
 
 // expand lists the members of all ranges, and beside each the number of its range.
