@@ -9,7 +9,7 @@ import (
 
 // absentFunctions lists, as patterns, the functions of either engine that are left out on purpose, with what to do instead.
 var absentFunctions = []struct{ names, hint string }{
-	{"input_file_name input_file_block_*", "Read the files one by one, or put what their names say in key=value folders."},
+	{"input_file_block_*", "Files are not read in Hadoop's blocks. input_file_name names the file."},
 	{"reflect try_reflect java_method", "There is no JVM. CREATE FUNCTION makes a function in SQL."},
 	{"xpath* *_xml", "XML is not supported. regexp_extract can pick text out of it."},
 	{"*variant* *parse_json", "Use the type jsonb, or from_json."},

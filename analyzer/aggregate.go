@@ -58,8 +58,11 @@ func (b *binder) aggregateOrWindow(callee typing.Callee, call *ast.Call) expr.Ex
 	if call.Over != nil {
 		m.over = b.window(call.Over)
 	}
+	if callee.Called == "mode" && !call.WithinGroup || call.WithinGroup && callee.Called == "string_agg" {
+		b.noteSparkOnly()
+	}
 	arguments = b.withinGroup(callee.Called, call, arguments, &m)
-	return b.summary(b.Fit(callee, arguments), m)
+	return b.summary(b.Fit(b.fitting(callee, arguments), arguments), m)
 }
 
 func (b *binder) aggregateArguments(callee typing.Callee, call *ast.Call) []typing.Argument {

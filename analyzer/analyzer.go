@@ -9,7 +9,7 @@
 // binder.go. The other files fall into groups that can be read apart, each from its first:
 //
 //   - query, with, recursive, set, values: the bodies of a query.
-//   - from, join, tablefunction, files, pivot: the items of FROM.
+//   - from, join, tablefunction, files, filename, pivot, script: the items of FROM.
 //   - select, groupby, regroup, order, limit, timewindow: the clauses of one SELECT.
 //   - expr, column, operator, predicate, nested, subquery: expressions.
 //   - call, special, aggregate, withingroup, window, frame, generator: function calls.
@@ -42,6 +42,8 @@ type Options struct {
 	// DialectChosen says that the user set the dialect, and SparkSyntax that the statement has syntax
 	// that only Spark does. They decide whether it can be refused as ambiguous.
 	DialectChosen, SparkSyntax bool
+	// AllowScripts says that the server was started so that TRANSFORM may run a command.
+	AllowScripts bool
 	// Parameters are the declared types of $1 and so on. A missing one, or [types.Null], is inferred.
 	Parameters []types.Type
 	// Variable, if not nil, returns the value of the session's variable of a lower-case name, or nil.

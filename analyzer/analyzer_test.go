@@ -37,6 +37,8 @@ func (testCatalog) Files(context.Context, string, string, map[string]string) (ca
 	return nil, sqlerr.Unsupported("files")
 }
 
+func (testCatalog) CheckScripts() error { return nil }
+
 func (testCatalog) Functions(catalog.Name) []*catalog.Function { return nil }
 func (c testCatalog) WithSearchPath([]string) catalog.Catalog  { return c }
 

@@ -34,7 +34,16 @@ func (b *binder) callee(call *ast.Call) typing.Callee {
 		callee.Definition = nil
 	case callee.Dialect != builder.Dialect && len(b.userFunctions(call.Name)) > 0:
 		callee.Definition = nil
-	case callee.Dialect == types.Spark:
+	case callee.Dialect == types.Spark, slices.Contains(keywordsInPostgres, name):
+		b.noteSparkOnly()
+	}
+	return callee
+}
+
+// fitting returns the function that some arguments are for: the callee, or the other dialect's form of it.
+func (b *binder) fitting(callee typing.Callee, arguments []typing.Argument) typing.Callee {
+	callee, isForeign := b.Foreign(callee, arguments)
+	if isForeign && callee.Dialect == types.Spark {
 		b.noteSparkOnly()
 	}
 	return callee
@@ -72,12 +81,17 @@ func (b *binder) call(call *ast.Call) expr.Expr {
 	return b.otherCall(callee, call, arguments)
 }
 
-// otherCall is a call that no built-in function fits: one to a user's function, or a type's name used as a cast.
+// otherCall is a call that no form of a built-in function fits in this dialect: one to a user's function,
+// to a form that the other dialect has, or a type's name used as a cast.
 func (b *binder) otherCall(callee typing.Callee, call *ast.Call, arguments []typing.Argument) expr.Expr {
 	if functions := b.userFunctions(call.Name); len(functions) > 0 {
 		return b.userCall(functions, arguments)
 	}
+	if fitted := b.TryFit(b.fitting(callee, arguments), arguments); fitted != nil || b.Failed() {
+		return b.scalar(fitted, function.Call{Variadic: call.Variadic})
+	}
 	if t, ok := typename.Lookup(callee.Called, b.Dialect); ok && len(arguments) == 1 && arguments[0].Lambda == nil {
+		b.noteType(&ast.TypeName{Name: callee.Called})
 		return b.Cast(arguments[0].Value, t)
 	}
 	return b.noFunction(callee, call, arguments)
@@ -167,11 +181,7 @@ func (b *binder) scalar(fitted *typing.Fitted, options function.Call) expr.Expr 
 	if b.Failed() {
 		return typing.Null
 	}
-	overload := &fitted.Overloads[fitted.Overload]
-	if overload.IsSparks {
-		b.noteSparkOnly()
-	}
-	if expansion := overload.Expansion; expansion != "" {
+	if expansion := fitted.Overloads[fitted.Overload].Expansion; expansion != "" {
 		repeated := func(i int) bool { return strings.Count(expansion, "$"+strconv.Itoa(i+1)) > 1 }
 		return b.OnceEach(fitted.Args, repeated, func(args []expr.Expr) expr.Expr { return b.expand(expansion, args...) })
 	}

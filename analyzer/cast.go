@@ -11,9 +11,7 @@ import (
 )
 
 func (b *binder) resolveType(name *ast.TypeName) types.Type {
-	if typename.IsSparkOnly(name) {
-		b.noteSparkOnly()
-	}
+	b.noteType(name)
 	t, err := typename.Resolve(name, b.Dialect)
 	if err == nil {
 		return t

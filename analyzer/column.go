@@ -19,6 +19,7 @@ func (b *binder) column(name ast.Name) *scope.Column {
 		return column
 	}
 	if len(name) == 1 && name[0].Lower() == "grouping__id" && b.clause.aggregates {
+		b.noteSparkOnly()
 		return &scope.Column{Value: b.grouping("grouping_id", nil)}
 	}
 	if tables := b.findTables(name); len(tables) == 1 && tables[0].Scalar {
@@ -46,6 +47,7 @@ func (b *binder) variable(name ast.Name) expr.Expr {
 	if constant == nil {
 		return nil
 	}
+	b.noteSparkOnly()
 	var value expr.Expr = &expr.Literal{Value: constant}
 	for _, field := range name[1:] {
 		value = b.field(value, field)
@@ -101,6 +103,7 @@ func (b *binder) search(name ast.Name, parts catalog.Name, seesAliases bool) *sc
 		}
 		level.names.Used = true
 		for _, field := range name[used:] {
+			b.noteSparkOnly() // PostgreSQL needs parentheses: (column).field.
 			column = &scope.Column{Name: field.Text, Value: b.field(column.Value, field)}
 		}
 		return column

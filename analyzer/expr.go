@@ -110,5 +110,8 @@ func (b *binder) collate(e *ast.Collate) expr.Expr {
 	if err := text.CheckCollation(e.Collation.Last().Text); err != nil {
 		return b.Fail(err)
 	}
+	if e.Collation.Last().Lower() == "utf8_binary" {
+		b.noteSparkOnly()
+	}
 	return b.expr(e.Operand)
 }

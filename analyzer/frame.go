@@ -62,11 +62,19 @@ func (b *binder) countOffset(bound *plan.FrameBound) {
 	if t := bound.Value.Type(); !t.IsInteger() && !coerce.IsOpen(t) && (b.IsSpark() || !t.IsNumeric()) {
 		b.Failf(sqlerr.DatatypeMismatch, "a frame's offset must be an integer, not type %s", b.NameOf(t))
 	}
+	if b.IsSpark() && isBeyondInteger(bound.Value) {
+		b.Failf(sqlerr.DatatypeMismatch, "a frame's offset must fit an int")
+	}
 	bound.Value = b.Convert(bound.Value, types.Int64)
 	if b.IsSpark() && b.isNegative(bound.Value) {
 		bound.Kind, bound.Value = plan.Preceding+plan.Following-bound.Kind, b.apply("-", bound.Value)
 	}
 	b.checkOffset(bound.Value)
+}
+
+func isBeyondInteger(offset expr.Expr) bool {
+	literal, ok := offset.(*expr.Literal)
+	return ok && offset.Type().Kind == types.KindInt64 && !literal.IsNull() && int64(int32(literal.Value.IntAt(0))) != literal.Value.IntAt(0)
 }
 
 func (b *binder) isNegative(offset expr.Expr) bool {
@@ -107,6 +115,9 @@ func (b *binder) rangeOffsets(key *plan.SortKey, bounds []*plan.FrameBound) {
 		offset, symbol := b.Adopt(bound.Value, offsetType), "+"
 		if b.checkOffset(offset); (bound.Kind == plan.Preceding) != key.Descending {
 			symbol = "-"
+		}
+		if b.IsSpark() && t.Kind == types.KindDate && offset.Type().Flavor == types.FlavorDayTime && offset.Type().To != types.UnitDay {
+			b.Failf(sqlerr.DatatypeMismatch, "a range of dates takes an offset in days, months or years, not type %s", b.NameOf(offset.Type()))
 		}
 		if b.IsSpark() && t.IsNumeric() && !offset.Type().IsInteger() {
 			offset = b.Convert(offset, t)

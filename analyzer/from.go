@@ -65,6 +65,8 @@ func (b *binder) from(item ast.Relation, lateral *binder) relation {
 	case *ast.Filtered:
 		input := b.from(item.Input, lateral)
 		return relation{plan.Where(b.within(input.names, nil).in(whereClause).filter(item.Condition), input.plan), input.names}
+	case *ast.Script:
+		return b.script(item)
 	case *ast.Sample:
 		return b.sample(b.from(item.Input, lateral), item)
 	}
@@ -106,6 +108,7 @@ func (b *binder) table(table *ast.Table) relation {
 		return b.named(b.scanCommonTable(common), "", common.name, table.Alias)
 	}
 	if format, ok := fileFormatOf(table.Name); ok {
+		b.noteSparkOnly()
 		return b.named(b.files(format, table.Name[1].Text, optionMap(table.Options)), "", "", table.Alias)
 	}
 	if len(table.Options) > 0 {

@@ -26,7 +26,7 @@ func (b *binder) generatorCall(callee typing.Callee, arguments []typing.Argument
 	if b.IsSpark() && len(arguments) == 1 && arguments[0].Value == typing.Null {
 		b.Fail(b.NoFunction(callee, arguments))
 	}
-	fitted := b.Fit(callee, arguments)
+	fitted := b.Fit(b.fitting(callee, arguments), arguments)
 	if b.Failed() {
 		return plan.GeneratorCall{}
 	}

@@ -125,6 +125,7 @@ func (b *binder) subscript(e *ast.Subscript) expr.Expr {
 	operand, index := b.expr(e.Operand), b.expr(e.Index)
 	if literal, ok := index.(*expr.Literal); ok && index.Type().Kind == types.KindString && !literal.IsNull() {
 		if _, ok := typing.StructBelow(operand.Type()); ok {
+			b.noteSparkOnly()
 			return b.field(operand, ast.Identifier{Position: e.Position, Text: literal.Value.StringAt(0), Quoting: ast.Backticks})
 		}
 	}
@@ -133,6 +134,7 @@ func (b *binder) subscript(e *ast.Subscript) expr.Expr {
 		b.noteDifference(arraySubscript, e.Pos())
 		index = b.index(index)
 	case types.KindMap:
+		b.noteSparkOnly()
 		if _, ok := b.Widest(operand.Type().Key(), index.Type()); !ok && b.Cost(index.Type(), operand.Type().Key()) != coerce.Impossible {
 			index = b.Convert(index, operand.Type().Key())
 		}

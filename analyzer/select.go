@@ -17,6 +17,8 @@ import (
 // A block gathers what the clauses of one SELECT ask for. Each aggregate, window call and generator
 // is set aside here as it is met, and leaves a column in its place. Only then is the plan stacked up.
 type block struct {
+	// source is the plan of FROM, and inputs its columns.
+	source plan.Node
 	inputs expr.ColumnSet
 	// outputs is the select list, of which aliases has the items that were given names.
 	outputs, aliases scope.List
@@ -54,7 +56,7 @@ func (b *binder) selectBlock(selection *ast.Select, query *ast.Query) rows {
 
 // selectFrom analyzes the clauses after FROM, along with those of the query that order and limit its rows.
 func (b *binder) selectFrom(input relation, selection *ast.Select, query *ast.Query) rows {
-	k := &block{inputs: expr.SetOf(input.plan.Output()...), namedWindows: selection.Windows}
+	k := &block{source: input.plan, inputs: expr.SetOf(input.plan.Output()...), namedWindows: selection.Windows}
 	k.groups = len(selection.GroupBy) > 0 || selection.Distinct || len(selection.DistinctOn) > 0
 	inner := b.within(input.names, k)
 	inner.inherited = nil

@@ -38,13 +38,14 @@ func (b *binder) combine(operation *ast.SetOperation, inputs []rows) rows {
 		return noRows()
 	}
 	columns := make([]*expr.Column, len(inputs[0].columns))
-	table := make([][]expr.Expr, len(inputs))
+	table, rules := make([][]expr.Expr, len(inputs)), b.Rules
+	rules.ByPosition = true
 	for i, first := range inputs[0].columns {
 		values := make([]expr.Expr, len(inputs))
 		for j, input := range inputs {
 			values[j] = input.columns[i].Value
 		}
-		columns[i] = b.Columns.New(first.Name, b.Unify(operation.Operator.String(), values))
+		columns[i] = b.Columns.New(first.Name, b.UnifyBy(rules.Common, operation.Operator.String(), values))
 		for j, value := range values {
 			table[j] = append(table[j], value)
 		}

@@ -25,9 +25,12 @@ func (b *binder) specialForm(callee typing.Callee, arguments []typing.Argument) 
 	case callee.Called == "equal_null" && n == 2:
 		return b.Compare(expr.NotDistinct, values[0], values[1])
 	case callee.Called == "decode" && n > 2:
+		b.noteSparkOnly()
 		return b.decode(values[0], values[1:])
 	case callee.Called == "session_window" && n == 2:
 		return b.sessionWindow(values[0], values[1])
+	case callee.Called == "input_file_name" && n == 0:
+		return b.inputFileName()
 	case callee.Called == "typeof" && n == 1:
 		return expr.NewLiteral(types.String, b.In(types.Spark).Settled(values[0].Type()).NameIn(types.Spark))
 	case callee.Called == "pg_typeof" && n == 1:

@@ -8,6 +8,7 @@ import (
 	"github.com/emberhouse/emberhouse/execution/ordering"
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/execution/scan"
+	"github.com/emberhouse/emberhouse/execution/script"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -43,6 +44,9 @@ func (e *executor) unmeasured(node plan.Node, wanted []*expr.Column) pipeline.St
 		return e.computed(node.Input, pick(node.Output(), wanted, func(i int) expr.Expr { return node.Items[i].Value }))
 	case *plan.Generate:
 		return e.generate(node, wanted)
+	case *plan.Script:
+		lines := e.computed(node.Input, []expr.Expr{node.Line})
+		return script.Stream(e.runner, node.Command, lines).Through(pipeline.Pick(make([]int, len(wanted))))
 	case *plan.Join:
 		return e.join(node, wanted)
 	case *plan.Aggregate:

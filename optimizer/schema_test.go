@@ -69,6 +69,8 @@ func (schema) Relation(_ context.Context, name catalog.Name) (*catalog.Relation,
 	return nil, sqlerr.New(sqlerr.UndefinedTable, "there is no table %s", name[0].Text)
 }
 
+func (schema) CheckScripts() error { return nil }
+
 func (schema) Functions(catalog.Name) []*catalog.Function { return nil }
 
 func newOptions() optimizer.Options {

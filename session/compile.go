@@ -103,6 +103,8 @@ func (t *task) compileAfresh(node ast.Statement) (*compiled, error) {
 		return action("PREPARE", func(t *task) error { return t.prepareInSQL(node) }), nil
 	case *ast.Execute:
 		return t.compileExecute(node)
+	case *ast.ExecuteImmediate:
+		return t.compileImmediate(node)
 	case *ast.Deallocate:
 		return compileDeallocate(node), nil
 	case *ast.DeclareCursor:

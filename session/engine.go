@@ -49,6 +49,9 @@ type Engine struct {
 	monitor     *monitor.Monitor
 	extensions  atomic.Pointer[extensions]
 
+	// allowScripts lets superusers run commands with TRANSFORM.
+	allowScripts bool
+
 	mutex    sync.Mutex
 	sessions map[uint32]*Session
 	lastID   uint32
@@ -71,7 +74,7 @@ func Open(ctx context.Context, options *conf.Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{lock: lock, secret: rand.Text(), memory: memory.NewBudget(options.Memory), settings: options.Settings,
-		statements: newStatementCache(), monitor: monitor.New(options.Logging.SlowQuery), sessions: map[uint32]*Session{}}
+		allowScripts: options.AllowScripts, statements: newStatementCache(), monitor: monitor.New(options.Logging.SlowQuery), sessions: map[uint32]*Session{}}
 	if err := e.openFolder(ctx, options); err != nil {
 		return nil, errors.Join(err, lock.Unlock())
 	}

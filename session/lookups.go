@@ -75,6 +75,11 @@ func (r recorder) Files(ctx context.Context, format, path string, options map[st
 	return found, err
 }
 
+func (r recorder) CheckScripts() error {
+	r.note(func(_ context.Context, names catalog.Catalog) bool { return names.CheckScripts() == nil })
+	return r.Catalog.CheckScripts()
+}
+
 func (r recorder) Functions(name catalog.Name) []*catalog.Function {
 	found := r.Catalog.Functions(name)
 	r.note(func(_ context.Context, names catalog.Catalog) bool {

@@ -115,7 +115,7 @@ func (t *task) compileExecute(node *ast.Execute) (*compiled, error) {
 			WithDetail("Expected %d parameters but got %d.", len(prepared.Parameters), len(node.Arguments))
 	}
 	switch prepared.node().(type) {
-	case nil, *ast.Execute, *ast.Explain, *ast.Copy, *ast.Transaction: // Only the protocol can prepare these.
+	case nil, *ast.Execute, *ast.ExecuteImmediate, *ast.Explain, *ast.Copy, *ast.Transaction: // Only the protocol can prepare these.
 		return nil, sqlerr.Unsupported("EXECUTE of this kind of statement")
 	}
 	target, err := t.nested(prepared.statement, nil).compileCall(call{statement: prepared.statement, prepared: prepared})

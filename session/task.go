@@ -88,7 +88,8 @@ func (t *task) actingUser() *access.User {
 
 func (t *task) analysis(names catalog.Catalog) analyzer.Options {
 	return analyzer.Options{Catalog: names, Functions: t.extensions.registry(), Env: &t.env, Parameters: t.statement.declared,
-		DialectChosen: t.settings.DialectChosen, SparkSyntax: t.statement.SparkSyntax, Variable: t.variables.value}
+		DialectChosen: t.settings.DialectChosen, SparkSyntax: t.statement.SparkSyntax, Variable: t.variables.value,
+		AllowScripts: t.engine.allowScripts}
 }
 
 func (t *task) optimization() optimizer.Options {

@@ -85,7 +85,7 @@ func (t *task) setVariables(node *ast.SetVariable) error {
 		}
 		items[i].Expr = &ast.Stored{Position: target.Position, Value: assignment.Value, Column: catalog.Column{Name: keys[i], Type: known.value.Type}}
 	}
-	values, err := t.evaluateRow(items)
+	values, err := t.evaluateRow(items, node.From...)
 	if err == nil {
 		t.changeVariables(func(all map[string]declaredVariable) {
 			for i, key := range keys {
@@ -106,8 +106,8 @@ func (t *task) dropVariable(node *ast.Drop) error {
 }
 
 // evaluateRow computes some expressions, which may have subqueries.
-func (t *task) evaluateRow(items []ast.SelectItem) (values []*vector.Vector, err error) {
-	analyzed, err := analyzer.New(t.ctx, t.analysis(t.catalog())).Query(&ast.Query{Body: &ast.Select{Items: items}})
+func (t *task) evaluateRow(items []ast.SelectItem, from ...ast.Relation) (values []*vector.Vector, err error) {
+	analyzed, err := analyzer.New(t.ctx, t.analysis(t.catalog())).Query(&ast.Query{Body: &ast.Select{Items: items, From: from}})
 	if err != nil {
 		return nil, err
 	}

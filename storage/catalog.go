@@ -196,6 +196,9 @@ func (c *Catalog) Files(ctx context.Context, format, path string, options map[st
 	return files, nil
 }
 
+// CheckScripts implements [catalog.Catalog]. Storage knows nothing of users, and so has no objection.
+func (c *Catalog) CheckScripts() error { return nil }
+
 // FindFunctions returns the functions that a name reaches, nearest first.
 func (c *Catalog) FindFunctions(name catalog.Name) (found []*warehouse.Entry) {
 	for _, schema := range c.SchemasFor(name) {

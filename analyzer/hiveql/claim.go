@@ -1,6 +1,8 @@
 package hiveql
 
 import (
+	"strings"
+
 	"github.com/emberhouse/emberhouse/analyzer/lex"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
@@ -40,15 +42,39 @@ func isMisread(source *lex.Source, index int) bool {
 	token, next := source.At(index), source.At(index+1)
 	switch {
 	case next.Is("join"): // In "a ANTI JOIN b", ANTI would be an alias.
-		return token.IsAny("semi", "anti") && !source.At(index-1).IsAny("as", "from", "join", ",", ".", "(")
+		return token.IsAny("semi", "anti") && !source.At(index-1).IsAny("as", "from", "join", ",", ".", "(") && !isOnlyAlias(source, token.Value)
 	case next.Kind == lex.String: // In "INTERVAL '2' MONTHS", so would MONTHS.
 		unit := source.At(index + 2)
-		return token.Is("interval") && isDurationUnit(unit) && (intervalUnit(unit) == types.NoUnit || unit.Value[len(unit.Value)-1] == 's')
+		return token.Is("interval") && isDurationUnit(unit) && isCountOf(unit, next.Value) && (intervalUnit(unit) == types.NoUnit || unit.Value[len(unit.Value)-1] == 's')
 	case next.Is("("):
 		return takesLambda(token.Value) && holdsLambda(source, index+1) || takesUnit(source, index) ||
 			token.Is("identifier") && source.At(index+2).Kind == lex.String
 	}
 	return false
+}
+
+// isOnlyAlias reports whether a word qualifies a name, and nothing but the word before a JOIN could have declared it.
+func isOnlyAlias(source *lex.Source, word string) bool {
+	qualifies := false
+	for i, token := range source.Tokens {
+		switch next := source.At(i + 1); {
+		case !token.IsName() || token.Value != word, next.Is("join") && !source.At(i-1).Is("as"):
+		case next.Is("."):
+			qualifies = true
+		default:
+			return false
+		}
+	}
+	return qualifies
+}
+
+// isCountOf reports whether Spark takes a string as a number of some unit. Only seconds may have a fraction.
+func isCountOf(unit lex.Token, text string) bool {
+	allowed := "+- 0123456789"
+	if intervalUnit(unit) == types.UnitSecond {
+		allowed += "."
+	}
+	return strings.Trim(text, allowed) == ""
 }
 
 func holdsLambda(source *lex.Source, open int) bool {

@@ -64,7 +64,7 @@ func (p *parser) atBareAlias() bool {
 	switch {
 	case token.Kind != lex.Word:
 		return token.Kind == lex.QuotedName
-	case isReserved(token), token.IsAny("left", "right", "full", "minus", "isnull", "notnull"):
+	case isReserved(token), token.IsAny("left", "right", "full", "minus", "isnull", "notnull"), p.atScript(p.next):
 		return false
 	case after.IsAny(",", ")", "from"), after.Kind == lex.End && p.dialect == types.Spark:
 		return true

@@ -17,7 +17,7 @@ func (p *parser) atSubquery(open int) bool {
 			p.atSubquery(open+1)
 	}
 	second := p.At(open + 2)
-	return first.IsAny("select", "from") || first.IsAny("with", "table") && second.IsName() ||
+	return first.IsAny("select", "from") || p.atScript(open+1) || first.IsAny("with", "table") && second.IsName() ||
 		first.Is("values") && (second.Kind != lex.Symbol || second.IsAny("(", "-", "+")) && !p.Has(p.Find(open+1, "join", "select", "|>"), "join")
 }
 
@@ -122,12 +122,12 @@ func (p *parser) queryPrimary() *ast.Query {
 		return selectAll(table)
 	case p.accept("from"):
 		from := p.from()
-		if !p.is("select") {
+		if !p.is("select") && !p.atScript(p.next) {
 			return selectAll(from...)
 		}
-		return queryOf(p.selectBlock(from))
+		return p.selectBlock(from)
 	}
-	return queryOf(p.selectBlock(nil))
+	return p.selectBlock(nil)
 }
 
 // selectAll builds SELECT * FROM relations.

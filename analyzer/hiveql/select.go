@@ -6,9 +6,17 @@ import (
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
-// selectBlock reads a SELECT. Hive lets FROM come first, in which case it is given.
-func (p *parser) selectBlock(from []ast.Relation) *ast.Select {
-	block := p.selectClause()
+// selectBlock reads a SELECT, or a script in its place. Hive lets FROM come first, in which case it is given.
+func (p *parser) selectBlock(from []ast.Relation) *ast.Query {
+	script, block := p.scriptClause()
+	if script == nil {
+		return queryOf(p.afterSelectList(p.selectClause(), from))
+	}
+	script.Input = queryOf(p.afterSelectList(block, from))
+	return selectAll(script)
+}
+
+func (p *parser) afterSelectList(block *ast.Select, from []ast.Relation) *ast.Select {
 	if from == nil && p.accept("from") {
 		from = p.from()
 	}
@@ -34,9 +42,6 @@ func (p *parser) selectClause() *ast.Select {
 	p.expect("select")
 	for p.peek().Kind == lex.Hint {
 		block.Hints = append(block.Hints, p.hints()...)
-	}
-	if p.is("transform", "(") && p.At(p.Skip(p.next+1)).IsAny("using", "row") {
-		p.refuse("TRANSFORM, which runs a script,", "Write the script's work as a SQL function.")
 	}
 	switch {
 	case p.accept("distinct", "on"):

@@ -80,3 +80,19 @@ func (p *parser) declare() ast.Statement {
 	}
 	return declare
 }
+
+func (p *parser) executeImmediate() ast.Statement {
+	p.expect("immediate")
+	execute := &ast.ExecuteImmediate{Text: p.expr()}
+	if p.accept("into") {
+		execute.Into = list(p, p.name)
+	}
+	switch {
+	case !p.accept("using"):
+	case p.is("(") && !p.atSubquery(p.next) && p.Skip(p.next) == len(p.Tokens):
+		execute.Arguments = enclosedList(p, p.selectItem)
+	default:
+		execute.Arguments = list(p, p.selectItem)
+	}
+	return execute
+}

@@ -9,15 +9,18 @@ import (
 )
 
 func (p *parser) statement() ast.Statement {
-	if p.peek().IsAny("with", "select", "from", "values", "table", "(", "insert", "update", "delete", "merge") {
+	if p.peek().IsAny("with", "select", "from", "values", "table", "(", "map", "reduce", "insert", "update", "delete", "merge") {
 		return p.rowStatement()
 	}
 	if read := p.command(); read != nil {
 		p.next++
 		return read()
 	}
-	if p.peek().IsAny("add", "list") && p.ahead(1).IsAny("jar", "jars", "file", "files", "archive", "archives") {
+	switch isResource := p.peek().IsAny("add", "list"); {
+	case isResource && p.ahead(1).IsAny("jar", "jars"):
 		p.refuse(strings.ToUpper(p.Raw(0, 2)), "There is no JVM here. Write the function in SQL with CREATE FUNCTION.")
+	case isResource && p.ahead(1).IsAny("file", "files", "archive", "archives"):
+		p.refuse(strings.ToUpper(p.Raw(0, 2)), "TRANSFORM runs on the server. Name the script by its path there.")
 	}
 	p.unexpected()
 	return nil
@@ -33,7 +36,7 @@ func (p *parser) command() func() ast.Statement {
 		"truncate": p.truncate, "load": p.loadData, "msck": p.msck, "repair": p.repair, "optimize": p.optimize,
 		"show": p.show, "describe": p.describe, "desc": p.describe, "analyze": p.analyze, "refresh": p.refresh,
 		"cache": p.cache, "uncache": p.uncache, "clear": p.clearCache, "copy": p.copyQuery,
-		"use": p.use, "set": p.set, "reset": p.reset, "declare": p.declare,
+		"use": p.use, "set": p.set, "reset": p.reset, "declare": p.declare, "execute": p.executeImmediate,
 	}[p.peek().Value]
 }
 
@@ -72,7 +75,7 @@ func (p *parser) finalQuery() (*ast.Query, string) {
 
 // atQuery reports whether a query starts next.
 func (p *parser) atQuery() bool {
-	return p.peek().IsAny("select", "with", "from", "values", "table") || p.atSubquery(p.next)
+	return p.peek().IsAny("select", "with", "from", "values", "table") || p.atSubquery(p.next) || p.atScript(p.next)
 }
 
 func (p *parser) ifExists() bool    { return p.accept("if", "exists") }

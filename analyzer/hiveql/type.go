@@ -44,6 +44,7 @@ func (p *parser) typeName() *ast.TypeName {
 func (p *parser) scalarType(name *ast.TypeName) {
 	switch {
 	case p.accept("double", "precision"):
+		name.IsStandard = true
 	case p.accept("character", "varying"), p.accept("char", "varying"):
 		name.Name = "varchar"
 	case p.accept("character"):
@@ -61,7 +62,7 @@ func (p *parser) scalarType(name *ast.TypeName) {
 	case p.accept("with", "time", "zone"), p.accept("with", "local", "time", "zone"):
 		name.Name += "tz"
 	case p.accept("without", "time", "zone") && name.Name == "timestamp":
-		name.Name = "timestamp_ntz"
+		name.Name, name.IsStandard = "timestamp_ntz", true
 	}
 	if name.Name == "string" && p.accept("collate") && !p.accept("utf8_binary") {
 		p.refuse("a collation other than UTF8_BINARY", "Compare lower(text) where letter case should not matter.")

@@ -44,7 +44,7 @@ func (p *parser) multiInsert(with *ast.With) ast.Statement {
 	from, multi := p.from(), &ast.MultiInsert{}
 	for len(multi.Inserts) == 0 || p.is("insert") {
 		multi.Inserts = append(multi.Inserts, p.insert(nil, func() *ast.Query {
-			query := p.organized(queryOf(p.selectBlock(from)))
+			query := p.organized(p.selectBlock(from))
 			query.With = with
 			return query
 		}))

@@ -12,7 +12,11 @@ import (
 // Scan reads the first statement of a text under one dialect's quoting rules, and returns how many
 // bytes it took, with its semicolon. The text starts at offset base in what the user sent.
 func Scan(text string, base int, quoting types.Dialect) (*Source, int, error) {
-	s := scanner{Source: &Source{text: text, base: base}, spark: quoting == types.Spark}
+	return scan(&Source{text: text, base: base}, quoting)
+}
+
+func scan(source *Source, quoting types.Dialect) (*Source, int, error) {
+	s, text := scanner{Source: source, spark: quoting == types.Spark}, source.text
 	if len(text) > math.MaxInt32 {
 		return nil, 0, sqlerr.New(sqlerr.ProgramLimitExceeded, "statement is longer than 2 GB")
 	}
@@ -46,7 +50,7 @@ type scanner struct {
 // fail records the first error, and ends the scan.
 func (s *scanner) fail(state sqlerr.State, message string) {
 	if s.err == nil {
-		s.err = sqlerr.New(state, "%s", message).At(s.base + s.start + 1)
+		s.err = sqlerr.New(state, "%s", message).At(s.positionOf(s.start))
 	}
 	s.next = len(s.text)
 }

@@ -64,6 +64,8 @@ type Source struct {
 	text string
 	// base is the offset of text in what the user sent.
 	base int
+	// splices made text from what the user sent.
+	splices []placedSplice
 }
 
 // At returns a token, or one of kind [End] if there is none at that index.
@@ -112,7 +114,7 @@ func (s *Source) With(tokens []Token) *Source {
 
 // Position returns where a token is in what the user sent.
 func (s *Source) Position(index int) ast.Position {
-	return ast.Position(s.base + int(s.At(index).Start) + 1)
+	return ast.Position(s.positionOf(int(s.At(index).Start)))
 }
 
 // Raw returns the tokens from one index up to another, as they were written.

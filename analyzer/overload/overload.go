@@ -32,6 +32,8 @@ type Call struct {
 	IsOperator bool
 	// Ceiling is the least cost that is too high for one argument.
 	Ceiling coerce.Cost
+	// KeepsText refuses to read a string as something else, or the reverse, whatever the rules allow.
+	KeepsText bool
 }
 
 // Slot is one parameter of the chosen overload.
@@ -149,7 +151,7 @@ func (m *Match) price(call Call) bool {
 		}
 		given := call.Arguments[slot.Argument].Type
 		wanted, cost := m.fit(slot.Param, given)
-		if m.Slots[i].Type = wanted; cost >= call.Ceiling || slot.Param.IsStrict && !coerce.IsOpen(given) && given.Kind != wanted.Kind {
+		if m.Slots[i].Type = wanted; !call.allows(cost) || !admits(slot.Param, given, wanted) {
 			return false
 		}
 		switch {
@@ -160,6 +162,21 @@ func (m *Match) price(call Call) bool {
 		}
 	}
 	return true
+}
+
+func (c Call) allows(cost coerce.Cost) bool {
+	return cost < c.Ceiling && (!c.KeepsText || cost < coerce.Reinterpret || cost >= coerce.Narrow)
+}
+
+// admits applies a parameter's own limits to an argument that could be converted for it.
+func admits(param *function.Param, given, wanted types.Type) bool {
+	switch {
+	case coerce.IsOpen(given):
+		return !param.NeedsType || given.Kind != types.KindNull
+	case param.Shape == function.ShapeExact && param.Accepts != nil:
+		return param.Accepts(given)
+	}
+	return !param.IsStrict || given.Kind == wanted.Kind
 }
 
 func isLike(wanted, other types.Type) bool { return !coerce.IsOpen(other) && wanted.Kind == other.Kind }

@@ -95,7 +95,7 @@ func readHive(source *lex.Source, dialect types.Dialect) (result, error) {
 }
 
 func readQuery(source *lex.Source, dialect types.Dialect) (*ast.Query, result, error) {
-	if !source.At(0).IsAny("select", "with", "values", "table", "from", "(") {
+	if !source.At(0).IsAny("select", "with", "values", "table", "from", "map", "reduce", "(") {
 		return nil, result{}, source.Unexpected(0)
 	}
 	read, err := readStatement(source, dialect)

@@ -102,7 +102,10 @@ func TestErrors(t *testing.T) {
 		{spark, `^ADD JAR x.jar`, sqlerr.FeatureNotSupported},
 		{postgresql, `^CREATE SEQUENCE s`, sqlerr.FeatureNotSupported},
 		{postgresql, `SELECT sum(a) OVER (ROWS ^UNBOUNDED FOLLOWING)`, sqlerr.WindowingError},
-		{spark, `SET hivevar:a = ${a}${a};^ SELECT ${a}`, sqlerr.ProgramLimitExceeded},
+		{spark, `SET hivevar:a = ${a}${a}; SELECT ^${a}`, sqlerr.ProgramLimitExceeded},
+		{spark, `SET a = 1 + 2 + 3 + 4; SET b = ; SELECT ${a}, '${a}${b}' FROM t WHERE ^)`, sqlerr.SyntaxError},
+		{spark, `SET long_name = 1; SELECT ${long_name} + ^)`, sqlerr.SyntaxError},
+		{spark, `SET a = 1 + FROM; SELECT 2, ^${a} t`, sqlerr.SyntaxError},
 	} {
 		_, err := Statements(strings.Replace(c.text, "^", "", 1), c.options)
 		if !sqlerr.Is(err, c.state) || sqlerr.From(err).Position != strings.Index(c.text, "^")+1 {

@@ -18,57 +18,65 @@ const (
 // substitute replaces each ${name} in one statement's text, strings included, and scans it again.
 // A name without a value is left as it is, as Hive leaves it.
 func (s *script) substitute(source *lex.Source, text string, quoting types.Dialect) (*lex.Source, error) {
-	limit := len(text) + maxSubstitutionGrowth
-	for depth := 0; ; depth++ {
-		replaced := s.replaceOnce(text, limit)
-		switch {
-		case replaced == text && depth == 0:
-			return source, nil
-		case replaced == text:
-			return s.scanWhole(text, quoting)
-		case depth == maxSubstitutionDepth, len(replaced) > limit:
-			return nil, sqlerr.New(sqlerr.ProgramLimitExceeded, "the variables in this statement expand without end").At(s.next+1).
+	splices, room := s.references(text), maxSubstitutionGrowth
+	if len(splices) == 0 {
+		return source, nil
+	}
+	for i, splice := range splices {
+		var value strings.Builder
+		if !s.expand(&value, splice.Text, 1, &room) {
+			return nil, sqlerr.New(sqlerr.ProgramLimitExceeded, "the variables in this statement expand without end").At(s.next+splice.Start+1).
 				WithDetail("The limit is %d levels, and %d MiB of added text.", maxSubstitutionDepth, maxSubstitutionGrowth>>20)
 		}
-		text = replaced
+		splices[i].Text = value.String()
 	}
+	source, isWhole, err := lex.ScanSpliced(text, splices, s.next, quoting)
+	if err == nil && !isWhole {
+		return nil, sqlerr.New(sqlerr.SyntaxError, "a variable's value ends the statement with a semicolon").At(s.next + splices[0].Start + 1)
+	}
+	return source, err
+}
+
+// expand writes a value with its own variables replaced. It reports whether that kept within the limits.
+func (s *script) expand(out *strings.Builder, value string, depth int, room *int) bool {
+	if *room -= len(value); *room < 0 || depth > maxSubstitutionDepth {
+		return false
+	}
+	next := 0
+	for _, inner := range s.references(value) {
+		out.WriteString(value[next:inner.Start])
+		if next = inner.End; !s.expand(out, inner.Text, depth+1, room) {
+			return false
+		}
+	}
+	out.WriteString(value[next:])
+	return true
 }
 
 // refuseVariables keeps a pasted Hive script from quietly comparing with '${day}' in place of the day.
 func (s *script) refuseVariables(text string) error {
-	if !strings.Contains(text, "${") || s.replaceOnce(text, len(text)) == text {
+	found := s.references(text)
+	if len(found) == 0 {
 		return nil
 	}
 	return sqlerr.New(sqlerr.AmbiguousFunction, "the statement is ambiguous: it names a ${variable}, which only the Spark dialect replaces").
-		WithHint("Say which is meant with SET dialect = spark or SET dialect = postgres.").At(s.next + strings.Index(text, "${") + 1)
+		WithHint("Say which is meant with SET dialect = spark or SET dialect = postgres.").At(s.next + found[0].Start + 1)
 }
 
-// replaceOnce replaces the variables of a text, but not those in their values. It gives up past a length.
-func (s *script) replaceOnce(text string, limit int) string {
-	var replaced strings.Builder
-	for replaced.Len() <= limit {
-		before, rest, _ := strings.Cut(text, "${")
+// references finds each ${name} that has a value.
+func (s *script) references(text string) (found []lex.Splice) {
+	for next := 0; ; {
+		before, rest, _ := strings.Cut(text[next:], "${")
 		name, after, closed := strings.Cut(rest, "}")
 		if !closed {
-			break
+			return found
 		}
-		value, found := s.variable(name)
-		if !found {
-			value = "${" + name + "}"
+		start := next + len(before)
+		next = len(text) - len(after)
+		if value, ok := s.variable(name); ok {
+			found = append(found, lex.Splice{Start: start, End: next, Text: value})
 		}
-		replaced.WriteString(before + value)
-		text = after
 	}
-	return replaced.String() + text
-}
-
-// scanWhole scans a text that must be one statement: a variable's value cannot start another.
-func (s *script) scanWhole(text string, quoting types.Dialect) (*lex.Source, error) {
-	source, length, err := lex.Scan(text, s.next, quoting)
-	if err == nil && length < len(text) {
-		return nil, sqlerr.New(sqlerr.SyntaxError, "a variable's value ends the statement with a semicolon").At(s.next + 1)
-	}
-	return source, err
 }
 
 func (s *script) variable(name string) (string, bool) {

@@ -14,6 +14,7 @@ func (c *converter) typeName(t *pg.TypeName) *ast.TypeName {
 	}
 	c.refuseIf(t.PctType, "%TYPE")
 	name := &ast.TypeName{Position: c.position(t.Location), Name: c.typeSpelling(t)}
+	name.IsStandard = (name.Name == "double" || name.Name == "timestamp_ntz") && name.Name != lastWord(t.Names)
 	for _, modifier := range t.Typmods {
 		number := modifier.GetAConst().GetIval()
 		if number == nil {

@@ -36,6 +36,9 @@ var inSpark = map[string]types.Type{
 	"numeric": types.Decimal(10, 0), "decimal": types.Decimal(10, 0), "dec": types.Decimal(10, 0),
 }
 
+// sparkOnly has the names that PostgreSQL lacks.
+var sparkOnly = []string{"string", "binary", "tinyint", "byte", "short", "long", "double", "timestamp_ltz", "timestamp_ntz", "map", "struct"}
+
 // unsupported lists types that one of the dialects has, and we do not.
 var unsupported = []string{
 	"bit", "varbit", "timetz", "money", "xml", "inet", "cidr", "macaddr", "point", "line", "lseg", "box", "path", "polygon",
@@ -64,7 +67,8 @@ func Lookup(name string, dialect types.Dialect) (types.Type, bool) {
 
 // IsSparkOnly reports whether a type is written with a name that PostgreSQL does not have.
 func IsSparkOnly(name *ast.TypeName) bool {
-	return slices.Contains([]string{"string", "binary", "tinyint", "byte", "short", "long", "timestamp_ltz", "map", "struct"}, name.Name)
+	return slices.Contains(sparkOnly, name.Name) && !name.IsStandard ||
+		slices.ContainsFunc(name.Fields, func(field ast.TypeField) bool { return IsSparkOnly(field.Type) })
 }
 
 // Resolve returns the type that a name stands for.

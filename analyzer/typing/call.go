@@ -142,6 +142,10 @@ func (b *Builder) match(callee Callee, arguments []Argument) *overload.Match {
 	if callee.Definition == nil {
 		return nil
 	}
+	return overload.Resolve(callee.Overloads, b.describe(callee, arguments))
+}
+
+func (b *Builder) describe(callee Callee, arguments []Argument) overload.Call {
 	call := overload.Call{
 		Arguments: make([]overload.Argument, len(arguments)), Rules: b.Rules,
 		Dialect: callee.Dialect, IsOperator: callee.IsOperator(), Ceiling: coerce.Impossible,
@@ -157,7 +161,7 @@ func (b *Builder) match(callee Callee, arguments []Argument) *overload.Match {
 	case callee.Dialect == types.Spark:
 		call.Rules.Dialect = types.Spark // Its functions take what they take at home.
 	}
-	return overload.Resolve(callee.Overloads, call)
+	return call
 }
 
 func (b *Builder) pass(value expr.Expr, slot overload.Slot, callee Callee) expr.Expr {

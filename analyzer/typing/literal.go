@@ -140,3 +140,6 @@ func Integer(value int) *expr.Literal { return expr.NewLiteral(types.Int32, valu
 
 // MaxInteger is the greatest int.
 var MaxInteger = Integer(math.MaxInt32)
+
+// Text returns a constant string.
+func Text(value string) expr.Expr { return expr.NewLiteral(types.String, value) }

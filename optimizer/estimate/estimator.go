@@ -108,6 +108,8 @@ func (e *Estimator) derive(n plan.Node) float64 {
 		}
 	case *plan.Window:
 		e.unknown(n.Output()[len(n.Input.Output()):], rows)
+	case *plan.Script:
+		e.unknown(n.Output(), rows)
 	case *plan.Generate:
 		return e.unknown(n.Output()[len(n.Input.Output()):], rows*generatedRows)
 	}

@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/emberhouse/emberhouse/optimizer/rewrite"
@@ -35,6 +36,8 @@ func title(n plan.Node) string {
 	case *plan.Window:
 		return words("Window", list(n.Calls, windowCall), clause("partition by", expr.FormatList(n.PartitionBy)),
 			clause("order by", list(n.OrderBy, sortKey)), when(n.Top > 0, fmt.Sprintf("(top %d)", n.Top)))
+	case *plan.Script:
+		return words("Script", strconv.Quote(n.Command), clause("given", expr.Format(n.Line)))
 	case *plan.Generate:
 		return words(when(n.Outer, "Outer"), "Generate", list(n.Generators, func(call plan.GeneratorCall) string {
 			return fmt.Sprintf("%s=%s(%s)", expr.FormatList(call.Columns), call.Function.Name, expr.FormatList(call.Args))

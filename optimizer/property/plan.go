@@ -99,7 +99,7 @@ func CanFail(n plan.Node) bool {
 // See [expr.NeedsGuard].
 func IsGuardedNode(n plan.Node) bool {
 	switch n := n.(type) {
-	case *plan.Recursive:
+	case *plan.Recursive, *plan.Script:
 		return true // It might never end.
 	case *plan.Join:
 		if n.Kind == plan.SingleJoin {

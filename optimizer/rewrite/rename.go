@@ -149,6 +149,8 @@ func MapDefined(n plan.Node, change func(*expr.Column) *expr.Column) plan.Node {
 			editEach(&n.Calls, func(call *plan.AggregateCall) { one(&call.Column) })
 			one(&n.SetNumber)
 		})
+	case *plan.Script:
+		return Edit(n, func(n *plan.Script) { one(&n.Column) })
 	case *plan.Generate:
 		return Edit(n, func(n *plan.Generate) {
 			editEach(&n.Generators, func(call *plan.GeneratorCall) { editEach(&call.Columns, one) })

@@ -75,7 +75,7 @@ func (b *binder) bind(n plan.Node) (plan.Node, binding) {
 	case *plan.Join:
 		return b.bindJoin(n)
 	case *plan.Limit:
-		return b.bindLimit(n)
+		return b.bindNew(b.limitAsFilter(n))
 	case *plan.Aggregate:
 		if len(n.Keys) == 0 {
 			return b.bindScalarAggregate(n)
@@ -131,6 +131,9 @@ func (b *binder) bindThrough(n plan.Node) (plan.Node, binding) {
 		return rewrite.Edit(n, func(n *plan.Window) { n.PartitionBy = append(expr.List(bound), n.PartitionBy...) }), bound
 	case *plan.Sort, *plan.Generate:
 		return n, bound
+	case *plan.Script:
+		b.Fail(sqlerr.Unsupported("TRANSFORM in a correlated subquery").WithHint("Run it once in FROM, and join with its result."))
+		return input, bound
 	default:
 		b.Fail(sqlerr.Internal("cannot decorrelate a %T", n))
 		return n, bound
@@ -223,35 +226,6 @@ func (b *binder) bindScalarAggregate(aggregate *plan.Aggregate) (plan.Node, bind
 	grouped, defaults := b.withoutEmptyRow(aggregate)
 	joined, bound := b.bindNew(&plan.Join{Kind: plan.LeftJoin, Left: plan.OneRow(), Right: grouped})
 	return rewrite.Extend(joined, defaults...), bound
-}
-
-// bindLimit numbers each binding's rows. With an offset it numbers them twice, so that no sum can overflow.
-func (b *binder) bindLimit(limit *plan.Limit) (plan.Node, binding) {
-	input, order := limit.Input, []plan.SortKey(nil)
-	if project, ok := input.(*plan.Project); ok && property.IsSorted(project) {
-		return b.bindNew(rewrite.Over(project, rewrite.Over(limit, project.Input)))
-	}
-	if sort, ok := input.(*plan.Sort); ok {
-		input, order = sort.Input, sort.Keys
-	}
-	keep := func(op expr.Comparison, edge expr.Expr) {
-		if edge == nil {
-			return
-		}
-		var number *expr.Column
-		input, number = b.NumberRows(input, nil, order)
-		var within expr.Expr = expr.NewCompare(op, number, edge)
-		if _, known := property.Integer(edge); !known {
-			within = &expr.Coalesce{Args: []expr.Expr{within, expr.True}} // NULL is no limit.
-		}
-		input, order = plan.Where([]expr.Expr{within}, input), []plan.SortKey{{Value: number}}
-	}
-	keep(expr.Greater, limit.Offset)
-	keep(expr.LessOrEqual, limit.Count)
-	if property.IsSorted(limit) && !property.HasAtMostOneRow(limit) {
-		input = &plan.Sort{Input: input, Keys: order}
-	}
-	return b.bindNew(input)
 }
 
 // bindShared makes rows that are computed once, or a round at a time, carry their binding.

@@ -20,7 +20,6 @@ import (
 	"github.com/emberhouse/emberhouse/optimizer/rewrite"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
-	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
 
 // Subqueries removes every subquery and lateral join. Set operations, grouping sets and right joins
@@ -91,8 +90,8 @@ func (u *unnester) unnest(n plan.Node) plan.Node {
 	}
 	site := &site{unnester: u, input: property.MainInput(n)}
 	replaced := plan.MapExprs(n, site.replace)
-	if _, ok := n.(*plan.Limit); ok && site.input != property.MainInput(n) {
-		u.Fail(sqlerr.Unsupported("a correlated subquery in LIMIT or OFFSET").WithHint("Filter on row_number() instead."))
+	if limit, ok := n.(*plan.Limit); ok && site.input != limit.Input {
+		return u.unnest(u.limitAsFilter(limit))
 	}
 	return site.bound(rewrite.Over(replaced, site.input))
 }

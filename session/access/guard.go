@@ -15,14 +15,25 @@ func (u *User) Guard(names catalog.Catalog) catalog.Catalog {
 type guard struct {
 	catalog.Catalog
 	// reader is a view's owner inside the view, and elsewhere the caller.
-	reader, caller *User
-	inView         bool
+	reader, caller     *User
+	inView, inFunction bool
 }
 
 // WithSearchPath enters a function, which has the caller's rights even inside a view. Otherwise
 // whoever can replace the function would have those of the view's owner.
 func (g guard) WithSearchPath(schemas []string) catalog.Catalog {
-	return g.caller.Guard(g.Catalog.WithSearchPath(schemas))
+	return guard{Catalog: g.Catalog.WithSearchPath(schemas), reader: g.caller, caller: g.caller, inFunction: true}
+}
+
+// CheckScripts refuses them in any function, or whoever wrote one could run commands as a superuser who calls it.
+func (g guard) CheckScripts() error {
+	switch {
+	case g.inFunction:
+		return Denied("to run a script in a function").WithHint("Put it in a view that a superuser owns.")
+	case !g.reader.IsSuperuser():
+		return Denied("to run a script").WithHint("Only a superuser may use TRANSFORM.")
+	}
+	return nil
 }
 
 func (g guard) Files(ctx context.Context, format, path string, options map[string]string) (catalog.Table, error) {

@@ -119,6 +119,8 @@ func (n Name) String() string {
 type TypeName struct {
 	Position
 	Name string
+	// IsStandard says that Name is short for the standard's words: DOUBLE PRECISION or TIMESTAMP WITHOUT TIME ZONE.
+	IsStandard bool
 	// Modifiers are the numbers in parentheses.
 	Modifiers []int
 	// From and To are an interval's units. They are equal when only one was given.

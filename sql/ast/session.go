@@ -46,6 +46,8 @@ type DeclareVariable struct {
 type SetVariable struct {
 	command
 	Set []Assignment
+	// From, if not nil, gives the one row that the values read.
+	From []Relation
 }
 
 // TransactionKind is a step in a transaction's life.
@@ -89,6 +91,14 @@ type Execute struct {
 	command
 	Name      string
 	Arguments []Expr
+}
+
+// ExecuteImmediate runs the statement that is in a string. Its markers, ? or :name, take the arguments.
+type ExecuteImmediate struct {
+	command
+	Text      Expr
+	Into      []Name
+	Arguments []SelectItem
 }
 
 // Deallocate is DEALLOCATE. Without a name it frees all.

@@ -137,16 +137,16 @@ func fitInterval(value types.Duration, t types.Type) (types.Duration, error) {
 // seconds is the type of a count of microseconds, seen as a number of seconds.
 var seconds = types.Decimal(19, 6)
 
-// elapsed casts between numbers and Spark's timestamps, which count seconds, or its intervals, which count their last unit.
+// elapsed casts between numbers and Spark's timestamps and times, which count seconds, or its intervals, which count their last unit.
 func (r Rules) elapsed(from, to types.Type) conversion {
-	switch {
+	switch countsSeconds := from.Kind == types.KindTimestampTZ || from.Kind == types.KindTime; {
 	case from.Flavor == types.FlavorDayTime || from.Flavor == types.FlavorYearMonth:
 		return fromInterval(from, to)
 	case to.Flavor == types.FlavorDayTime || to.Flavor == types.FlavorYearMonth:
 		return numberToInterval(from, to)
 	case !r.isSpark():
 		return conversion{}
-	case from.Kind == types.KindTimestampTZ && to.IsInteger():
+	case countsSeconds && to.IsInteger():
 		strict := r
 		strict.Try = r.Try || r.isLenient() // Even out of ANSI mode this does not wrap.
 		return through(inLoop(func(out, micros []int64) {
@@ -154,7 +154,7 @@ func (r Rules) elapsed(from, to types.Type) conversion {
 				out[i] = datetime.FloorDiv(micros[i], types.MicrosPerSecond)
 			}
 		}), types.Int64, strict.exact(types.Int64, to))
-	case from.Kind == types.KindTimestampTZ && to.IsNumeric():
+	case countsSeconds && to.IsNumeric():
 		return through(lossless(relabel), seconds, r.number(seconds, to))
 	case from.IsExact() && to.Kind == types.KindTimestampTZ:
 		return eachRow(func(value decimal.Int128) (types.Instant, error) {

@@ -15,6 +15,8 @@ type Catalog interface {
 	Files(ctx context.Context, format, path string, options map[string]string) (Table, error)
 	// Functions returns the SQL functions that users have made under a name.
 	Functions(name Name) []*Function
+	// CheckScripts fails unless the text that is being read may run a command on the server.
+	CheckScripts() error
 	// WithSearchPath returns the same catalog as seen by a view or a function that was written under that path.
 	WithSearchPath(schemas []string) Catalog
 }

@@ -63,6 +63,12 @@ type Reader interface {
 	Close()
 }
 
+// FileNamer is a table whose rows come from files.
+type FileNamer interface {
+	// WithFileNames returns the table with a hidden last column, the URL of each row's file.
+	WithFileNames() Table
+}
+
 // Estimator is a table that knows something of its contents.
 type Estimator interface {
 	// Statistics describes the request's columns in what is left once its filters have pruned partitions.

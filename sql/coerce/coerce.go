@@ -16,6 +16,8 @@ type Rules struct {
 	Dialect types.Dialect
 	// Lenient picks Hive's rules, which Spark has when ANSI mode is off.
 	Lenient bool
+	// ByPosition gives structs a common type though their fields' names differ, as a set operation does in Spark.
+	ByPosition bool
 }
 
 func (r Rules) isSpark() bool { return r.Dialect == types.Spark }

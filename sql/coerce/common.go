@@ -2,6 +2,7 @@ package coerce
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/cast"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -28,6 +29,7 @@ func (r Rules) Comparison(a, b types.Type) (types.Type, bool) {
 	if !r.isSpark() && a.IsNumeric() && b.IsNumeric() && a.Kind != b.Kind && (a.IsFloat() || b.IsFloat()) {
 		return types.Float64, true
 	}
+	r.ByPosition = true
 	if common, ok := r.merge(a, b, r.Comparison); ok || !r.isSpark() {
 		return common, ok
 	}
@@ -73,6 +75,9 @@ func (r Rules) merge(a, b types.Type, nested func(a, b types.Type) (types.Type, 
 	case isPointInTime(a) && isPointInTime(b):
 		return Unlimited(later(a, b)), true
 	case haveSameShape(a, b):
+		if a.Kind == types.KindStruct && r.isSpark() && !r.ByPosition && !slices.EqualFunc(a.Fields, b.Fields, haveSameName) {
+			return a, false
+		}
 		return mergeFields(a, b, nested)
 	case a.Kind != b.Kind || a.IsNested():
 		return a, false
@@ -83,6 +88,8 @@ func (r Rules) merge(a, b types.Type, nested func(a, b types.Type) (types.Type, 
 	}
 	return types.Type{Kind: a.Kind}, true
 }
+
+func haveSameName(a, b types.Field) bool { return strings.EqualFold(a.Name, b.Name) }
 
 func later(a, b types.Type) types.Type {
 	if b.Kind > a.Kind {

@@ -7,11 +7,9 @@ import (
 
 // Overload is one way to call a function.
 type Overload struct {
-	// Dialect limits the overload to sessions in one dialect.
+	// Dialect marks a form that only one dialect has. The other falls back on it if none of its own fits.
 	Dialect types.Dialect
-	// IsSparks marks a form that only Spark has, of a function whose name PostgreSQL has too.
-	IsSparks bool
-	Params   []Param
+	Params  []Param
 	// Optional is how many of the last parameters may be left out.
 	Optional int
 	// Repeat is how many of the last parameters may be given again and again.
@@ -140,16 +138,17 @@ func Choose(params []Param, choose func(call *Call) (Overload, error)) Overload 
 	}}
 }
 
-// In limits the overload to one dialect.
+// In sets [Overload.Dialect].
 func (o Overload) In(dialect types.Dialect) Overload {
 	o.Dialect = dialect
 	return o
 }
 
-// FromSpark marks the overload as one that only Spark has. It still works in both dialects.
-func (o Overload) FromSpark() Overload {
-	o.IsSparks = true
-	return o
+// LongerInSpark splits an overload whose optional parameters only Spark has.
+func (o Overload) LongerInSpark() []Overload {
+	short := o
+	short.Params, short.Optional = o.Params[:len(o.Params)-o.Optional], 0
+	return []Overload{short, o.In(types.Spark)}
 }
 
 // Taking replaces the parameters that an adapter inferred with others of the same Go types, such as jsonb for text.

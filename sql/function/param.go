@@ -24,7 +24,7 @@ type Param struct {
 	Type     types.Type
 	Variable string
 	Parts    []Param
-	// Accepts narrows ShapeAny and ShapeVariable to some types.
+	// Accepts narrows ShapeExact, ShapeAny and ShapeVariable to arguments of some types.
 	Accepts func(types.Type) bool
 	// LambdaArgs gives the types of a lambda's arguments, from the types of the call's other arguments
 	// and the number that it was written with. A result of another length refuses the lambda.
@@ -35,6 +35,8 @@ type Param struct {
 	MustBeConstant bool
 	// IsStrict refuses an argument that has a type, and would have to be cast to another kind.
 	IsStrict bool
+	// NeedsType refuses a NULL of no type.
+	NeedsType bool
 }
 
 // The usual parameters.
@@ -89,5 +91,11 @@ func (p Param) Constant() Param {
 // Strictly sets [Param.IsStrict].
 func (p Param) Strictly() Param {
 	p.IsStrict = true
+	return p
+}
+
+// Typed sets [Param.NeedsType].
+func (p Param) Typed() Param {
+	p.NeedsType = true
 	return p
 }

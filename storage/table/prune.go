@@ -55,7 +55,7 @@ func isUnbound(e expr.Expr) bool {
 func (s *scan) mayPass(describe func(i int) summary.Column) bool {
 	lookup := func(column *expr.Column) summary.Column {
 		i := slices.IndexFunc(s.request.Columns, func(c *expr.Column) bool { return c.ID == column.ID })
-		if i < 0 || s.request.Ordinals[i] == len(s.columns) {
+		if i < 0 || s.request.Ordinals[i] >= len(s.columns) {
 			return summary.Column{}
 		}
 		return describe(i)

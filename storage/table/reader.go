@@ -72,6 +72,8 @@ func (r *reader) Column(a *vector.Arena, i int, rows vector.Selection) (*vector.
 	switch ordinal := s.request.Ordinals[i]; {
 	case ordinal == len(s.columns):
 		return rows.Apply(a, r.rowIDs(a, n)), nil
+	case ordinal > len(s.columns):
+		return r.fileNames(a, rows.Len(n)), nil
 	case r.current.file == nil:
 		return rows.Apply(a, r.gathered().Columns[ordinal].Slice(a, r.start, n)), nil
 	case s.slots[i] < 0:

@@ -95,7 +95,7 @@ SELECT * FROM (SELECT 1 AS a) AS l SEMI JOIN (SELECT 1 AS a, 2 AS b) AS r USING 
 ----
 1
 
-SELECT input_file_name();
+SELECT input_file_block_start();
 ---- error 0A000
 
 SELECT '${day}';
@@ -131,3 +131,70 @@ ${night} ${timezone}
 SET dialect = postgres; SELECT '${day}';
 ----
 ${day}
+
+RESET dialect;
+
+-- So does a type's name, a field without parentheses, and any other form that PostgreSQL lacks.
+SELECT CAST(userid / 2 AS double) FROM visits;
+---- error 42725 ambiguous
+
+SELECT CAST(NULL AS timestamp_ntz), userid / 2 FROM visits;
+---- error 42725 ambiguous
+
+SELECT CAST(NULL AS string[]), userid / 2 FROM visits;
+---- error 42725 ambiguous
+
+SELECT CAST(userid / 2 AS double precision), CAST(NULL AS timestamp without time zone), random() < 2 FROM visits;
+----
+3|NULL|t
+
+SELECT decode(userid, 7, 1, 0), userid / 2 FROM visits;
+---- error 42725 ambiguous
+
+SELECT random(1), userid / 2 FROM visits;
+---- error 42725 ambiguous
+
+SELECT first_value(userid, true) OVER () / 2 FROM visits;
+---- error 42725 ambiguous
+
+SELECT (reverse(pages))[1] FROM visits;
+---- error 42725 ambiguous
+
+SELECT struct(userid / 2) FROM visits;
+---- error 42725 ambiguous
+
+SELECT r.f1 / 2 FROM (SELECT ROW(7) AS r) t;
+---- error 42725 ambiguous
+
+SELECT (r).f1 / 2 FROM (SELECT ROW(7) AS r) t;
+----
+3
+
+-- A form that only the other dialect has works. A wrong type does not make another form.
+SELECT trunc(DATE '2024-03-09', 'MM'), count(userid, NULL), count(userid, pages), replace('ab', 'b') FROM visits;
+----
+2024-03-01|0|1|a
+
+SELECT count(userid, pages) / 2 FROM visits;
+---- error 42725 ambiguous
+
+SELECT round(1.25::float8, 1);
+---- error 42883
+
+SELECT lower(1);
+---- error 42883
+
+-- What only PostgreSQL's reading makes valid has PostgreSQL's meaning.
+SELECT anti.a, r.b FROM (SELECT 1 AS a) anti JOIN (SELECT 1 AS a, 2 AS b) AS r ON anti.a = r.a;
+----
+1|2
+
+SELECT INTERVAL '1.5' WEEK;
+----
+00:00:01.5
+
+SET dialect = spark;
+
+SELECT date_trunc('day', TIMESTAMP '2024-03-09 01:00:00', 'Asia/Tokyo');
+----
+2024-03-08 15:00:00+00

@@ -259,3 +259,11 @@ SELECT k, n FROM (SELECT k, n, rank() OVER (PARTITION BY k ORDER BY n / 8 DESC) 
 SELECT count(DISTINCT (SELECT max(random()) FROM r WHERE r.k > l.k)) FROM l
 ----
 4
+
+-- A correlated subquery may give the limit or the offset.
+SELECT x, ARRAY(SELECT y FROM generate_series(1, 5) y ORDER BY y DESC LIMIT (SELECT nullif(x, 2)) OFFSET (SELECT max(z) FROM generate_series(2, x) z))
+FROM generate_series(1, 3) x;
+----
+1|{5}
+2|{3,2,1}
+3|{2,1}

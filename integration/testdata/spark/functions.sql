@@ -76,3 +76,40 @@ SET spark.sql.ansi.enabled = false;
 SELECT 2 IN ('1', 'x'), '01' IN (1, 2), '01' = 1;
 ----
 f|f|t
+
+SELECT to_time('1:2'), to_time('T10:00:00'), to_time('10:00:00 PM'), to_time('2020-01-01 10:11', 'yyyy-MM-dd HH:mm'), try_to_time('10:00:00+02'), try_to_time('10');
+----
+01:02:00|10:00:00|22:00:00|10:11:00|NULL|NULL
+
+SELECT time_diff('HOUR', TIME '20:30:29', TIME '21:30:28'), time_trunc('MILLISECOND', TIME '09:32:05.123456'), CAST(TIME '1:00:00.5' AS int), CAST(TIME '1:00:00.5' AS decimal(10, 2));
+----
+0|09:32:05.123|3600|3600.50
+
+SELECT time_trunc('day', TIME '10:00:59');
+---- error 22023
+
+SELECT ceil(2.5, NULL);
+---- error 42804
+
+SELECT json_tuple('{}', NULL);
+---- error 42883
+
+SELECT listagg(x, x) FROM VALUES ('a') t(x);
+---- error 42804
+
+SELECT listagg(x'00', ',');
+---- error 42883
+
+SELECT array(named_struct('a', 1), named_struct('b', 2));
+---- error 42883
+
+SELECT s.a FROM (SELECT named_struct('a', 1) AS s UNION ALL SELECT named_struct('b', 2));
+----
+1
+2
+
+SELECT sum(1) OVER (ORDER BY d RANGE INTERVAL 5 HOUR PRECEDING) FROM VALUES (DATE '2020-01-01') t(d);
+---- error 42804
+
+SELECT sum(1) OVER (ORDER BY id ROWS 2147483648 PRECEDING) FROM range(1);
+---- error 42804

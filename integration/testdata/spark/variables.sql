@@ -27,3 +27,23 @@ DROP TEMPORARY VARIABLE cutoff;
 
 SELECT cutoff;
 ---- error 42703
+
+DECLARE statement = 'SELECT ? + ?, typeof(?), \'?\'';
+
+EXECUTE IMMEDIATE statement USING 1, 2, 'x';
+----
+3|string|?
+
+DECLARE total int;
+
+EXECUTE IMMEDIATE 'SELECT :a * 10 + :b + :a' || ' FROM range(1)' INTO total USING 1 AS b, 2 AS a;
+
+EXECUTE IMMEDIATE 'SELECT :total, ' || 'CAST(NULL AS struct<total:int>)' USING total;
+----
+23|NULL
+
+EXECUTE IMMEDIATE 'SELECT ?, ?' USING 1;
+---- error 42P02
+
+EXECUTE IMMEDIATE 'SELECT 1; SELECT 2';
+---- error 42601

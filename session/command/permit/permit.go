@@ -19,7 +19,7 @@ func Check(statement ast.Statement, session func() *task.Session) error {
 	switch statement := statement.(type) {
 	case *ast.Query, *ast.DeclareCursor, *ast.DeclareVariable, *ast.SetVariable, *ast.Analyze:
 		return nil // They only read.
-	case *ast.Prepare, *ast.Execute:
+	case *ast.Prepare, *ast.Execute, *ast.ExecuteImmediate:
 		return nil // The prepared statement is checked by itself.
 	case *ast.Transaction, *ast.Set, *ast.Reset, *ast.ShowSetting, *ast.Use, *ast.Deallocate, *ast.Fetch, *ast.CloseCursor, *ast.Discard, *ast.Unlisten:
 		return nil // They touch only the session.

@@ -10,6 +10,9 @@ import (
 // readSpark reads [+-]yyyy[-m[-d[(T| )h[:m[:s[.f][zone]]]]]], or a time alone, which is today's.
 func (r *Reader) readSpark(text string, kind types.Kind) (read reading, err error) {
 	c := cursor(TrimSpark(text))
+	if kind == types.KindTime {
+		return c.sparkTimeOfDay()
+	}
 	if isLetter(c.peek()) {
 		if read, ok := r.relative(strings.ToLower(string(c))); ok {
 			return read, nil
@@ -37,6 +40,28 @@ func (r *Reader) readSpark(text string, kind types.Kind) (read reading, err erro
 		zone = read.zone
 	}
 	read.day = datetime.DayOf(zone.WallClock(r.Now))
+	return read, nil
+}
+
+// sparkTimeOfDay reads [T]h:m[:s[.f]][ AM| PM], with neither a date nor a zone.
+func (c *cursor) sparkTimeOfDay() (read reading, err error) {
+	const noon = 12 * types.MicrosPerHour
+	c.take('T')
+	half := strings.ToUpper(string((*c)[max(0, len(*c)-2):]))
+	inHalves := half == "AM" || half == "PM"
+	if inHalves {
+		*c = cursor(TrimSpark(string((*c)[:len(*c)-2])))
+	}
+	if !strings.Contains(string(*c), ":") || c.sparkTime(&read) != nil || read.hasOffset || read.zone != nil ||
+		inHalves && (read.clock < types.MicrosPerHour || read.clock >= noon+types.MicrosPerHour) {
+		return read, errSyntax
+	}
+	if inHalves {
+		read.clock %= noon
+	}
+	if half == "PM" {
+		read.clock += noon
+	}
 	return read, nil
 }
 

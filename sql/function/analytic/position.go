@@ -33,9 +33,9 @@ var anyValue = &function.Definition{
 	Kind:     function.Aggregate,
 	Doc:      "Gives the value in some row of the group. In the PostgreSQL dialect it skips NULLs.",
 	Examples: []function.Example{{SQL: "SELECT any_value(x)" + threeValues, Want: "5", Dialect: types.Postgres}},
-	Overloads: []function.Overload{{Params: pickParams, Optional: 1, Bind: func(call *function.Call) (function.Implementation, error) {
+	Overloads: function.Overload{Params: pickParams, Optional: 1, Bind: func(call *function.Call) (function.Implementation, error) {
 		return bindPick(call, false, call.Env.Dialect == types.Postgres), nil
-	}}},
+	}}.LongerInSpark(),
 }
 
 var nthValue = &function.Definition{
@@ -56,9 +56,9 @@ var nthValue = &function.Definition{
 var pickParams = []function.Param{function.T, function.Of(types.Bool).Constant()}
 
 func picking(fromEnd bool) []function.Overload {
-	return []function.Overload{{Params: pickParams, Optional: 1, Bind: func(call *function.Call) (function.Implementation, error) {
+	return function.Overload{Params: pickParams, Optional: 1, Bind: func(call *function.Call) (function.Implementation, error) {
 		return bindPick(call, fromEnd, false), nil
-	}}}
+	}}.LongerInSpark()
 }
 
 // pick takes a value by its position.

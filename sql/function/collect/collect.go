@@ -22,8 +22,9 @@ func Functions() []*function.Definition {
 			"SELECT collect_set(x)"+sample, "{a}", function.Expands("collect_list(DISTINCT $1)", aggregate.Ordered)),
 		aggregate.Define(function.Both("string_agg").Spark("listagg"), "Joins the strings that are not NULL, with a delimiter between them.",
 			"SELECT string_agg(x, ', ')"+sample, "a, a",
-			inOrder(function.Always(types.String), join, true, text, text), inOrder(function.Always(types.Binary), join, true, binary, binary),
-			inOrder(function.Always(types.String), join, true, text), inOrder(function.Always(types.Binary), join, true, binary)),
+			joining(text, text).In(types.Postgres), joining(binary, binary).In(types.Postgres),
+			joining(anyButBytes, anyButBytes.Constant()).Omitting(1).In(types.Spark),
+			joining(binary.Strictly(), binary.Strictly().Constant()).Omitting(1).In(types.Spark)),
 		aggregate.Define(function.Postgres("json_agg"), "Makes a JSON array of the values.",
 			"SELECT json_agg(x ORDER BY n)"+sample, `["a", null, "a"]`, jsonOverload(types.JSON, false, function.T)),
 		aggregate.Define(function.Postgres("jsonb_agg"), "Makes a jsonb array of the values.",
@@ -50,6 +51,14 @@ func inOrder(result function.ResultRule, finish aggregate.Finish, seesNulls bool
 		implementation.OrderMatters, implementation.SeesNulls = true, seesNulls
 		return implementation, nil
 	}}
+}
+
+// anyButBytes reads a value as text, unless it is binary.
+var anyButBytes = function.Param{Type: types.String, Accepts: func(t types.Type) bool { return t.Kind != types.KindBinary }}
+
+// joining declares string_agg of text or of bytes.
+func joining(value, delimiter function.Param) function.Overload {
+	return inOrder(function.Always(value.Type), join, true, value, delimiter)
 }
 
 func arrayOf(args []types.Type) types.Type { return types.Array(args[0]) }

@@ -45,7 +45,7 @@ func orderings() []*function.Definition {
 		Names: function.Both("reverse"), Extends: true,
 		Doc:       "It also reverses an array.",
 		Examples:  []function.Example{{SQL: "reverse(array(1, 2))", Want: "{2,1}"}},
-		Overloads: []function.Overload{reversed},
+		Overloads: []function.Overload{reversed.In(types.Spark)},
 	}, {
 		Names:     function.Postgres("array_reverse"),
 		Doc:       "Reverses an array.",

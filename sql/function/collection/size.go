@@ -25,7 +25,7 @@ func sizes() []*function.Definition {
 		Names:     function.Postgres("cardinality"),
 		Doc:       "Counts the elements of an array in all its dimensions, or the entries of a map.",
 		Examples:  []function.Example{{SQL: "cardinality(ARRAY[[1, 2], [3, 4]])", Want: "4"}},
-		Overloads: []function.Overload{function.Vectorized(countInnermost, count, anyArray), size(anyMap)},
+		Overloads: []function.Overload{function.Vectorized(countInnermost, count, anyArray)},
 	}, {
 		Names:     function.Postgres("array_length"),
 		Doc:       "Gives the length of a dimension, or NULL for an empty array.",

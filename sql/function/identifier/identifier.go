@@ -27,6 +27,10 @@ func Functions() []*function.Definition {
 		Examples:  []function.Example{{SQL: "spark_partition_id()", Want: "0"}},
 		Overloads: []function.Overload{function.Expands("0")},
 	}, {
+		Names:    function.Spark("input_file_name"),
+		Doc:      "Gives the URL of the file that a row was read from, or an empty string for a row from no file.",
+		Examples: []function.Example{{SQL: "length(input_file_name())", Want: "0"}},
+	}, {
 		Names:     function.Spark("monotonically_increasing_id"),
 		Doc:       "Numbers the rows from 0.",
 		Examples:  []function.Example{{SQL: "SELECT monotonically_increasing_id() FROM range(3)", Want: "0; 1; 2"}},

@@ -17,7 +17,7 @@ func randoms() []*function.Definition {
 		define(function.Both("random").Spark("rand"),
 			"Gives a random double from 0 up to 1 or, between two integers, either of them or one between. With a seed, a query that one worker runs gives Spark's numbers.",
 			"rand(0)", "0.7604953758285915",
-			drawing((*generator).uniform), function.Row2(between[int32]), function.Row2(between[int64])),
+			append(drawing((*generator).uniform).LongerInSpark(), function.Row2(between[int32]), function.Row2(between[int64]))...),
 		define(function.Spark("randn"), "Gives a random double from the standard normal distribution.", "randn(0)", "1.6034991609278433", drawing((*generator).normal)),
 		define(function.Spark("randstr"), "Gives a string of random letters and digits of a given length. A seed may follow.", "randstr(5, 0)", "ceV0P",
 			seeded(types.String, drawStrings, function.Of(types.Int32))),

@@ -5,6 +5,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
@@ -45,8 +46,19 @@ func directed(mode decimal.Rounding, whole func(float64) float64) []function.Ove
 		function.Pure1(func(x float64) int64 { return saturate(whole(x)) }).In(types.Spark),
 		function.Unary(func(out, values []int64) { copy(out, values) }).In(types.Spark),
 		roundExact(mode, aDecimal),
-		roundExact(mode, function.AnyDecimal, places.Strictly()).FromSpark(),
+		toPlaces(mode).In(types.Spark),
 	}
+}
+
+// toPlaces is ceil or floor with a number of places, which must not be NULL.
+func toPlaces(mode decimal.Rounding) function.Overload {
+	rounding := roundExact(mode, function.AnyDecimal, places.Strictly())
+	return function.Choose(rounding.Params, func(call *function.Call) (function.Overload, error) {
+		if count := call.Constants[1]; count != nil && count.IsNull(0) {
+			return rounding, sqlerr.New(sqlerr.DatatypeMismatch, "the scale of %s must not be NULL", call.Name)
+		}
+		return rounding, nil
+	})
 }
 
 // saturate converts as Java does.

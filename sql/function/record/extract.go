@@ -25,7 +25,7 @@ func extractions() []*function.Definition {
 		Names: function.Spark("json_tuple"), Kind: function.Generator,
 		Doc:       "Gives one row with an object's fields of the given names, as strings.",
 		Examples:  []function.Example{{SQL: `SELECT json_tuple('{"a": 1, "b": [2, 3]}', 'b', 'c')`, Want: "[2,3]|NULL"}},
-		Overloads: []function.Overload{list.Rows(function.Vectorized(tuple, tupleType, onlyString, onlyString, onlyString).Variadic(1).SeeingNulls())},
+		Overloads: []function.Overload{list.Rows(function.Vectorized(tuple, tupleType, typedString, typedString, typedString).Variadic(1).SeeingNulls())},
 	}, {
 		Names:     function.Spark("json_array_length"),
 		Doc:       "Counts the elements of a JSON array, or gives NULL.",

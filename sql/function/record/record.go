@@ -19,9 +19,10 @@ func Functions() []*function.Definition {
 
 var (
 	// onlyString takes no other type, where most of Spark's functions would cast it.
-	onlyString = function.Where(func(t types.Type) bool { return t.Kind == types.KindString })
-	text       = function.Of(types.String)
-	optionMap  = function.Where(func(t types.Type) bool {
+	onlyString  = function.Where(func(t types.Type) bool { return t.Kind == types.KindString })
+	typedString = onlyString.Typed()
+	text        = function.Of(types.String)
+	optionMap   = function.Where(func(t types.Type) bool {
 		return t.Kind == types.KindMap && list.SameShape(t, types.Map(types.String, types.String))
 	}).Constant()
 )

@@ -10,7 +10,7 @@ func frequencies() []*function.Definition {
 	count := function.Of(types.Int32).Constant()
 	return []*function.Definition{
 		define(function.Both("mode"), "Gives the most frequent value. Of several, it gives the first in sorted order.", "mode() WITHIN GROUP (ORDER BY x)", "1",
-			function.Overload{Params: []function.Param{aggregate.Ordered, function.Of(types.Bool).Constant()}, Optional: 1, Bind: bindMode}),
+			function.Overload{Params: []function.Param{aggregate.Ordered, function.Of(types.Bool).Constant()}, Optional: 1, Bind: bindMode}.LongerInSpark()...),
 		define(function.Spark("approx_top_k"), "Lists the most frequent values, by default five, each as an item and its count. It is exact, whatever a third argument allows.",
 			"approx_top_k(x, 1)", `[{"item": 1, "count": 2}]`,
 			function.Overload{Params: []function.Param{aggregate.Ordered, count, count}, Optional: 2, Bind: bindTopValues}),

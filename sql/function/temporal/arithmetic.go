@@ -15,7 +15,7 @@ import (
 func dateArithmetic() []*function.Definition {
 	return []*function.Definition{
 		define(function.Both("date_add").Spark("dateadd"), "Adds days to a date, or an interval to an instant on the clock of a zone.",
-			"date_add(DATE '2024-02-28', 2)", "2024-03-01", append(movesInZone(false), operator.MoveDays(bounded.Add).FromSpark())...),
+			"date_add(DATE '2024-02-28', 2)", "2024-03-01", append(movesInZone(false), operator.MoveDays(bounded.Add).In(types.Spark))...),
 		define(function.Spark("date_sub"), "Takes days from a date.", "date_sub('2024-03-01', 2)", "2024-02-28", operator.MoveDays(bounded.Subtract)),
 		define(function.Postgres("date_subtract"), "Takes an interval from an instant, on the clock of a zone.",
 			"date_subtract(TIMESTAMPTZ '2024-03-31 12:00+00', '1 day', 'Europe/Paris')", "2024-03-30 13:00:00+00", movesInZone(true)...),

@@ -24,8 +24,7 @@ func parsing() []*function.Definition {
 	}
 	return []*function.Definition{
 		define(function.Postgres("to_date"), "Reads a date by one of PostgreSQL's templates.", "to_date('9 Mar 2024', 'DD Mon YYYY')", "2024-03-09",
-			perName(1, types.Date, params(text, text), byTemplate(func(p pattern.Parsed, _ *datetime.Zone) types.Day { return datetime.DayOf(p.WallClock) })),
-			dates[0].FromSpark(), dates[1].FromSpark()),
+			perName(1, types.Date, params(text, text), byTemplate(func(p pattern.Parsed, _ *datetime.Zone) types.Day { return datetime.DayOf(p.WallClock) }))),
 		define(function.Postgres("to_timestamp"), "Reads an instant by one of PostgreSQL's templates, or makes one of the seconds since 1970 began in UTC.",
 			"to_timestamp('2024-03-09 2:05 PM', 'YYYY-MM-DD HH12:MI AM')", "2024-03-09 14:05:00+00",
 			perName(1, types.TimestampTZ, params(text, text), byTemplate(func(p pattern.Parsed, zone *datetime.Zone) types.Instant { return p.Instant(zone, types.Postgres) })),

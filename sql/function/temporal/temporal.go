@@ -17,7 +17,7 @@ import (
 func Functions() []*function.Definition {
 	return slices.Concat(
 		current(), extractions(), sparkFields(), truncations(), dateArithmetic(), timestampArithmetic(), spans(),
-		constructors(), intervalConstructors(), epochs(), zones(), formatting(), parsing(),
+		constructors(), intervalConstructors(), epochs(), zones(), formatting(), parsing(), timesOfDay(),
 	)
 }
 

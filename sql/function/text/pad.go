@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/types"
 )
 
 func paddings() []*function.Definition {
@@ -36,7 +37,7 @@ func padding(pad func(u unit, dst []byte, s string, length int64, filler string)
 			return pad(u, dst, s[:u.offset(s, int64(length))], int64(length), filler)
 		}).Defaulting(usualFiller)
 	}
-	return []function.Overload{in(inCharacters, " "), onBinary(in(inBytes, "\x00"))}
+	return []function.Overload{in(inCharacters, " "), onBinary(in(inBytes, "\x00")).In(types.Spark)}
 }
 
 func (u unit) padLeft(dst []byte, s string, length int64, filler string) ([]byte, error) {
