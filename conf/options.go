@@ -42,6 +42,7 @@ type Options struct {
 	Config string
 
 	Listen, HTTP    string
+	HTTPHosts       []string
 	TLSCert, TLSKey string
 	MaxConnections  int
 	// Password is the first user's. When it is empty, the server keeps a random one in the data folder.
@@ -69,7 +70,8 @@ func declareFlags(o *Options, s *spelled) *pflag.FlagSet {
 	flags.StringVar(&o.Data, "data", "./emberhouse-data", "The `DIR` of the metastore, spill space and warehouse. One server at a time holds it.")
 	flags.StringVar(&o.Warehouse, "warehouse", "", "The `PATH` or s3:// or hdfs:// URL where managed tables live. The default is warehouse/ in the data folder.")
 	flags.StringVar(&o.Listen, "listen", DefaultListen, "The `ADDR` of the PostgreSQL protocol.")
-	flags.StringVar(&o.HTTP, "http", DefaultHTTP, "The `ADDR` of /healthz and /metrics.")
+	flags.StringVar(&o.HTTP, "http", DefaultHTTP, "The `ADDR` of the console, /healthz and /metrics.")
+	flags.StringArrayVar(&o.HTTPHosts, "http-host", nil, "A host `NAME` by which browsers reach the console, besides localhost and its certificate's. Repeatable.")
 	flags.StringArrayVar(&o.AllowPaths, "allow-path", nil,
 		"A `PATH` or s3:// or hdfs:// URL that SQL may read or write. Repeatable. The default is the working directory, unless that is / or a home folder.")
 	flags.BoolVar(&o.AllowScripts, "allow-scripts", false, "Lets superusers run commands on this machine with Hive's TRANSFORM.")

@@ -69,10 +69,7 @@ func (s *Session) Encoder(t types.Type, binary bool) pgtypes.Encoder {
 
 // Activities implements [system.Session].
 func (s *Session) Activities() (activities []system.Activity) {
-	s.engine.mutex.Lock()
-	sessions := slices.SortedFunc(maps.Values(s.engine.sessions), func(a, b *Session) int { return int(a.id) - int(b.id) })
-	s.engine.mutex.Unlock()
-	for _, other := range sessions {
+	for _, other := range s.engine.allSessions() {
 		activities = append(activities, other.describeActivity())
 	}
 	return activities

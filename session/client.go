@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
@@ -32,6 +33,25 @@ type Output interface {
 	Start(columns []Column)
 	// Rows is given each batch on loan. It may block, which holds the query back.
 	Rows(batch vector.Batch) error
+}
+
+// ErrEnoughRows is for [Output.Rows] to return when it has no use for more. The statement still
+// succeeds. A query stops early, and any other runs to its end.
+var ErrEnoughRows = errors.New("no more rows are wanted")
+
+// emitterOf passes [ErrEnoughRows] on only to a statement that may stop early.
+func emitterOf(out Output, mayStop bool) emitter {
+	if mayStop {
+		return out.Rows
+	}
+	return func(batch vector.Batch) error { return unlessEnough(out.Rows(batch)) }
+}
+
+func unlessEnough(err error) error {
+	if errors.Is(err, ErrEnoughRows) {
+		return nil
+	}
+	return err
 }
 
 // Column describes a column of a result.

@@ -40,14 +40,14 @@ type Engine struct {
 	lock     *flock.Flock
 	password password
 	// secret makes salts that a client cannot predict.
-	secret      string
-	spillFolder string
-	store       *storage.Store
-	memory      *memory.Budget
-	settings    *conf.Settings
-	statements  *statementCache
-	monitor     *monitor.Monitor
-	extensions  atomic.Pointer[extensions]
+	secret                    string
+	spillFolder, uploadFolder string
+	store                     *storage.Store
+	memory                    *memory.Budget
+	settings                  *conf.Settings
+	statements                *statementCache
+	monitor                   *monitor.Monitor
+	extensions                atomic.Pointer[extensions]
 
 	// allowScripts lets superusers run commands with TRANSFORM.
 	allowScripts bool
@@ -94,6 +94,10 @@ func (e *Engine) openFolder(ctx context.Context, options *conf.Options) (err err
 	// A spill file loses its name as soon as it is made, so even a crash leaves nothing to clear.
 	e.spillFolder = filepath.Join(options.Data, "spill")
 	if err := os.MkdirAll(e.spillFolder, 0o700); err != nil {
+		return err
+	}
+	e.uploadFolder = filepath.Join(options.Data, uploadFolder)
+	if err := os.RemoveAll(e.uploadFolder); err != nil {
 		return err
 	}
 	e.store, err = storage.Open(ctx, storage.Options{

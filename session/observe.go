@@ -44,8 +44,12 @@ func (s *Session) run(ctx context.Context, c call, out Output) (tag string, err 
 		run.Rows, _ = strconv.ParseInt(count, 10, 64) // A tag without a count leaves zero.
 	}
 	s.engine.monitor.Finish(run, err)
+	s.lastPlan = run.Plan
 	return tag, err
 }
+
+// LastPlan is what the last statement's operators did. It is nil unless that ran a query under SET profile = on.
+func (s *Session) LastPlan() *monitor.Operator { return s.lastPlan }
 
 // noteRefusal keeps account of a text that failed before it could run, if it did.
 func (s *Session) noteRefusal(text string, err error) error {

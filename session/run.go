@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -142,14 +143,16 @@ func (t *task) attempt(c call, out Output) (tag string, err error) {
 		destination.Start(compiled.columns)
 	}
 	t.hasSpoken = !compiled.writes
-	if tag, err = compiled.run(t, destination.Rows); err == nil && c.isLast {
+	_, isQuery := c.statement.AST.(*ast.Query)
+	tag, err = compiled.run(t, emitterOf(destination, isQuery))
+	if err = unlessEnough(err); err == nil && c.isLast {
 		err = t.endImplicitTransaction(t.ctx)
 	}
 	if err != nil || !compiled.writes || compiled.columns == nil {
 		return tag, err
 	}
 	out.Start(compiled.columns)
-	return tag, out.Rows(held.batch())
+	return tag, unlessEnough(out.Rows(held.batch()))
 }
 
 // compileCall readies a statement that is about to run.

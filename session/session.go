@@ -52,6 +52,9 @@ type Session struct {
 	argumentEnv   function.Env
 	// variables is nil until one is declared.
 	variables *variables
+	// uploaded is the path of a client's file while a table is made of it.
+	uploaded string
+	lastPlan *monitor.Operator
 
 	// mutex guards what other goroutines look at: a query's workers, and other sessions.
 	// It is also held to change prepared and portals.

@@ -76,7 +76,13 @@ func (t *task) storedCatalog() *storage.Catalog {
 }
 
 // catalog returns every name that the statement may read.
-func (t *task) catalog() catalog.Catalog { return t.actingUser().Guard(system.Over(t.storedCatalog())) }
+func (t *task) catalog() catalog.Catalog {
+	names := t.actingUser().Guard(system.Over(t.storedCatalog()))
+	if t.uploaded != "" {
+		return withUpload{names, t.Session}
+	}
+	return names
+}
 
 // actingUser returns whom the statement acts as. If the session may not be that, it is a user with no rights.
 func (t *task) actingUser() *access.User {

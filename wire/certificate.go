@@ -20,7 +20,7 @@ import (
 )
 
 // tlsFor returns nil only for a server that was given no certificate and that no other machine can reach.
-func tlsFor(options *conf.Options, address net.IP) (*tls.Config, error) {
+func tlsFor(options *conf.Options, address net.IP, protocol string) (*tls.Config, error) {
 	var certificate tls.Certificate
 	var err error
 	switch {
@@ -34,7 +34,7 @@ func tlsFor(options *conf.Options, address net.IP) (*tls.Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--tls-cert, --tls-key: %w", err)
 	}
-	return &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"postgresql"}}, nil
+	return &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{protocol}}, nil
 }
 
 // ownCertificate returns a self-signed certificate. It is kept from start to start, so that clients can pin it.

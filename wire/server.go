@@ -54,21 +54,29 @@ func newServer(engine *session.Engine, maxConnections int) *Server {
 // Listen takes the addresses that the options name. Clients wait until [Server.Serve] is called.
 func Listen(engine *session.Engine, options *conf.Options) (*Server, error) {
 	server := newServer(engine, options.MaxConnections)
-	server.console = console.New(engine)
 	var err error
 	if server.sql, err = listen("--listen", options.Listen, options.Demo && options.Listen == conf.DefaultListen); err != nil {
 		return nil, err
 	}
-	if server.tls, err = tlsFor(options, server.Address().IP); err != nil {
-		return nil, errors.Join(err, server.sql.Close())
-	}
 	if server.http, err = listen("--http", options.HTTP, options.Demo && options.HTTP == conf.DefaultHTTP); err != nil {
 		return nil, errors.Join(err, server.sql.Close())
 	}
-	if err := engine.Announce(Reachable(server.Address())); err != nil {
+	if err := server.prepare(options); err != nil {
 		return nil, errors.Join(err, server.sql.Close(), server.http.Close())
 	}
 	return server, nil
+}
+
+func (s *Server) prepare(options *conf.Options) (err error) {
+	if s.tls, err = tlsFor(options, s.Address().IP, "postgresql"); err != nil {
+		return err
+	}
+	forConsole, err := tlsFor(options, s.HTTPAddress().IP, "http/1.1")
+	if err != nil {
+		return err
+	}
+	s.console = console.New(s.engine, options, s.http, forConsole)
+	return s.engine.Announce(Reachable(s.Address()))
 }
 
 func listen(flag, address string, anyPortWillDo bool) (net.Listener, error) {
@@ -91,6 +99,11 @@ func (s *Server) Address() *net.TCPAddr { return s.sql.Addr().(*net.TCPAddr) }
 // HTTPAddress is where HTTP is served.
 func (s *Server) HTTPAddress() *net.TCPAddr { return s.http.Addr().(*net.TCPAddr) }
 
+// ConsoleURL is where a browser finds the console.
+func (s *Server) ConsoleURL() string {
+	return s.console.Scheme() + "://" + Reachable(s.HTTPAddress()) + "/"
+}
+
 // Reachable returns an address to connect to, which "every interface" is not.
 func Reachable(address *net.TCPAddr) string {
 	if address.IP.IsUnspecified() {
@@ -109,7 +122,8 @@ func (s *Server) Serve(ctx context.Context) {
 	})
 	var running sync.WaitGroup
 	defer running.Wait()
-	running.Go(func() { s.console.Serve(ctx, s.http) })
+	running.Go(func() { s.console.Serve(ctx) })
+	running.Go(func() { every(ctx, time.Second, s.console.EndStaleSessions) })
 	running.Go(func() { every(ctx, hangUpCheckInterval, s.endAbandonedSessions) })
 	for {
 		socket, err := s.sql.Accept()

@@ -25,6 +25,7 @@ func banner(options *conf.Options, engine *session.Engine, server *wire.Server, 
 	host, port, _ := net.SplitHostPort(wire.Reachable(server.Address()))
 	var text strings.Builder
 	fmt.Fprintf(&text, "Emberhouse is ready. Database postgres speaks PostgreSQL's dialect, and database spark speaks Spark's.\n\n")
+	fmt.Fprintf(&text, "  console   %s\n", server.ConsoleURL())
 	fmt.Fprintf(&text, "  psql      PGPASSWORD=%s psql -h %s -p %s -U %s\n", forShell, host, port, session.FirstUser)
 	fmt.Fprintf(&text, "  JDBC      jdbc:postgresql://%s/postgres?user=%s\n", net.JoinHostPort(host, port), session.FirstUser)
 	fmt.Fprintf(&text, "  ODBC      Driver={PostgreSQL Unicode};Server=%s;Port=%s;Database=postgres;Uid=%s\n", host, port, session.FirstUser)

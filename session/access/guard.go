@@ -75,6 +75,11 @@ func (g guard) check(relation *metastore.Object) error {
 	return g.reader.RequireLocation(relation, ReadServerFiles)
 }
 
+// RequireReading fails unless the user may read a table or a view by its name.
+func (u *User) RequireReading(relation *metastore.Object) error {
+	return guard{reader: u}.check(relation)
+}
+
 // RequireSchemaOf fails unless the user may use the schema that an object is in.
 func (u *User) RequireSchemaOf(object *metastore.Object) error {
 	if object.Schema == 0 || u.IsSuperuser() {

@@ -13,6 +13,9 @@ import (
 // longestText is how much of a statement's text is shown.
 const longestText = 8 << 10
 
+// Operator is a node of a statement's plan.
+type Operator = explain.Operator
+
 // Outcome says how a statement stands.
 type Outcome string
 
@@ -43,7 +46,7 @@ type Run struct {
 	Statements int64
 	Rows       int64
 	// Plan is set only with a profile.
-	Plan *explain.Operator
+	Plan *Operator
 
 	text    string
 	started time.Time
@@ -64,7 +67,7 @@ type Statement struct {
 	// Progress is the share of its sources that a running statement has read.
 	Progress float64
 	// Plan is nil for a finished statement that had no profile.
-	Plan *explain.Operator
+	Plan *Operator
 }
 
 func (r *Run) describe(outcome Outcome) Statement {

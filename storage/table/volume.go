@@ -1,7 +1,5 @@
 package table
 
-import "path"
-
 // Volume implements [catalog.Pruned]. A file's parts count as equally large.
 func (s *scan) Volume() (kept, skipped int64) {
 	var bytes float64
@@ -15,25 +13,3 @@ func (s *scan) Volume() (kept, skipped int64) {
 	return kept, total - kept
 }
 
-// Partition sums up the files that have one path of keys, which is empty in a table without partitions.
-type Partition struct {
-	Path  string
-	Files []File
-	Bytes int64
-}
-
-// File describes a data file. Its rows are counted only in a managed table.
-type File struct {
-	Name        string
-	Bytes, Rows int64
-}
-
-// Layout lists the table's files by partition.
-func (t *Table) Layout() []Partition {
-	partitions := make([]Partition, len(t.partitions))
-	for i, file := range t.files {
-		p := &partitions[t.partitionOf[i]]
-		p.Path, p.Bytes, p.Files = file.Partition, p.Bytes+file.Size, append(p.Files, File{path.Base(file.Path()), file.Size, file.Rows})
-	}
-	return partitions
-}

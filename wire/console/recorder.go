@@ -1,0 +1,116 @@
+package console
+
+import (
+	"context"
+	"io"
+
+	"github.com/emberhouse/emberhouse/session"
+	"github.com/emberhouse/emberhouse/session/monitor"
+	"github.com/emberhouse/emberhouse/sql/pgtypes"
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/sql/vector"
+)
+
+// What one answer may hold. Of results and notices, the last are kept.
+const (
+	maxRows    = 10_000
+	maxBytes   = 16 << 20
+	maxResults = 50
+	maxNotices = 50
+	// valueOverhead is what a value takes besides its text.
+	valueOverhead = 8
+)
+
+// result is one statement's. Values are text, so that no number passes through a float on its way to the page.
+type result struct {
+	Tag     string
+	Columns []column
+	// A nil value is NULL.
+	Rows [][]*string
+	// HasMore says that rows were left out.
+	HasMore bool
+	Plan    *monitor.Operator
+
+	size int
+}
+
+type column struct {
+	Name, Type           string
+	IsNumber, IsTemporal bool
+}
+
+// recorder is the client of a tab's session. It gathers an answer.
+type recorder struct {
+	session *session.Session
+	answer  answer
+	// size is that of the results that the answer has, and of current.
+	size     int
+	current  result
+	encoders []pgtypes.Encoder
+	scratch  []byte
+}
+
+// take returns the answer, and starts the next. Rows that came before an error are left out.
+func (r *recorder) take() answer {
+	taken := r.answer
+	*r = recorder{session: r.session}
+	return taken
+}
+
+func (r *recorder) Start(columns []session.Column) {
+	r.size -= r.current.size
+	r.current, r.encoders = result{Columns: []column{}}, nil
+	for _, c := range columns {
+		isTemporal := c.Type.Kind == types.KindDate || c.Type.Kind == types.KindTimestamp || c.Type.Kind == types.KindTimestampTZ
+		r.current.Columns = append(r.current.Columns, column{c.Name, c.Type.NameIn(r.session.Settings().Dialect), c.Type.IsNumeric() && !c.Type.NamesObjects(), isTemporal})
+		r.encoders = append(r.encoders, r.session.Encoder(c.Type, false))
+	}
+}
+
+func (r *recorder) Rows(batch vector.Batch) error {
+	for i := 0; i < batch.Len && !r.current.HasMore; i++ {
+		row, size := r.encode(batch, i)
+		if r.current.HasMore = len(r.current.Rows) == maxRows || r.size+size > maxBytes; !r.current.HasMore {
+			r.current.Rows, r.current.size, r.size = append(r.current.Rows, row), r.current.size+size, r.size+size
+		}
+	}
+	if r.current.HasMore {
+		return session.ErrEnoughRows
+	}
+	return nil
+}
+
+// encode stops early in a row that is too large to be kept.
+func (r *recorder) encode(batch vector.Batch, i int) (row []*string, size int) {
+	row = make([]*string, len(r.encoders))
+	for c, encode := range r.encoders {
+		if size += valueOverhead; size <= maxBytes && !batch.Columns[c].IsNull(i) {
+			r.scratch = encode(r.scratch[:0], batch.Columns[c], i)
+			row[c], size = new(string(r.scratch)), size+len(r.scratch)
+		}
+	}
+	return row, size
+}
+
+func (r *recorder) Complete(tag string) {
+	done := r.current
+	done.Tag, done.Plan, r.current = tag, r.session.LastPlan(), result{}
+	if tag == "" {
+		return
+	}
+	if r.answer.Results = append(r.answer.Results, &done); len(r.answer.Results) > maxResults {
+		r.size, r.answer.Results = r.size-r.answer.Results[0].size, r.answer.Results[1:]
+	}
+}
+
+func (r *recorder) Notice(notice *sqlerr.Error) {
+	r.answer.Notices = append(r.answer.Notices[max(len(r.answer.Notices)+1-maxNotices, 0):], problemOf(notice, ""))
+}
+
+var errNoCopy = sqlerr.Unsupported("COPY with STDIN or STDOUT in the console").WithHint("Upload a file, or copy to or from a path.")
+
+func (r *recorder) CopyIn(context.Context, bool, int) (io.Reader, error) { return nil, errNoCopy }
+func (r *recorder) CopyRow([]byte) error                                 { return errNoCopy }
+func (r *recorder) StartCopyOut(bool, int)                               {}
+func (r *recorder) EndCopyOut()                                          {}
