@@ -50,7 +50,8 @@ func TestStartupSettings(t *testing.T) {
 	}
 }
 
-func TestTLS(t *testing.T) {
+// writeCertificate makes one for 127.0.0.1.
+func writeCertificate(t *testing.T) (certificateFile, keyFile string) {
 	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
 	template := &x509.Certificate{IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotAfter: time.Now().Add(time.Hour)}
 	template.Subject.CommonName = "127.0.0.1"
@@ -60,7 +61,12 @@ func TestTLS(t *testing.T) {
 		return path
 	}
 	certificate := writePEM("CERTIFICATE", must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))(t))
-	server := startServer(t, "--tls-cert", certificate, "--tls-key", writePEM("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(key))(t)))
+	return certificate, writePEM("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(key))(t))
+}
+
+func TestTLS(t *testing.T) {
+	certificate, key := writeCertificate(t)
+	server := startServer(t, "--tls-cert", certificate, "--tls-key", key)
 	url := urlOf(server.address, "postgres")
 
 	_, err := pgconn.Connect(t.Context(), url+"?sslmode=disable")

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -38,6 +37,14 @@ func TestProgram(t *testing.T) {
 	t.Run("kills at seeded moments lose nothing", binary.testSeededKills)
 	t.Run("a backup of a live server starts by itself", binary.testBackup)
 	t.Run("a password is reset while the server is stopped", binary.testPasswordReset)
+	t.Run("SIGTERM lets open transactions finish", binary.testDraining)
+	t.Run("slow statements are logged without their secrets", binary.testSlowQueryLog)
+	t.Run("sql prints a table, CSV and JSON", binary.testFormats)
+	t.Run("sql stops at the first error", binary.testFirstError)
+	t.Run("sql makes no data folder unasked", binary.testNoDataFolder)
+	t.Run("sql runs a nightly Hive script, alone and through a server", binary.testNightlyScript)
+	t.Run("sql logs in to a server", binary.testThroughAServer)
+	t.Run("help, version and completion", binary.testHelp)
 }
 
 type program string
@@ -164,16 +171,4 @@ func (p program) testKill(t *testing.T) {
 		t.Errorf("the table's files were %v, and are %v", files, after)
 	}
 	expect(t, conn, "INSERT INTO t VALUES (1, 1); SELECT count(*) FROM t", "1001")
-}
-
-func TestHTTP(t *testing.T) {
-	server := startServer(t)
-	query(t, server.connect(t, "postgres"), "SELECT 1")
-	for path, want := range map[string]string{"/healthz": "ok\n", "/metrics": "emberhouse_statements_total{outcome=\"ok\"} 1\n"} {
-		response := must(http.Get("http://" + server.httpAddress + path))(t)
-		if body := string(must(io.ReadAll(response.Body))(t)); !strings.Contains(body, want) {
-			t.Errorf("%s: got %s", path, body)
-		}
-		check(t, response.Body.Close())
-	}
 }

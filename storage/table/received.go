@@ -9,7 +9,7 @@ import (
 
 // OpenReceived returns the table in a local file that the server itself has stored, where SQL may not read.
 func (l *Library) OpenReceived(ctx context.Context, formatName, path string, given map[string]string) (*Table, error) {
-	source, err := l.survey(formatName, given)
+	source, err := l.survey(ctx, formatName, given)
 	if err != nil {
 		return nil, err
 	}
