@@ -35,7 +35,7 @@ type Prepared struct {
 func (s *Session) Prepare(name, text string, declared []types.Type) error {
 	return s.request(func(ctx context.Context) error {
 		s.ClosePrepared("")
-		statements, err := s.parse(text, declared, true)
+		statements, err := s.parse(ctx, text, declared, true)
 		switch {
 		case err != nil:
 			return s.noteRefusal(text, err)

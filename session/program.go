@@ -28,7 +28,8 @@ func (s Statement) Dialect() types.Dialect { return s.statement.Dialect }
 
 // Parse reads the statements of a text under the session's settings.
 func (s *Session) Parse(text string) ([]Statement, error) {
-	parsed, err := s.parse(text, nil, false)
+	defer func() { s.textMemory.Close() }()
+	parsed, err := s.parse(s.life, text, nil, false)
 	statements := make([]Statement, len(parsed))
 	for i := range parsed {
 		statements[i] = Statement{parsed[i]}

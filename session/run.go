@@ -25,7 +25,7 @@ func (s *Session) Query(text string) error {
 		s.noteText(text)
 		s.ClosePortal("")
 		s.ClosePrepared("")
-		statements, err := s.parse(text, nil, false)
+		statements, err := s.parse(ctx, text, nil, false)
 		if s.noteRefusal(text, err) == nil && len(statements) == 0 {
 			s.client.Complete("")
 			return s.endImplicitTransaction(ctx)
@@ -35,7 +35,7 @@ func (s *Session) Query(text string) error {
 			statements, s.transaction().isScript = statements[1:], isScript
 			err = s.runForClient(ctx, call{statement: first, isLast: len(statements) == 0})
 			if after := s.Settings(); err == nil && len(statements) > 0 && after.Dialect != before.Dialect {
-				statements, err = parseFrom(text, first.End, after, nil, false)
+				statements, err = reading{text: text, settings: after}.from(first.End)
 			}
 		}
 		return err

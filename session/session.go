@@ -12,6 +12,7 @@ import (
 	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/session/monitor"
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -50,6 +51,8 @@ type Session struct {
 	// argumentArena holds the unnamed portal's arguments, which are read under argumentEnv.
 	argumentArena *vector.Arena
 	argumentEnv   function.Env
+	// textMemory is the charge for the last long text, which lasts until its request ends.
+	textMemory *memory.Account
 	// variables is nil until one is declared.
 	variables *variables
 	// uploaded is the path of a client's file while a table is made of it.
@@ -207,6 +210,7 @@ func (s *Session) request(work func(ctx context.Context) error) (err error) {
 		s.noteStatus()
 		s.activity.since = time.Time{}
 	}()
+	defer func() { s.textMemory.Close() }()
 	defer sqlerr.Recover(&err)
 	return work(s.activity.ctx)
 }

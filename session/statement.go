@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -52,7 +53,7 @@ func newStatementCache() *statementCache {
 }
 
 // parse returns a text's statements. Text that any session has sent before comes with its plans.
-func (s *Session) parse(text string, declared []types.Type, takesParameters bool) ([]*statement, error) {
+func (s *Session) parse(ctx context.Context, text string, declared []types.Type, takesParameters bool) ([]*statement, error) {
 	settings := s.Settings()
 	key := statementKey{text: text, settings: settings.Fingerprint(), takesParameters: takesParameters}
 	if len(declared) > 0 {
@@ -64,10 +65,13 @@ func (s *Session) parse(text string, declared []types.Type, takesParameters bool
 	if !utf8.ValidString(text) {
 		return nil, sqlerr.New(sqlerr.CharacterNotInRepertoire, `invalid byte sequence for encoding "UTF8"`)
 	}
-	start := time.Now()
-	statements, err := parseFrom(text, 0, settings, declared, takesParameters)
-	s.engine.monitor.NoteParse(time.Since(start))
-	if err == nil && len(text) <= maxCachedText && !slices.ContainsFunc(statements, seldomRepeats) {
+	start, r := time.Now(), reading{text: text, settings: settings, declared: declared, takesParameters: takesParameters}
+	defer func() { s.engine.monitor.NoteParse(time.Since(start)) }()
+	if len(text) > maxCachedText {
+		return s.parseLong(ctx, r)
+	}
+	statements, err := r.from(0)
+	if err == nil && !slices.ContainsFunc(statements, seldomRepeats) {
 		s.engine.statements.Add(key, statements)
 	}
 	return statements, err
@@ -82,18 +86,29 @@ func seldomRepeats(s *statement) bool {
 	return true
 }
 
-func parseFrom(text string, start int, settings *conf.Settings, declared []types.Type, takesParameters bool) ([]*statement, error) {
-	options := parse.Options{Dialect: settings.Dialect, DialectWasSet: settings.DialectChosen}
-	if settings.SubstituteVariables {
-		options.Variables = func(name string) (string, bool) { return variable(settings, name) }
+// A reading is a text with all that parsing it depends on.
+type reading struct {
+	text            string
+	settings        *conf.Settings
+	declared        []types.Type
+	takesParameters bool
+	// admit is [parse.Options.Admit].
+	admit func(tokens, length int) error
+}
+
+// from parses the statements from an offset on.
+func (r reading) from(start int) ([]*statement, error) {
+	options := parse.Options{Dialect: r.settings.Dialect, DialectWasSet: r.settings.DialectChosen, Admit: r.admit}
+	if r.settings.SubstituteVariables {
+		options.Variables = func(name string) (string, bool) { return variable(r.settings, name) }
 	}
-	parsed, err := parse.StatementsFrom(text, start, options)
+	parsed, err := parse.StatementsFrom(r.text, start, options)
 	if err != nil {
-		return nil, withoutSecret(err, text)
+		return nil, withoutSecret(err, r.text)
 	}
 	statements := make([]*statement, len(parsed))
 	for i := range parsed {
-		statements[i] = &statement{Statement: parsed[i], declared: declared, takesParameters: takesParameters}
+		statements[i] = &statement{Statement: parsed[i], declared: r.declared, takesParameters: r.takesParameters}
 	}
 	return statements, nil
 }

@@ -13,8 +13,7 @@ var ErrTooDeep = &sqlerr.Error{
 	Hint:   "Shorten its longest chain of operators, joins, set operations or parentheses.",
 }
 
-// MaxTokens bounds the words, values and symbols of one text. Reading takes hundreds of bytes for each,
-// which the memory budget does not count.
+// MaxTokens bounds the words, values and symbols of one text. Reading takes hundreds of bytes for each.
 const MaxTokens = 4_000_000
 
 // ErrTooLong refuses a text that passes [MaxTokens].

@@ -24,6 +24,8 @@ type Options struct {
 	DialectWasSet bool
 	// Variables looks up the name in ${name}, prefix and all. Only the Spark dialect replaces it. It may be nil.
 	Variables func(name string) (value string, found bool)
+	// Admit, if not nil, is told a statement's number of tokens and bytes before a grammar reads it. An error ends the parsing.
+	Admit func(tokens, length int) error
 }
 
 // Statement is one parsed statement. Its positions count from the start of the whole text.

@@ -84,6 +84,9 @@ func (s *script) read(quoting, dialect types.Dialect) reading {
 	if r.err == nil && s.options.Dialect != types.Spark && !s.options.DialectWasSet {
 		r.err = s.refuseVariables(s.text[s.next : s.next+r.length])
 	}
+	if r.err == nil && s.options.Admit != nil && quoting == s.options.Dialect {
+		r.err = s.options.Admit(len(r.source.Tokens), r.length)
+	}
 	if r.err != nil || len(r.source.Tokens) == 0 {
 		return r
 	}

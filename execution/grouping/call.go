@@ -87,7 +87,7 @@ func (s *callState) feedSorted(w *pipeline.Worker) error {
 			sortKeys = append(sortKeys, s.call.OrderBy[i-firstKey].Over(column.VectorIn(a)))
 		}
 	}
-	order, c := sorting.Rows(a, rows.Len, sortKeys, sorting.Serial), w.FunctionContext(s.call.Function)
+	order, c := sorting.Rows(a, rows.Len, sortKeys, sorting.SerialUntil(w.Context)), w.FunctionContext(s.call.Function)
 	return w.EachBatch(rows.Len, func(start, n int) error {
 		batch := rows.Take(a, order[start:start+n])
 		return s.accumulate(c, vector.Read[int32](a, batch.Columns[0]), batch.Columns[1:])

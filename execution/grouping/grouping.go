@@ -125,7 +125,7 @@ func (g Grouping) aggregate(r *pipeline.Runner, arenas *pipeline.Arenas, input p
 	if !g.Node.IsMergeable() {
 		input, partials = input.Through(pipeline.InOrder), []*partial{g.newPartial(arenas.Main)}
 	}
-	err := input(func(w *pipeline.Worker) pipeline.Consumer {
+	err := input.Through(pipeline.Narrow)(func(w *pipeline.Worker) pipeline.Consumer {
 		own := w.Index % len(partials)
 		if partials[own] == nil {
 			partials[own] = g.newPartial(arenas.Of(w))

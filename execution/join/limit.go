@@ -62,7 +62,7 @@ func (x *index) addLimits(scope eval.Scope, j Join, all vector.Batch) error {
 		}
 	}
 	if x.limits != nil {
-		x.sortGroups(a)
+		x.sortGroups(a, sorting.SerialUntil(scope.Context))
 	}
 	return scope.Context.Err()
 }
@@ -97,7 +97,7 @@ func asIntegers(a *vector.Arena, v *vector.Vector) (*vector.Vector, bool) {
 }
 
 // sortGroups orders each group by the first limit, and turns every limit's values into running ones.
-func (x *index) sortGroups(a *vector.Arena) {
+func (x *index) sortGroups(a *vector.Arena, parallel sorting.Parallel) {
 	n := int(x.starts[len(x.starts)-1])
 	rows := x.rowsAt(a, vector.Sequence(a, 0, n))
 	groupOf, groups := vector.New[int32](a, types.Int32, n)
@@ -107,7 +107,11 @@ func (x *index) sortGroups(a *vector.Arena) {
 		}
 	}
 	first := vector.Take(a, vector.Wrap(a, types.Int64, x.limits[0].running), rows)
-	x.order = x.rowsAt(a, sorting.Rows(a, n, []sorting.Key{{Values: groupOf}, {Values: first}}, sorting.Serial))
+	places := sorting.Rows(a, n, []sorting.Key{{Values: groupOf}, {Values: first}}, parallel)
+	if places == nil {
+		return
+	}
+	x.order = x.rowsAt(a, places)
 	for i := range x.limits {
 		l := &x.limits[i]
 		l.running = vector.Stored[int64](vector.Take(a, vector.Wrap(a, types.Int64, l.running), x.order))

@@ -49,7 +49,7 @@ func (p *partitioner) take(rows sorted) (used int, err error) {
 func (p *partitioner) chooseSizes() {
 	const workingBytes, mostBatches, leastBlock = 64, 16, 16
 	r := p.runner
-	affordable := r.Allowance(0) / int64(2*r.Threads*(p.rows.payload.Size()/p.rows.payload.Len+workingBytes))
+	affordable := r.Share() / int64(2*(p.rows.payload.RowSize()+workingBytes))
 	p.stretchRows = int(min(affordable, int64(mostBatches*r.BatchSize)))
 	p.blockRows = min(max(p.stretchRows/4, leastBlock), r.BatchSize)
 	p.stretchRows = max(p.stretchRows, p.blockRows)
@@ -70,7 +70,7 @@ func (p *partitioner) computeShort(row int) (next int, isLong bool, err error) {
 	cuts, total := []int{row}, len(p.rows.order)
 	for stopped := false; row < total && !stopped; {
 		start, end, ended := p.partitionAt(min(row+p.blockRows, total) - 1)
-		isLong = end-start > 2*p.stretchRows
+		isLong = end-start > 2*p.stretchRows || !ended && end-start > 2*p.blockRows
 		if stopped = isLong || !ended; stopped {
 			end = start
 		}

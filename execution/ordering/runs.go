@@ -3,6 +3,7 @@ package ordering
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/execution/spill"
@@ -24,6 +25,7 @@ type runs struct {
 	// layout has one more column and key: each row's place in the input, which keeps ties in order.
 	layout layout
 	file   *spill.File
+	count  atomic.Int64
 
 	mutex  sync.Mutex
 	blocks []spill.Block
@@ -48,9 +50,12 @@ func (s *runs) write(w *pipeline.Worker, pieces []pipeline.Piece) error {
 	for i, piece := range pieces {
 		pieces[i].Rows = piece.WithPlaces(a)
 	}
-	rows := s.collector(nil).Concatenate(a, pieces)
-	order := sorting.Rows(a, rows.Len, s.layout.sortKeys(rows.Pick(a, s.layout.keyPositions)), sorting.Serial)
-	return w.EachBatch(rows.Len, func(start, n int) error {
+	rows, err := s.collector(nil).ConcatenateWhile(a, pieces, s.runner.Err)
+	if err != nil {
+		return err
+	}
+	order := sorting.Rows(a, rows.Len, s.layout.sortKeys(rows.Pick(a, s.layout.keyPositions)), sorting.SerialUntil(w.Context))
+	return w.InSlices(rows.Len, s.blockRows(rows), func(start, n int) error {
 		batch := rows.Take(w.Arena, order[start:start+n]).Clone(w.Arena)
 		block, err := s.file.Write(w.Arena, batch)
 		s.mutex.Lock()
@@ -58,6 +63,13 @@ func (s *runs) write(w *pipeline.Worker, pieces []pipeline.Piece) error {
 		s.blocks, s.firsts = append(s.blocks, block), append(s.firsts, pipeline.Piece{Rows: batch.Slice(w.Arena, 0, 1).Clone(nil)})
 		return err
 	})
+}
+
+// blockRows sizes a run's blocks. The merge holds one of each run, so they get smaller as the runs get more.
+func (s *runs) blockRows(run vector.Batch) int {
+	const fewRuns, leastBytes = 32, 8 << 10
+	rows := max(run.Len/(4*(fewRuns+int(s.count.Add(1)))), leastBytes/run.RowSize(), 1)
+	return min(rows, s.runner.BatchSize)
 }
 
 func (s *runs) blocksInOrder() []spill.Block {
@@ -69,6 +81,23 @@ func (s *runs) blocksInOrder() []spill.Block {
 	return blocks
 }
 
+// read returns the waiting rows and then those of some blocks.
+func (s *runs) read(into *pipeline.Arenas, waiting vector.Batch, blocks []spill.Block) (vector.Batch, error) {
+	staging, pieces := s.runner.NewArenas(), make([]pipeline.Piece, len(blocks))
+	defer staging.Free()
+	err := s.runner.Parallel(len(blocks), func(w *pipeline.Worker, i int) (err error) {
+		pieces[i].Rows, err = s.file.Read(staging.Of(w), blocks[i])
+		return err
+	})
+	if err != nil {
+		return vector.Batch{}, err
+	}
+	if waiting.Len > 0 {
+		pieces = slices.Insert(pieces, 0, pipeline.Piece{Rows: waiting})
+	}
+	return s.collector(into).Assemble(pieces)
+}
+
 // merge calls take as [Sort.each] does.
 func (s *runs) merge(take func(sorted) (int, error)) error {
 	r, arenas, carried := s.runner, s.runner.NewArenas(), s.runner.NewArena()
@@ -78,12 +107,7 @@ func (s *runs) merge(take func(sorted) (int, error)) error {
 	for blocks := s.blocksInOrder(); len(blocks) > 0; {
 		// Reading at least as much as is waiting keeps the work in proportion, however much that is.
 		n := spill.Fitting(blocks, max(r.Allowance(0), int64(waiting.Size())))
-		rows, err := s.collector(arenas).Collect(func(sink pipeline.Sink) error {
-			if err := r.Stream(waiting)(sink); err != nil {
-				return err
-			}
-			return s.file.Stream(r, blocks[:n])(sink)
-		})
+		rows, err := s.read(arenas, waiting, blocks[:n])
 		if err != nil {
 			return err
 		}

@@ -77,7 +77,7 @@ func (c Collector) Collect(stream Stream) (vector.Batch, error) {
 	byWorker := make([][]Piece, r.Threads)
 	var overflowed atomic.Bool
 	var rows atomic.Int64
-	err := stream(func(w *Worker) Consumer {
+	err := stream.Through(Narrow)(func(w *Worker) Consumer {
 		pieceOf := w.numberPieces()
 		return func(batch vector.Batch) error {
 			arena, pieces, piece := staging.Of(w), &byWorker[w.Index], pieceOf(batch)
@@ -99,12 +99,14 @@ func (c Collector) Collect(stream Stream) (vector.Batch, error) {
 		byWorker = slices.DeleteFunc(byWorker, func(pieces []Piece) bool { return pieces == nil })
 		return vector.Batch{}, r.Parallel(len(byWorker), func(w *Worker, i int) error { return c.Overflow(w, byWorker[i]) })
 	}
-	return c.assemble(slices.Concat(byWorker...))
+	pieces := slices.Concat(byWorker...)
+	slices.SortFunc(pieces, func(a, b Piece) int { return cmp.Compare(a.Place, b.Place) })
+	return c.Assemble(pieces)
 }
 
-func (c Collector) assemble(pieces []Piece) (vector.Batch, error) {
+// Assemble is [Collector.Concatenate] on all workers.
+func (c Collector) Assemble(pieces []Piece) (vector.Batch, error) {
 	r := c.Into.runner
-	slices.SortFunc(pieces, func(a, b Piece) int { return cmp.Compare(a.Place, b.Place) })
 	all := vector.Batch{Len: rowsIn(pieces), Columns: make([]*vector.Vector, len(c.Types))}
 	if all.Len >= math.MaxInt32 {
 		return all, sqlerr.New(sqlerr.ProgramLimitExceeded, "an operator holds at most %d rows in memory", math.MaxInt32-1)
@@ -151,11 +153,17 @@ func (c Collector) layOut(pieces []Piece, column int) vector.Concatenation {
 
 // Concatenate copies pieces into one batch.
 func (c Collector) Concatenate(a *vector.Arena, pieces []Piece) vector.Batch {
+	all, _ := c.ConcatenateWhile(a, pieces, func() error { return nil })
+	return all
+}
+
+// ConcatenateWhile is [Collector.Concatenate], but stops short once there is a failure.
+func (c Collector) ConcatenateWhile(a *vector.Arena, pieces []Piece, failure func() error) (vector.Batch, error) {
 	all := vector.Batch{Len: rowsIn(pieces), Columns: make([]*vector.Vector, len(c.Types))}
 	for i := range c.Types {
-		all.Columns[i] = c.column(a, pieces, i, func() error { return nil })
+		all.Columns[i] = c.column(a, pieces, i, failure)
 	}
-	return all
+	return all, failure()
 }
 
 func rowsIn(pieces []Piece) int {

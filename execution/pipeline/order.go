@@ -67,7 +67,7 @@ func InOrder(w *Worker, next Consumer) Consumer {
 		}
 		return queue.release()
 	})
-	return queue.push
+	return Narrow(w, queue.push)
 }
 
 type orderedQueue struct {

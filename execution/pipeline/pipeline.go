@@ -49,20 +49,6 @@ func (s Stream) Through(operator Operator) Stream {
 	}
 }
 
-// Project is the operator that evaluates expressions over the given columns.
-func Project(input []*expr.Column, exprs []expr.Expr) Operator {
-	return func(w *Worker, next Consumer) Consumer {
-		program := eval.Compile(w.Scope, input, exprs...)
-		return func(batch vector.Batch) error {
-			columns, err := program.Evaluate(batch)
-			if err != nil {
-				return err
-			}
-			return next(vector.Batch{Len: batch.Len, Columns: columns})
-		}
-	}
-}
-
 // Pick is the operator that keeps the columns at the given positions.
 func Pick(positions []int) Operator {
 	return func(w *Worker, next Consumer) Consumer {

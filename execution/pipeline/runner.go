@@ -16,6 +16,9 @@ import (
 // batchesPerMorsel sizes the morsels of rows that are already in memory.
 const batchesPerMorsel = 4
 
+// workerBytes is how much of the budget it takes to afford a thread, with its pages, batches and spill buffers.
+const workerBytes = 48 << 20
+
 // busyStatements counts the runners that are open.
 var busyStatements atomic.Int32
 
@@ -52,6 +55,7 @@ type Runner struct {
 // NewRunner returns a runner whose workers each get the scope, with an arena of their own.
 func NewRunner(scope eval.Scope, resources Resources) *Runner {
 	busyStatements.Add(1)
+	resources.Threads = int(min(int64(resources.Threads), max(resources.Memory.Limit()/workerBytes, 1)))
 	return &Runner{Resources: resources, scope: scope, workers: make([]*Worker, resources.Threads), sharers: resources.Threads}
 }
 
@@ -76,6 +80,9 @@ func (r *Runner) Allowance(held int64) int64 {
 	}
 	return min(r.Memory.Allowance(held), cmp.Or(r.OperatorMemory, math.MaxInt64))
 }
+
+// Share is what one worker of an operator that holds nothing yet may hold.
+func (r *Runner) Share() int64 { return r.Allowance(0) / int64(r.sharers) }
 
 // IsFull reports whether an operator should spill, if each of its workers has as much as this arena.
 func (r *Runner) IsFull(a *vector.Arena) bool {

@@ -59,7 +59,12 @@ func (w *Worker) Step(work func() error) error {
 
 // EachBatch cuts total rows into batches, and makes a [Worker.Step] of each.
 func (w *Worker) EachBatch(total int, work func(start, n int) error) error {
-	for start, size := 0, w.BatchSize(); start < total; start += size {
+	return w.InSlices(total, w.BatchSize(), work)
+}
+
+// InSlices is [Worker.EachBatch] for batches of the given size.
+func (w *Worker) InSlices(total, size int, work func(start, n int) error) error {
+	for start := 0; start < total; start += size {
 		if err := w.Step(func() error { return work(start, min(size, total-start)) }); err != nil {
 			return err
 		}

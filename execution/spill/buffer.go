@@ -6,7 +6,8 @@ import (
 )
 
 const (
-	blockBytes = 96 << 10
+	// Blocks are as large as memory allows, between these.
+	leastBlock, greatestBlock = 4 << 10, 96 << 10
 	// One key in sampleRate is counted, to tell how many there are.
 	sampleRate = 1024
 	// manyRepeats is the number of rows to a key from which keys count as few.
@@ -16,11 +17,12 @@ const (
 // buffer gathers each partition's rows into blocks. It holds them in memory until that runs short, and
 // from then on writes them to the file.
 type buffer struct {
-	file   *File
-	arena  *vector.Arena
-	keys   []*eval.Program // By worker.
-	parts  [Count]part
-	onDisk bool
+	file       *File
+	arena      *vector.Arena
+	keys       []*eval.Program // By worker.
+	parts      [Count]part
+	onDisk     bool
+	blockBytes int
 
 	rows    int
 	sampled map[uint64]struct{}
@@ -34,7 +36,10 @@ type part struct {
 }
 
 func newBuffer(file *File) *buffer {
-	return &buffer{file: file, arena: file.runner.NewArena(), keys: make([]*eval.Program, file.runner.Threads), sampled: map[uint64]struct{}{}}
+	const slack = 4 // A column's buffers may be twice what they hold, and the operator has more to keep.
+	r := file.runner
+	blockBytes := min(max(r.Share()/(slack*Count), leastBlock), greatestBlock)
+	return &buffer{file: file, arena: r.NewArena(), keys: make([]*eval.Program, r.Threads), blockBytes: int(blockBytes), sampled: map[uint64]struct{}{}}
 }
 
 func (b *buffer) sample(hashes []uint64) {
@@ -53,7 +58,7 @@ func (b *buffer) keysRepeat() bool {
 
 // add takes flat rows that are in the order of their partitions.
 func (b *buffer) add(a *vector.Arena, rows vector.Batch, starts *[Count + 1]int32) error {
-	capacity := min(max(blockBytes/bytesPerRow(a, rows), 1), b.file.runner.BatchSize)
+	capacity := min(max(b.blockBytes/rows.RowSize(), 1), b.file.runner.BatchSize)
 	for i := range b.parts {
 		p, start, n := &b.parts[i], int(starts[i]), int(starts[i+1]-starts[i])
 		if n == 0 {
@@ -138,10 +143,4 @@ func (b *buffer) finish() error {
 		b.arena.Free()
 	}
 	return nil
-}
-
-// bytesPerRow estimates a flat row's own size from a few rows, since a vector's heap may serve many more.
-func bytesPerRow(a *vector.Arena, rows vector.Batch) int {
-	n := min(rows.Len, 8)
-	return rows.Slice(a, 0, n).Clone(a).Size()/max(n, 1) + 1
 }

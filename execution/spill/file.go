@@ -58,6 +58,15 @@ func (f *File) create() (err error) {
 
 // Close gives the file's space back.
 func (f *File) Close() {
+	const slowToFree = 32 << 20
+	if f.size > slowToFree {
+		go f.close() // The system frees it page by page, which would hold up a result or a cancel.
+	} else {
+		f.close()
+	}
+}
+
+func (f *File) close() {
 	// What it holds is no longer wanted, so a failure to close loses nothing.
 	if f.out != nil {
 		_ = f.out.Close()

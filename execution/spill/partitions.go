@@ -81,7 +81,7 @@ func (p *Partitions) Sort(a *vector.Arena, hashes []uint64) (order []int32, star
 // Writer returns a worker's consumer. Workers that share a buffer number must take turns, and then each
 // partition keeps its rows' order.
 func (p *Partitions) Writer(w *pipeline.Worker, buffer int) pipeline.Consumer {
-	return func(batch vector.Batch) error {
+	return pipeline.Narrow(w, func(batch vector.Batch) error {
 		if p.buffers[buffer] == nil {
 			p.buffers[buffer] = newBuffer(p.File)
 		}
@@ -97,7 +97,7 @@ func (p *Partitions) Writer(w *pipeline.Worker, buffer int) pipeline.Consumer {
 		b.sample(hashes)
 		order, starts := p.Sort(w.Arena, hashes)
 		return b.add(w.Arena, batch.Take(w.Arena, order).Flatten(w.Arena), &starts)
-	}
+	})
 }
 
 // Overflow takes rows from a [pipeline.Collector].

@@ -108,6 +108,15 @@ func (c *Context) Fail(err error) error {
 	return err
 }
 
+// errAt looks for a cancel every few rows, since a row of long values can take a while.
+func (c *Context) errAt(row int) error {
+	const rowsBetween = 8
+	if row%rowsBetween != 0 || c.Context == nil {
+		return nil
+	}
+	return c.Context.Err()
+}
+
 // Collect makes a kernel's result from a function that computes one row.
 func Collect[R Value](c *Context, n int, row func(i int) (R, error)) (*vector.Vector, error) {
 	if c.Result.Layout() == types.LayoutBytes {
@@ -115,7 +124,10 @@ func Collect[R Value](c *Context, n int, row func(i int) (R, error)) (*vector.Ve
 	}
 	out, results := newResults[R](c, n)
 	for i := range results {
-		var err error
+		err := c.errAt(i)
+		if err != nil {
+			return nil, err
+		}
 		if results[i], err = row(i); err != nil {
 			if err = c.Fail(err); err != nil {
 				return nil, err
@@ -146,6 +158,9 @@ func CollectText(c *Context, n int, row func(dst []byte, i int) ([]byte, error))
 	const usualLength = 32
 	heap := vector.Make[byte](c.Arena, (n+8)*usualLength)[:0]
 	for i := range views {
+		if err := c.errAt(i); err != nil {
+			return nil, err
+		}
 		start := len(heap)
 		text, err := row(heap[start:], i)
 		if err != nil {
@@ -165,6 +180,9 @@ func CollectText(c *Context, n int, row func(dst []byte, i int) ([]byte, error))
 		}
 		if len(text) > MaxValueBytes || start > MaxBatchBytes {
 			return nil, ErrValueTooLong
+		}
+		if err := c.errAt(0); err != nil {
+			return nil, err
 		}
 		// Room for one more of the same length keeps the next row from outgrowing the heap too.
 		heap = append(vector.Extend(c.Arena, heap, start+2*len(text))[:start], text...)

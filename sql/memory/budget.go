@@ -128,6 +128,14 @@ func (a *Account) Allowance(held int64) int64 {
 	return max((limit-a.budget.inAccounts.Load()+held)/4, limit/leastShare)
 }
 
+// Limit is the size of the whole budget.
+func (a *Account) Limit() int64 {
+	if a == nil {
+		return math.MaxInt64
+	}
+	return a.budget.limit
+}
+
 // Peak is the most that was charged at one time.
 func (a *Account) Peak() int64 {
 	if a == nil {

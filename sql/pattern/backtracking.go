@@ -1,9 +1,12 @@
 package pattern
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
@@ -15,7 +18,10 @@ import (
 const MaxMatchTime = 10 * time.Second
 
 // briefMatchTime is how long a search runs before it is started again where it can be abandoned.
-const briefMatchTime = 50 * time.Millisecond
+const briefMatchTime = 20 * time.Millisecond
+
+// setClock makes the library look at the time often enough for [briefMatchTime].
+var setClock = sync.OnceFunc(func() { regexp2.SetTimeoutCheckPeriod(briefMatchTime / 2) })
 
 // backtrackingEngine has lookaround, back references and atomic groups. It works on characters.
 type backtrackingEngine struct {
@@ -49,6 +55,7 @@ func (r *Regexp) compileBacktracking() error {
 }
 
 func compileBrief(source string) (*regexp2.Regexp, error) {
+	setClock()
 	expression, err := regexp2.Compile(source)
 	if err == nil {
 		expression.MatchTimeout = briefMatchTime
@@ -131,7 +138,8 @@ func (e *backtrackingEngine) first(ctx context.Context, expression *regexp2.Rege
 }
 
 // searchAtLength searches on another goroutine, because a time limit is the library's only way to
-// stop. A cancelled statement returns at once and leaves that goroutine to reach the limit.
+// stop. A cancelled statement returns at once. The search starts over with twice the time until it has had
+// [MaxMatchTime], so what is left running ends in no more time than it had taken.
 func (e *backtrackingEngine) searchAtLength(ctx context.Context, source string, from int, match Match) (bool, error) {
 	private := backtrackingEngine{characters: slices.Clone(e.characters), offsets: slices.Clone(e.offsets)}
 	result, done := slices.Clone(match), make(chan struct{})
@@ -141,8 +149,12 @@ func (e *backtrackingEngine) searchAtLength(ctx context.Context, source string, 
 		defer close(done)
 		defer sqlerr.Recover(&err)
 		patient := regexp2.MustCompile(source, regexp2.OptionMaxBacktrackingStackSize(1<<24))
-		patient.MatchTimeout = MaxMatchTime
-		if found, err = private.search(patient, from, result); err != nil {
+		for patient.MatchTimeout = MaxMatchTime >> 8; patient.MatchTimeout < MaxMatchTime && ctx.Err() == nil; patient.MatchTimeout *= 2 {
+			if found, err = private.search(patient, from, result); !errors.Is(err, regexp2.ErrMatchTimeout) {
+				break
+			}
+		}
+		if err != nil {
 			err = sqlerr.New(sqlerr.ProgramLimitExceeded, "regular expression backtracks too much").
 				WithDetail("One search may take %v.", MaxMatchTime).
 				WithHint("A pattern without lookaround, back references or possessive quantifiers runs in linear time.")
@@ -153,7 +165,7 @@ func (e *backtrackingEngine) searchAtLength(ctx context.Context, source string, 
 		return false, ctx.Err()
 	case <-done:
 		copy(match, result)
-		return found, err
+		return found, cmp.Or(ctx.Err(), err)
 	}
 }
 

@@ -23,16 +23,17 @@ type level struct {
 // levelBuilder packs keys into levels.
 type levelBuilder struct {
 	arena  *vector.Arena
+	crew   *crew
 	levels []level
 	// words is the last level, if more can be packed into it, and used is how many of its bits are taken.
 	words []int64
 	used  int
 }
 
-func levelsOf(a *vector.Arena, n int, keys []Key) []level {
-	b := levelBuilder{arena: a}
+func levelsOf(a *vector.Arena, c *crew, n int, keys []Key) []level {
+	b := levelBuilder{arena: a, crew: c}
 	for _, key := range keys {
-		if key.Values.Form != vector.Constant && n > 1 {
+		if key.Values.Form != vector.Constant && n > 1 && !c.gaveUp {
 			b.addKey(key)
 		}
 	}
@@ -72,20 +73,27 @@ func (b *levelBuilder) addIntegers(v *vector.Vector, descending bool) {
 	if width == 0 {
 		return
 	}
-	distances := vector.Make[int64](b.arena, v.Len)
+	distances, packed := vector.Make[int64](b.arena, v.Len), b.words != nil && b.used+width <= 64
+	factor, offset := int64(1), -least
 	if descending {
-		kernel.Affine(distances, vector.Read[int64](b.arena, v), -1, greatest)
-	} else {
-		kernel.Affine(distances, vector.Read[int64](b.arena, v), 1, -least)
+		factor, offset = -1, greatest
 	}
-	for i, null := range v.Nulls {
-		if null {
-			distances[i] = 0
+	b.crew.inChunks(v.Len, func(_, start, end int) {
+		scratch := vector.NewArena(nil)
+		defer scratch.Free()
+		part, chunk := v.Slice(scratch, start, end-start), distances[start:end]
+		kernel.Affine(chunk, vector.Read[int64](scratch, part), factor, offset)
+		for i, null := range part.Nulls {
+			if null {
+				chunk[i] = 0
+			}
 		}
-	}
-	if b.words != nil && b.used+width <= 64 {
-		kernel.Affine(b.words, b.words, 1<<width, 0)
-		kernel.Add(b.words, b.words, distances)
+		if packed {
+			kernel.Affine(b.words[start:end], b.words[start:end], 1<<width, 0)
+			kernel.Add(b.words[start:end], b.words[start:end], chunk)
+		}
+	})
+	if packed {
 		vector.Discard(b.arena, distances)
 		b.used += width
 		return

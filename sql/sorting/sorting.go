@@ -5,6 +5,7 @@
 package sorting
 
 import (
+	"context"
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -36,41 +37,49 @@ func Serial(n int, task func(i int)) bool {
 	return true
 }
 
+// SerialUntil is [Serial], except that it gives up once ctx is done.
+func SerialUntil(ctx context.Context) Parallel {
+	return func(n int, task func(i int)) bool {
+		for i := 0; i < n && ctx.Err() == nil; i++ {
+			task(i)
+		}
+		return ctx.Err() == nil
+	}
+}
+
 // entry is a row with the word that it is being sorted by.
 type entry struct {
 	word uint64
 	row  int32
 }
 
-// Rows returns the numbers of n rows in sorted order. Rows with equal keys keep their order.
+// Rows returns the numbers of n rows in sorted order, or nil if parallel gives up. Rows with equal keys keep their order.
 func Rows(a *vector.Arena, n int, keys []Key, parallel Parallel) []int32 {
-	levels := levelsOf(a, n, keys)
-	if n < 2 || len(levels) == 0 {
+	c := &crew{parallel: parallel}
+	levels := levelsOf(a, c, n, keys)
+	if (n < 2 || len(levels) == 0) && !c.gaveUp {
 		return vector.Sequence(a, 0, n)
 	}
-	entries, scratch := vector.Make[entry](a, n), vector.Make[entry](a, n)
-	for i := range entries {
-		entries[i].row = int32(i)
+	entries, scratch, rows := vector.Make[entry](a, n), vector.Make[entry](a, n), vector.Make[int32](a, n)
+	defer vector.Discard(a, entries)
+	defer vector.Discard(a, scratch)
+	c.inChunks(n, func(_, start, end int) {
+		for i := start; i < end; i++ {
+			entries[i].row = int32(i)
+		}
+	})
+	jobs := c.divide(job{levels: levels, entries: entries, scratch: scratch}, min(max(n/maxJobShare, minJobRows), maxJobRows), nil)
+	c.do(len(jobs), func(i int) { jobs[i].run() })
+	c.inChunks(n, func(_, start, end int) {
+		for i := start; i < end; i++ {
+			rows[i] = entries[i].row
+		}
+	})
+	if c.gaveUp {
+		return nil
 	}
-	jobs := job{levels: levels, entries: entries, scratch: scratch}.divide(max(n/maxJobShare, minJobRows), parallel, nil)
-	if len(jobs) == 1 {
-		parallel = Serial
-	}
-	parallel(len(jobs), func(i int) { jobs[i].run() })
-	rows := vector.Make[int32](a, n)
-	for i := range entries {
-		rows[i] = entries[i].row
-	}
-	vector.Discard(a, entries)
-	vector.Discard(a, scratch)
 	return rows
 }
-
-const (
-	// A job is divided until it has no more than one row in maxJobShare, or is not worth dividing.
-	maxJobShare = 32
-	minJobRows  = 1 << 14
-)
 
 // job sorts entries that tie on all that comes before word number depth of its first level.
 type job struct {
@@ -92,29 +101,6 @@ func (j job) next() job {
 		return job{levels: j.levels, depth: j.depth + 1, entries: j.entries, scratch: j.scratch}
 	}
 	return job{levels: j.levels[1:], entries: j.entries, scratch: j.scratch}
-}
-
-// divide appends jobs of at most size entries that together do this one.
-func (j job) divide(size int, parallel Parallel, jobs []job) []job {
-	if len(j.entries) <= size || len(j.levels) == 0 || j.levels[0].load == nil {
-		return append(jobs, j)
-	}
-	if !j.loaded {
-		j.loaded = parallel((len(j.entries)+minJobRows-1)/minJobRows, func(i int) {
-			j.levels[0].load(j.entries[i*minJobRows:min((i+1)*minJobRows, len(j.entries))], j.depth)
-		})
-		if !j.loaded {
-			return jobs
-		}
-	}
-	if !slices.ContainsFunc(j.entries, func(e entry) bool { return e.word != j.entries[0].word }) {
-		return j.next().divide(size, parallel, jobs)
-	}
-	start := 0
-	for _, end := range distribute(j.entries, j.scratch, nil) {
-		jobs, start = j.part(start, int(end)).divide(size, parallel, jobs), int(end)
-	}
-	return jobs
 }
 
 func (j job) run() {

@@ -13,8 +13,8 @@ func TestRowsAgreesWithAStableComparisonSort(t *testing.T) {
 	for seed := range 300 {
 		s := vectortest.NewSource(seed)
 		n := vectortest.Pick(s, 0, 1, 20, 700)
-		if seed%30 == 0 {
-			n = 20_000
+		if seed%20 == 0 {
+			n = 40_000
 		}
 		keys := make([]sorting.Key, 1+s.IntN(3))
 		for i := range keys {

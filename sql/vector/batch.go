@@ -56,6 +56,44 @@ func (b Batch) Size() int {
 	return size
 }
 
+// RowSize estimates the bytes of one flat row, at least 1. It samples strings, since a heap may serve many more rows.
+func (b Batch) RowSize() int {
+	size := 1
+	for _, column := range b.Columns {
+		size += column.rowSize()
+	}
+	return size
+}
+
+func (v *Vector) rowSize() int {
+	const samples = 8
+	switch {
+	case v.Len == 0:
+		return 0
+	case v.Type.IsNested() && v.Form == Dictionary:
+		return v.Dict.rowSize()
+	case v.Type.Kind == types.KindStruct:
+		return Batch{Columns: v.Children}.RowSize()
+	case !v.Type.IsNested() && v.Type.Layout() != types.LayoutBytes:
+		return int(v.Width)
+	}
+	total := 0
+	for i := range samples {
+		if row := i * v.Len / samples; v.IsNull(row) {
+			continue
+		} else if !v.Type.IsNested() {
+			total += len(v.StringAt(row))
+		} else {
+			span, _ := v.ListAt(row)
+			total += int(span.Len)
+		}
+	}
+	if v.Type.IsNested() {
+		total *= Batch{Columns: v.Children}.RowSize()
+	}
+	return int(v.Width) + total/samples
+}
+
 // Pick returns the columns at the given positions.
 func (b Batch) Pick(a *Arena, positions []int) Batch {
 	columns := a.Vectors(len(positions))

@@ -27,7 +27,11 @@ func longerFirst(a, b vector.Span) int { return cmp.Compare(b.Len, a.Len) }
 // byRuns finishes an aggregate from each group's runs of equal values, in sorted order.
 func byRuns(descending bool, appendResult func(out *vector.Builder, sorted *vector.Vector, runs []vector.Span)) aggregate.Finish {
 	return func(c *function.Context, groups aggregate.Groups) (*vector.Vector, error) {
-		sorted := vector.Take(c.Arena, groups.Args[valueArg], sortWithin(c.Arena, groups, descending))
+		order, err := sortWithin(c, groups, descending)
+		if err != nil {
+			return nil, err
+		}
+		sorted := vector.Take(c.Arena, groups.Args[valueArg], order)
 		out, repeats := vector.NewBuilder(c.Arena, c.Result, len(groups.Spans)), repeatsOf(c.Arena, sorted)
 		runs := vector.Make[vector.Span](c.Arena, sorted.Len)[:0]
 		for _, span := range groups.Spans {
@@ -74,7 +78,10 @@ func bindTopValues(call *function.Call) (function.Implementation, error) {
 func movingMode(descending bool) overFrames {
 	return func(c *function.Context, frames function.Frames, args []*vector.Vector) (*vector.Vector, error) {
 		values := args[valueArg]
-		sorted := sorting.Rows(c.Arena, values.Len, []sorting.Key{{Values: values, Descending: descending}}, sorting.Serial)
+		sorted, err := sortBy(c, sorting.Key{Values: values, Descending: descending})
+		if err != nil {
+			return nil, err
+		}
 		repeats := repeatsOf(c.Arena, vector.Take(c.Arena, values, sorted))
 		runs := appendRuns(vector.Make[vector.Span](c.Arena, values.Len)[:0], vector.Span{Len: int32(values.Len)}, repeats)
 		contest, out := newTournament(c.Arena, sorted, runs), vector.NewBuilder(c.Arena, c.Result, len(frames.Starts))

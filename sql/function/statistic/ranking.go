@@ -13,17 +13,24 @@ import (
 )
 
 // sortWithin returns the rows of some groups, with those of each sorted by their first argument.
-func sortWithin(a *vector.Arena, groups aggregate.Groups, descending bool) []int32 {
-	values := vector.Flatten(a, groups.Args[valueArg])
-	keys := []sorting.Key{{Values: vector.Wrap(a, types.Int32, groups.Numbers(a))}, {Values: values, Descending: descending}}
-	return sorting.Rows(a, values.Len, keys, sorting.Serial)
+func sortWithin(c *function.Context, groups aggregate.Groups, descending bool) ([]int32, error) {
+	a, values := c.Arena, vector.Flatten(c.Arena, groups.Args[valueArg])
+	return sortBy(c, sorting.Key{Values: vector.Wrap(a, types.Int32, groups.Numbers(a))}, sorting.Key{Values: values, Descending: descending})
+}
+
+func sortBy(c *function.Context, keys ...sorting.Key) ([]int32, error) {
+	return sorting.Rows(c.Arena, keys[0].Values.Len, keys, sorting.SerialUntil(c.Context)), c.Context.Err()
 }
 
 func (p percentile) finish(c *function.Context, groups aggregate.Groups) (*vector.Vector, error) {
 	if variesWithin(c.Arena, groups, groups.Args[fractionArg]) {
 		return nil, sqlerr.New(sqlerr.GroupingError, "a percentile's fraction must be the same for all rows of a group")
 	}
-	sorted, out, group := sortWithin(c.Arena, groups, p.descending), vector.NewBuilder(c.Arena, c.Result, len(groups.Spans)), &sortedGroup{}
+	sorted, err := sortWithin(c, groups, p.descending)
+	if err != nil {
+		return nil, err
+	}
+	out, group := vector.NewBuilder(c.Arena, c.Result, len(groups.Spans)), &sortedGroup{}
 	for _, span := range groups.Spans {
 		if group.rows = sorted[span.Offset:span.End()]; p.weighs {
 			if err := group.weigh(groups.Args[frequencyArg]); err != nil {
@@ -91,8 +98,11 @@ func (g *sortedGroup) row(rank int64) int {
 }
 
 func (p percentile) overFrames(c *function.Context, frames function.Frames, args []*vector.Vector) (*vector.Vector, error) {
-	keys := []sorting.Key{{Values: args[valueArg], Descending: p.descending}}
-	frame := newMovingFrame(c.Arena, sorting.Rows(c.Arena, args[valueArg].Len, keys, sorting.Serial))
+	sorted, err := sortBy(c, sorting.Key{Values: args[valueArg], Descending: p.descending})
+	if err != nil {
+		return nil, err
+	}
+	frame := newMovingFrame(c.Arena, sorted)
 	out := vector.NewBuilder(c.Arena, c.Result, len(frames.Starts))
 	for i, start := range frames.Starts {
 		frame.moveTo(start, frames.Ends[i], frame.change)
