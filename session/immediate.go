@@ -53,7 +53,7 @@ func (t *task) parseImmediate(text string, node *ast.ExecuteImmediate, arguments
 	if err != nil {
 		return nil, err
 	}
-	statements, err := t.parse(text, declared, true)
+	statements, err := t.parse(t.ctx, text, declared, true)
 	switch {
 	case err != nil:
 		return nil, err
