@@ -41,7 +41,7 @@ func (s *Session) CreateFromUpload(upload Upload) error {
 		lex.Quote(upload.Schema, `"`), lex.Quote(upload.Table, `"`), format, lex.Quote(upload.FileName, "'"))
 	return s.request(func(ctx context.Context) error {
 		s.noteText(text)
-		statements, err := parseFrom(text, 0, conf.Defaults().InDialect(types.Postgres), nil, false)
+		statements, err := reading{text: text, settings: conf.Defaults().InDialect(types.Postgres)}.from(0)
 		if err != nil {
 			return err
 		}
