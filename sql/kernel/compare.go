@@ -41,6 +41,9 @@ func TestBits[T Int](out []bool, values []T, base int64, bitmap []uint64) {
 	}
 }
 
+// gatherTops, times a word that has only the top bits of its bytes, puts those in the product's top byte.
+const gatherTops = 0x0002040810204081
+
 // MatchBits sets bit i of a bitmap to whether text[i] is c, and clears the rest of the last word.
 func MatchBits(bitmap []uint64, text []byte, c byte) {
 	const ones, lows = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F
@@ -48,9 +51,9 @@ func MatchBits(bitmap []uint64, text []byte, c byte) {
 	i := active.matchBits.run(len(text), &operands{out: start(bitmap), a: start(text), x: int64(c)})
 	clear(bitmap[i/64:])
 	for ; i+8 <= len(text); i += 8 {
-		// The sum sets the top bit of each byte that differs, and the product gathers the other top bits.
+		// The sum sets the top bit of each byte that differs.
 		differences := binary.LittleEndian.Uint64(text[i:]) ^ ones*uint64(c)
-		bitmap[i/64] |= ^(differences&lows + lows | differences | lows) * 0x0002040810204081 >> 56 << (i % 64)
+		bitmap[i/64] |= ^(differences&lows + lows | differences | lows) * gatherTops >> 56 << (i % 64)
 	}
 	for ; i < len(text); i++ {
 		if text[i] == c {

@@ -50,6 +50,8 @@ type routines struct {
 	hash, hashInto                   byWidth
 	findPair                         routine // Takes any number of rows from findPairRows up.
 	snappy                           routine // Takes any number of bytes.
+	unpackBigEndian, unzigzag        routine
+	varints                          byWidth // Takes any multiple of 16 rows.
 	findPairRows                     int
 	unpackPlans                      func() *unpackPlans
 	lookUpBytes                      int // The largest table that lookUp takes.

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
@@ -207,4 +208,41 @@ func TestFill(t *testing.T) {
 			t.Errorf("Fill of %d rows gave %q", rows, got)
 		}
 	}
+}
+
+func TestPackedIntegersComeBack(t *testing.T) {
+	agree(t, "UnpackBigEndian", func(random *rand.Rand, rows int) any {
+		size := 1 + random.IntN(57)
+		want, packed := make([]int64, rows), make([]byte, rows*8+unpackOverread)
+		for bit := range rows * size {
+			value := random.IntN(2)
+			want[bit/size], packed[bit/8] = want[bit/size]<<1|int64(value), packed[bit/8]|byte(value)<<(7-bit%8)
+		}
+		got := make([]int64, rows)
+		if UnpackBigEndian(got, packed, size); !slices.Equal(got, want) {
+			t.Errorf("%d values of %d bits came out as %v", rows, size, got)
+		}
+		Unzigzag(got)
+		return got
+	})
+	agree(t, "Varints of four bytes", func(random *rand.Rand, rows int) any { return checkVarints[int32](t, random, rows, 28) })
+	agree(t, "Varints of eight bytes", func(random *rand.Rand, rows int) any { return checkVarints[int64](t, random, rows, 56) })
+}
+
+// checkVarints decodes values that fit some bits, which are followed by one that does not and by many more.
+func checkVarints[T int32 | int64](t *testing.T, random *rand.Rand, rows, size int) int {
+	var data []byte
+	want, spread := make([]T, rows), 1+random.IntN(size)
+	for i := range want {
+		want[i] = T(int64(random.Uint64()) >> (64 - size + random.IntN(spread)))
+		data = binary.AppendVarint(data, int64(want[i]))
+	}
+	length := len(data)
+	data = append(binary.AppendVarint(data, 1<<size), make([]byte, 200)...)
+	got := make([]T, rows+random.IntN(2)*100)
+	count, used := Varints(got, data[:length+random.IntN(2)*150])
+	if used != length || !slices.Equal(got[:count], want) {
+		t.Errorf("%d values in %d bytes came out as %d in %d: %v", rows, length, count, used, got)
+	}
+	return count
 }

@@ -109,6 +109,14 @@ var avx2 = routines{
 			nil,
 		},
 	},
+	unpackBigEndian: nil,
+	unzigzag:        unzigzagAVX2,
+	varints: byWidth{
+		nil,
+		nil,
+		nil,
+		nil,
+	},
 	add: byWidth{
 		add8AVX2,
 		add16AVX2,
@@ -284,6 +292,14 @@ var avx512 = routines{
 			nil,
 		},
 	},
+	unpackBigEndian: unpackBigEndianAVX512,
+	unzigzag:        unzigzagAVX512,
+	varints: byWidth{
+		nil,
+		nil,
+		varints32AVX512,
+		varints64AVX512,
+	},
 	add: byWidth{
 		add8AVX512,
 		add16AVX512,
@@ -405,6 +421,7 @@ func convert32To64AVX2(rows int, in *operands) (first, second int64)
 func convert64To8AVX2(rows int, in *operands) (first, second int64)
 func convert64To16AVX2(rows int, in *operands) (first, second int64)
 func convert64To32AVX2(rows int, in *operands) (first, second int64)
+func unzigzagAVX2(rows int, in *operands) (first, second int64)
 func add8AVX2(rows int, in *operands) (first, second int64)
 func add16AVX2(rows int, in *operands) (first, second int64)
 func add32AVX2(rows int, in *operands) (first, second int64)
@@ -494,6 +511,10 @@ func convert32To64AVX512(rows int, in *operands) (first, second int64)
 func convert64To8AVX512(rows int, in *operands) (first, second int64)
 func convert64To16AVX512(rows int, in *operands) (first, second int64)
 func convert64To32AVX512(rows int, in *operands) (first, second int64)
+func unpackBigEndianAVX512(rows int, in *operands) (first, second int64)
+func unzigzagAVX512(rows int, in *operands) (first, second int64)
+func varints32AVX512(rows int, in *operands) (first, second int64)
+func varints64AVX512(rows int, in *operands) (first, second int64)
 func add8AVX512(rows int, in *operands) (first, second int64)
 func add16AVX512(rows int, in *operands) (first, second int64)
 func add32AVX512(rows int, in *operands) (first, second int64)

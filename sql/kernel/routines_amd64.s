@@ -5137,6 +5137,54 @@ loop63:
 	VZEROUPPER
 	RET
 
+// func unzigzagAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·unzigzagAVX2(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         (AX), AX
+	MOVQ         $0x0000000000000001, CX
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         $0x0000000000000000, CX
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         rows+0(FP), CX
+	XORL         DX, DX
+
+loop64:
+	VMOVDQU (AX)(DX*8), Y2
+	VPAND   Y2, Y0, Y3
+	VPSUBQ  Y3, Y1, Y3
+	VPSRLQ  $0x01, Y2, Y2
+	VPXOR   Y3, Y2, Y2
+	VMOVDQU Y2, (AX)(DX*8)
+	VMOVDQU 32(AX)(DX*8), Y2
+	VPAND   Y2, Y0, Y3
+	VPSUBQ  Y3, Y1, Y3
+	VPSRLQ  $0x01, Y2, Y2
+	VPXOR   Y3, Y2, Y2
+	VMOVDQU Y2, 32(AX)(DX*8)
+	VMOVDQU 64(AX)(DX*8), Y2
+	VPAND   Y2, Y0, Y3
+	VPSUBQ  Y3, Y1, Y3
+	VPSRLQ  $0x01, Y2, Y2
+	VPXOR   Y3, Y2, Y2
+	VMOVDQU Y2, 64(AX)(DX*8)
+	VMOVDQU 96(AX)(DX*8), Y2
+	VPAND   Y2, Y0, Y3
+	VPSUBQ  Y3, Y1, Y3
+	VPSRLQ  $0x01, Y2, Y2
+	VPXOR   Y3, Y2, Y2
+	VMOVDQU Y2, 96(AX)(DX*8)
+	ADDQ    $0x10, DX
+	CMPQ    DX, CX
+	JB      loop64
+	VZEROUPPER
+	RET
+
 // func add8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·add8AVX2(SB), NOSPLIT, $0-32
@@ -5152,7 +5200,7 @@ TEXT ·add8AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop64:
+loop65:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPADDB  Y1, Y0, Y0
@@ -5163,7 +5211,7 @@ loop64:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop64
+	JB      loop65
 	VZEROUPPER
 	RET
 
@@ -5182,7 +5230,7 @@ TEXT ·add16AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop65:
+loop66:
 	VMOVDQU (CX)(SI*2), Y0
 	VMOVDQU (DX)(SI*2), Y1
 	VPADDW  Y1, Y0, Y0
@@ -5201,7 +5249,7 @@ loop65:
 	VMOVDQU Y0, 96(AX)(SI*2)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop65
+	JB      loop66
 	VZEROUPPER
 	RET
 
@@ -5220,7 +5268,7 @@ TEXT ·add32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop66:
+loop67:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VPADDD  Y1, Y0, Y0
@@ -5239,7 +5287,7 @@ loop66:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop66
+	JB      loop67
 	VZEROUPPER
 	RET
 
@@ -5258,7 +5306,7 @@ TEXT ·add64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop67:
+loop68:
 	VMOVDQU (CX)(SI*8), Y0
 	VMOVDQU (DX)(SI*8), Y1
 	VPADDQ  Y1, Y0, Y0
@@ -5277,7 +5325,7 @@ loop67:
 	VMOVDQU Y0, 96(AX)(SI*8)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop67
+	JB      loop68
 	VZEROUPPER
 	RET
 
@@ -5296,7 +5344,7 @@ TEXT ·subtract8AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop68:
+loop69:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPSUBB  Y1, Y0, Y0
@@ -5307,7 +5355,7 @@ loop68:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop68
+	JB      loop69
 	VZEROUPPER
 	RET
 
@@ -5326,7 +5374,7 @@ TEXT ·subtract16AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop69:
+loop70:
 	VMOVDQU (CX)(SI*2), Y0
 	VMOVDQU (DX)(SI*2), Y1
 	VPSUBW  Y1, Y0, Y0
@@ -5345,7 +5393,7 @@ loop69:
 	VMOVDQU Y0, 96(AX)(SI*2)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop69
+	JB      loop70
 	VZEROUPPER
 	RET
 
@@ -5364,7 +5412,7 @@ TEXT ·subtract32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop70:
+loop71:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VPSUBD  Y1, Y0, Y0
@@ -5383,7 +5431,7 @@ loop70:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop70
+	JB      loop71
 	VZEROUPPER
 	RET
 
@@ -5402,7 +5450,7 @@ TEXT ·subtract64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop71:
+loop72:
 	VMOVDQU (CX)(SI*8), Y0
 	VMOVDQU (DX)(SI*8), Y1
 	VPSUBQ  Y1, Y0, Y0
@@ -5421,7 +5469,7 @@ loop71:
 	VMOVDQU Y0, 96(AX)(SI*8)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop71
+	JB      loop72
 	VZEROUPPER
 	RET
 
@@ -5440,7 +5488,7 @@ TEXT ·multiply8AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop72:
+loop73:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPMULLW Y0, Y1, Y2
@@ -5465,7 +5513,7 @@ loop72:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop72
+	JB      loop73
 	VZEROUPPER
 	RET
 
@@ -5484,7 +5532,7 @@ TEXT ·multiply16AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop73:
+loop74:
 	VMOVDQU (CX)(SI*2), Y0
 	VMOVDQU (DX)(SI*2), Y1
 	VPMULLW Y0, Y1, Y0
@@ -5503,7 +5551,7 @@ loop73:
 	VMOVDQU Y0, 96(AX)(SI*2)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop73
+	JB      loop74
 	VZEROUPPER
 	RET
 
@@ -5522,7 +5570,7 @@ TEXT ·multiply32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop74:
+loop75:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VPMULLD Y0, Y1, Y0
@@ -5541,7 +5589,7 @@ loop74:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop74
+	JB      loop75
 	VZEROUPPER
 	RET
 
@@ -5560,7 +5608,7 @@ TEXT ·multiply64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop75:
+loop76:
 	VMOVDQU  (CX)(SI*8), Y0
 	VMOVDQU  (DX)(SI*8), Y1
 	VPSRLQ   $0x20, Y0, Y2
@@ -5607,7 +5655,7 @@ loop75:
 	VMOVDQU  Y0, 96(AX)(SI*8)
 	ADDQ     $0x10, SI
 	CMPQ     SI, BX
-	JB       loop75
+	JB       loop76
 	VZEROUPPER
 	RET
 
@@ -5632,7 +5680,7 @@ TEXT ·affine8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop76:
+loop77:
 	VMOVDQU (CX)(BX*1), Y2
 	VPMULLW Y2, Y0, Y3
 	VPSLLW  $0x08, Y3, Y3
@@ -5657,7 +5705,7 @@ loop76:
 	VMOVDQU Y2, 32(AX)(BX*1)
 	ADDQ    $0x40, BX
 	CMPQ    BX, DX
-	JB      loop76
+	JB      loop77
 	VZEROUPPER
 	RET
 
@@ -5682,7 +5730,7 @@ TEXT ·affine16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop77:
+loop78:
 	VMOVDQU (CX)(BX*2), Y2
 	VPMULLW Y2, Y0, Y2
 	VPADDW  Y1, Y2, Y2
@@ -5701,7 +5749,7 @@ loop77:
 	VMOVDQU Y2, 96(AX)(BX*2)
 	ADDQ    $0x40, BX
 	CMPQ    BX, DX
-	JB      loop77
+	JB      loop78
 	VZEROUPPER
 	RET
 
@@ -5726,7 +5774,7 @@ TEXT ·affine32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop78:
+loop79:
 	VMOVDQU (CX)(BX*4), Y2
 	VPMULLD Y2, Y0, Y2
 	VPADDD  Y1, Y2, Y2
@@ -5745,7 +5793,7 @@ loop78:
 	VMOVDQU Y2, 96(AX)(BX*4)
 	ADDQ    $0x20, BX
 	CMPQ    BX, DX
-	JB      loop78
+	JB      loop79
 	VZEROUPPER
 	RET
 
@@ -5770,7 +5818,7 @@ TEXT ·affine64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop79:
+loop80:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPSRLQ   $0x20, Y2, Y3
 	VPMULUDQ Y3, Y0, Y3
@@ -5817,7 +5865,7 @@ loop79:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop79
+	JB       loop80
 	VZEROUPPER
 	RET
 
@@ -5837,7 +5885,7 @@ TEXT ·minMax8AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop80:
+loop81:
 	VMOVDQU      (AX)(DX*1), Y5
 	VPMINSB      Y5, Y1, Y1
 	VPMAXSB      Y5, Y3, Y3
@@ -5846,7 +5894,7 @@ loop80:
 	VPMAXSB      Y5, Y0, Y0
 	ADDQ         $0x40, DX
 	CMPQ         DX, CX
-	JB           loop80
+	JB           loop81
 	VPMINSB      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
 	VPMINSB      Y4, Y1, Y1
@@ -5892,7 +5940,7 @@ TEXT ·minMax16AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop81:
+loop82:
 	VMOVDQU      (AX)(DX*2), Y5
 	VPMINSW      Y5, Y1, Y1
 	VPMAXSW      Y5, Y3, Y3
@@ -5907,7 +5955,7 @@ loop81:
 	VPMAXSW      Y5, Y0, Y0
 	ADDQ         $0x40, DX
 	CMPQ         DX, CX
-	JB           loop81
+	JB           loop82
 	VPMINSW      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
 	VPMINSW      Y4, Y1, Y1
@@ -5949,7 +5997,7 @@ TEXT ·minMax32AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop82:
+loop83:
 	VMOVDQU      (AX)(DX*4), Y5
 	VPMINSD      Y5, Y1, Y1
 	VPMAXSD      Y5, Y3, Y3
@@ -5964,7 +6012,7 @@ loop82:
 	VPMAXSD      Y5, Y0, Y0
 	ADDQ         $0x20, DX
 	CMPQ         DX, CX
-	JB           loop82
+	JB           loop83
 	VPMINSD      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
 	VPMINSD      Y4, Y1, Y1
@@ -6002,7 +6050,7 @@ TEXT ·minMax64AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop83:
+loop84:
 	VMOVDQU      (AX)(DX*8), Y5
 	VPCMPGTQ     Y5, Y1, Y6
 	VPBLENDVB    Y6, Y5, Y1, Y1
@@ -6025,7 +6073,7 @@ loop83:
 	VPBLENDVB    Y6, Y5, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop83
+	JB           loop84
 	VPCMPGTQ     Y2, Y1, Y5
 	VPBLENDVB    Y5, Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
@@ -6068,7 +6116,7 @@ TEXT ·sum8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop84:
+loop85:
 	VMOVDQU      (AX)(DX*1), Y4
 	VPXOR        Y4, Y3, Y4
 	VPSADBW      Y4, Y0, Y4
@@ -6079,7 +6127,7 @@ loop84:
 	VPADDQ       Y4, Y2, Y2
 	ADDQ         $0x40, DX
 	CMPQ         DX, CX
-	JB           loop84
+	JB           loop85
 	VPADDQ       Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X5
 	VPADDQ       Y5, Y1, Y1
@@ -6109,7 +6157,7 @@ TEXT ·sum16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop85:
+loop86:
 	VPMOVSXWQ    (AX)(DX*2), Y3
 	VPADDQ       Y3, Y1, Y1
 	VPMOVSXWQ    8(AX)(DX*2), Y3
@@ -6120,7 +6168,7 @@ loop85:
 	VPADDQ       Y3, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop85
+	JB           loop86
 	VPADDQ       Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDQ       Y2, Y1, Y1
@@ -6147,7 +6195,7 @@ TEXT ·sum32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop86:
+loop87:
 	VPMOVSXDQ    (AX)(DX*4), Y3
 	VPADDQ       Y3, Y1, Y1
 	VPMOVSXDQ    16(AX)(DX*4), Y3
@@ -6158,7 +6206,7 @@ loop86:
 	VPADDQ       Y3, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop86
+	JB           loop87
 	VPADDQ       Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDQ       Y2, Y1, Y1
@@ -6185,7 +6233,7 @@ TEXT ·sum64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop87:
+loop88:
 	VMOVDQU      (AX)(DX*8), Y3
 	VPADDQ       Y3, Y1, Y1
 	VMOVDQU      32(AX)(DX*8), Y3
@@ -6196,7 +6244,7 @@ loop87:
 	VPADDQ       Y3, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop87
+	JB           loop88
 	VPADDQ       Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDQ       Y2, Y1, Y1
@@ -6231,7 +6279,7 @@ TEXT ·sumWhere8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop88:
+loop89:
 	VMOVDQU      (AX)(BX*1), Y5
 	VMOVDQU      (CX)(BX*1), Y6
 	VPSUBB       Y6, Y0, Y6
@@ -6248,7 +6296,7 @@ loop88:
 	VPADDQ       Y5, Y3, Y3
 	ADDQ         $0x40, BX
 	CMPQ         BX, DX
-	JB           loop88
+	JB           loop89
 	VPADDQ       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X7
 	VPADDQ       Y7, Y2, Y2
@@ -6283,7 +6331,7 @@ TEXT ·sumWhere16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop89:
+loop90:
 	VPMOVSXWQ    (AX)(BX*2), Y4
 	VPMOVSXBQ    (CX)(BX*1), Y5
 	VPSUBQ       Y5, Y0, Y5
@@ -6306,7 +6354,7 @@ loop89:
 	VPADDQ       Y4, Y1, Y1
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
-	JB           loop89
+	JB           loop90
 	VPADDQ       Y1, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       Y3, Y2, Y2
@@ -6338,7 +6386,7 @@ TEXT ·sumWhere32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop90:
+loop91:
 	VPMOVSXDQ    (AX)(BX*4), Y4
 	VPMOVSXBQ    (CX)(BX*1), Y5
 	VPSUBQ       Y5, Y0, Y5
@@ -6361,7 +6409,7 @@ loop90:
 	VPADDQ       Y4, Y1, Y1
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
-	JB           loop90
+	JB           loop91
 	VPADDQ       Y1, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       Y3, Y2, Y2
@@ -6393,7 +6441,7 @@ TEXT ·sumWhere64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop91:
+loop92:
 	VMOVDQU      (AX)(BX*8), Y4
 	VPMOVSXBQ    (CX)(BX*1), Y5
 	VPSUBQ       Y5, Y0, Y5
@@ -6416,7 +6464,7 @@ loop91:
 	VPADDQ       Y4, Y1, Y1
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
-	JB           loop91
+	JB           loop92
 	VPADDQ       Y1, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       Y3, Y2, Y2
@@ -6448,7 +6496,7 @@ TEXT ·hash8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop92:
+loop93:
 	VPMOVSXBQ (CX)(BX*1), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -6539,7 +6587,7 @@ loop92:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop92
+	JB        loop93
 	VZEROUPPER
 	RET
 
@@ -6564,7 +6612,7 @@ TEXT ·hash16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop93:
+loop94:
 	VPMOVSXWQ (CX)(BX*2), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -6655,7 +6703,7 @@ loop93:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop93
+	JB        loop94
 	VZEROUPPER
 	RET
 
@@ -6680,7 +6728,7 @@ TEXT ·hash32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop94:
+loop95:
 	VPMOVSXDQ (CX)(BX*4), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -6771,7 +6819,7 @@ loop94:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop94
+	JB        loop95
 	VZEROUPPER
 	RET
 
@@ -6796,7 +6844,7 @@ TEXT ·hash64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop95:
+loop96:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPSRLQ   $0x20, Y2, Y3
 	VPMULUDQ Y3, Y0, Y3
@@ -6887,7 +6935,7 @@ loop95:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop95
+	JB       loop96
 	VZEROUPPER
 	RET
 
@@ -6912,7 +6960,7 @@ TEXT ·hashInto8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop96:
+loop97:
 	VPMOVSXBQ (CX)(BX*1), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -7007,7 +7055,7 @@ loop96:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop96
+	JB        loop97
 	VZEROUPPER
 	RET
 
@@ -7032,7 +7080,7 @@ TEXT ·hashInto16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop97:
+loop98:
 	VPMOVSXWQ (CX)(BX*2), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -7127,7 +7175,7 @@ loop97:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop97
+	JB        loop98
 	VZEROUPPER
 	RET
 
@@ -7152,7 +7200,7 @@ TEXT ·hashInto32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop98:
+loop99:
 	VPMOVSXDQ (CX)(BX*4), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -7247,7 +7295,7 @@ loop98:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop98
+	JB        loop99
 	VZEROUPPER
 	RET
 
@@ -7272,7 +7320,7 @@ TEXT ·hashInto64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop99:
+loop100:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPADDQ   (AX)(BX*8), Y2, Y2
 	VPSRLQ   $0x20, Y2, Y3
@@ -7367,7 +7415,7 @@ loop99:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop99
+	JB       loop100
 	VZEROUPPER
 	RET
 
@@ -7396,7 +7444,7 @@ TEXT ·runningSumAVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop100:
+loop101:
 	VPADDQ   (AX)(DX*8), Y1, Y3
 	VPSLLDQ  $0x08, Y3, Y4
 	VPADDQ   Y4, Y3, Y3
@@ -7439,7 +7487,7 @@ loop100:
 	VPADDQ   Y4, Y0, Y0
 	ADDQ     $0x10, DX
 	CMPQ     DX, CX
-	JB       loop100
+	JB       loop101
 	VMOVQ    X0, AX
 	MOVQ     AX, first+16(FP)
 	VZEROUPPER
@@ -7467,7 +7515,7 @@ TEXT ·findPairAVX2(SB), NOSPLIT, $0-32
 	XORL         BX, BX
 	LEAQ         -32(DX), DI
 
-loop101:
+loop102:
 	CMPQ      BX, DI
 	CMOVQGT   DI, BX
 	VPCMPEQB  (AX)(BX*1), Y0, Y2
@@ -7475,17 +7523,17 @@ loop101:
 	VPAND     Y2, Y3, Y2
 	VPMOVMSKB Y2, SI
 	TZCNTQ    SI, SI
-	JCC       hit102
+	JCC       hit103
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop101
+	JB        loop102
 	MOVQ      $-1, SI
-	JMP       done103
+	JMP       done104
 
-hit102:
+hit103:
 	ADDQ BX, SI
 
-done103:
+done104:
 	MOVQ SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -7514,7 +7562,7 @@ TEXT ·inRange8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop104:
+loop105:
 	VMOVDQU64  (AX)(BX*1), Z3
 	VPSUBB     Z0, Z3, Z3
 	VPCMPUB    $0x02, Z1, Z3, K1
@@ -7522,7 +7570,7 @@ loop104:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop104
+	JB         loop105
 	VZEROUPPER
 	RET
 
@@ -7550,7 +7598,7 @@ TEXT ·inRange16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop105:
+loop106:
 	VMOVDQU64  (AX)(BX*2), Z3
 	VPSUBW     Z0, Z3, Z3
 	VPCMPUW    $0x02, Z1, Z3, K1
@@ -7562,7 +7610,7 @@ loop105:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop105
+	JB         loop106
 	VZEROUPPER
 	RET
 
@@ -7590,7 +7638,7 @@ TEXT ·inRange32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop106:
+loop107:
 	VMOVDQU64  (AX)(BX*4), Z3
 	VPSUBD     Z0, Z3, Z3
 	VPCMPUD    $0x02, Z1, Z3, K1
@@ -7610,7 +7658,7 @@ loop106:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop106
+	JB         loop107
 	VZEROUPPER
 	RET
 
@@ -7638,7 +7686,7 @@ TEXT ·inRange64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop107:
+loop108:
 	VMOVDQU64  (AX)(BX*8), Z3
 	VPSUBQ     Z0, Z3, Z3
 	VPCMPUQ    $0x02, Z1, Z3, K1
@@ -7674,7 +7722,7 @@ loop107:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop107
+	JB         loop108
 	VZEROUPPER
 	RET
 
@@ -7696,14 +7744,14 @@ TEXT ·less8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop108:
+loop109:
 	VMOVDQU64  (AX)(SI*1), Z1
 	VPCMPB     $0x01, (CX)(SI*1), Z1, K1
 	VMOVDQU8.Z Z0, K1, Z1
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop108
+	JB         loop109
 	VZEROUPPER
 	RET
 
@@ -7725,7 +7773,7 @@ TEXT ·less16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop109:
+loop110:
 	VMOVDQU64  (AX)(SI*2), Z1
 	VPCMPW     $0x01, (CX)(SI*2), Z1, K1
 	VMOVDQU64  64(AX)(SI*2), Z1
@@ -7735,7 +7783,7 @@ loop109:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop109
+	JB         loop110
 	VZEROUPPER
 	RET
 
@@ -7757,7 +7805,7 @@ TEXT ·less32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop110:
+loop111:
 	VMOVDQU64  (AX)(SI*4), Z1
 	VPCMPD     $0x01, (CX)(SI*4), Z1, K1
 	VMOVDQU64  64(AX)(SI*4), Z1
@@ -7773,7 +7821,7 @@ loop110:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop110
+	JB         loop111
 	VZEROUPPER
 	RET
 
@@ -7795,7 +7843,7 @@ TEXT ·less64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop111:
+loop112:
 	VMOVDQU64  (AX)(SI*8), Z1
 	VPCMPQ     $0x01, (CX)(SI*8), Z1, K1
 	VMOVDQU64  64(AX)(SI*8), Z1
@@ -7823,7 +7871,7 @@ loop111:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop111
+	JB         loop112
 	VZEROUPPER
 	RET
 
@@ -7845,14 +7893,14 @@ TEXT ·equal8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop112:
+loop113:
 	VMOVDQU64  (AX)(SI*1), Z1
 	VPCMPB     $0x00, (CX)(SI*1), Z1, K1
 	VMOVDQU8.Z Z0, K1, Z1
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop112
+	JB         loop113
 	VZEROUPPER
 	RET
 
@@ -7874,7 +7922,7 @@ TEXT ·equal16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop113:
+loop114:
 	VMOVDQU64  (AX)(SI*2), Z1
 	VPCMPW     $0x00, (CX)(SI*2), Z1, K1
 	VMOVDQU64  64(AX)(SI*2), Z1
@@ -7884,7 +7932,7 @@ loop113:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop113
+	JB         loop114
 	VZEROUPPER
 	RET
 
@@ -7906,7 +7954,7 @@ TEXT ·equal32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop114:
+loop115:
 	VMOVDQU64  (AX)(SI*4), Z1
 	VPCMPD     $0x00, (CX)(SI*4), Z1, K1
 	VMOVDQU64  64(AX)(SI*4), Z1
@@ -7922,7 +7970,7 @@ loop114:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop114
+	JB         loop115
 	VZEROUPPER
 	RET
 
@@ -7944,7 +7992,7 @@ TEXT ·equal64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop115:
+loop116:
 	VMOVDQU64  (AX)(SI*8), Z1
 	VPCMPQ     $0x00, (CX)(SI*8), Z1, K1
 	VMOVDQU64  64(AX)(SI*8), Z1
@@ -7972,7 +8020,7 @@ loop115:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop115
+	JB         loop116
 	VZEROUPPER
 	RET
 
@@ -8005,7 +8053,7 @@ TEXT ·testBits8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop116:
+loop117:
 	VPMOVSXBQ  (AX)(SI*1), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8081,7 +8129,7 @@ loop116:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop116
+	JB         loop117
 	VZEROUPPER
 	RET
 
@@ -8114,7 +8162,7 @@ TEXT ·testBits16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop117:
+loop118:
 	VPMOVSXWQ  (AX)(SI*2), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8190,7 +8238,7 @@ loop117:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop117
+	JB         loop118
 	VZEROUPPER
 	RET
 
@@ -8223,7 +8271,7 @@ TEXT ·testBits32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop118:
+loop119:
 	VPMOVSXDQ  (AX)(SI*4), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8299,7 +8347,7 @@ loop118:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop118
+	JB         loop119
 	VZEROUPPER
 	RET
 
@@ -8332,7 +8380,7 @@ TEXT ·testBits64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop119:
+loop120:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8408,7 +8456,7 @@ loop119:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop119
+	JB         loop120
 	VZEROUPPER
 	RET
 
@@ -8429,13 +8477,13 @@ TEXT ·matchBitsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop120:
+loop121:
 	VPCMPB $0x00, (AX)(BX*1), Z0, K1
 	KMOVQ  K1, (CX)
 	ADDQ   $0x08, CX
 	ADDQ   $0x40, BX
 	CMPQ   BX, DX
-	JB     loop120
+	JB     loop121
 	VZEROUPPER
 	RET
 
@@ -8454,14 +8502,14 @@ TEXT ·andAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop121:
+loop122:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPANDQ    Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop121
+	JB        loop122
 	VZEROUPPER
 	RET
 
@@ -8480,14 +8528,14 @@ TEXT ·orAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop122:
+loop123:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPORQ     Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop122
+	JB        loop123
 	VZEROUPPER
 	RET
 
@@ -8506,14 +8554,14 @@ TEXT ·andNotAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop123:
+loop124:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPANDNQ   Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop123
+	JB        loop124
 	VZEROUPPER
 	RET
 
@@ -8533,12 +8581,12 @@ TEXT ·notAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop124:
+loop125:
 	VPXORQ    (CX)(BX*1), Z0, Z1
 	VMOVDQU64 Z1, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop124
+	JB        loop125
 	VZEROUPPER
 	RET
 
@@ -8569,7 +8617,7 @@ TEXT ·rowsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop125:
+loop126:
 	VMOVDQU64     (CX)(SI*1), Z2
 	VPSLLW        $0x07, Z2, Z2
 	VPMOVB2M      Z2, K1
@@ -8612,7 +8660,7 @@ loop125:
 	ADDQ          R8, DX
 	ADDQ          $0x40, SI
 	CMPQ          SI, BX
-	JB            loop125
+	JB            loop126
 	MOVQ          DX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8638,7 +8686,7 @@ TEXT ·setBitsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop126:
+loop127:
 	MOVQ          (AX), DI
 	KMOVQ         DI, K1
 	VPCOMPRESSB.Z Z0, K1, Z3
@@ -8646,19 +8694,19 @@ loop126:
 	POPCNTQ       DI, DI
 	ADDQ          DI, DX
 
-sixteen127:
+sixteen128:
 	VPMOVZXBD X3, Z4
 	VPADDD    Z2, Z4, Z4
 	VMOVDQU64 Z4, (CX)(R8*4)
 	VALIGND   $0x04, Z3, Z3, Z3
 	ADDQ      $0x10, R8
 	CMPQ      R8, DX
-	JB        sixteen127
+	JB        sixteen128
 	VPADDD    Z1, Z2, Z2
 	ADDQ      $0x08, AX
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop126
+	JB        loop127
 	MOVQ      DX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8679,7 +8727,7 @@ TEXT ·compress8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop128:
+loop129:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -8692,7 +8740,7 @@ loop128:
 	ADDQ          R8, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop128
+	JB            loop129
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8713,7 +8761,7 @@ TEXT ·compress16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop129:
+loop130:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -8738,7 +8786,7 @@ loop129:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop129
+	JB            loop130
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8759,7 +8807,7 @@ TEXT ·compress32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop130:
+loop131:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -8802,7 +8850,7 @@ loop130:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop130
+	JB            loop131
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8823,7 +8871,7 @@ TEXT ·compress64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop131:
+loop132:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -8902,7 +8950,7 @@ loop131:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop131
+	JB            loop132
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8927,7 +8975,7 @@ TEXT ·expand8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop132:
+loop133:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -8940,7 +8988,7 @@ loop132:
 	ADDQ      R8, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop132
+	JB        loop133
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8965,7 +9013,7 @@ TEXT ·expand16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop133:
+loop134:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -8990,7 +9038,7 @@ loop133:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop133
+	JB        loop134
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9015,7 +9063,7 @@ TEXT ·expand32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop134:
+loop135:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -9058,7 +9106,7 @@ loop134:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop134
+	JB        loop135
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9083,7 +9131,7 @@ TEXT ·expand64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop135:
+loop136:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -9162,7 +9210,7 @@ loop135:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop135
+	JB        loop136
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9181,11 +9229,11 @@ TEXT ·lookUp8AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy136:
+copy137:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy136
+	JNZ       copy137
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -9195,13 +9243,13 @@ copy136:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop137:
+loop138:
 	VMOVDQU64 (CX)(BX*1), Z2
 	VPERMI2B  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop137
+	JB        loop138
 	VZEROUPPER
 	RET
 
@@ -9219,11 +9267,11 @@ TEXT ·lookUp16AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy138:
+copy139:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy138
+	JNZ       copy139
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -9233,7 +9281,7 @@ copy138:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop139:
+loop140:
 	VPMOVSXBW (CX)(BX*1), Z2
 	VPERMI2W  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*2)
@@ -9242,7 +9290,7 @@ loop139:
 	VMOVDQU64 Z2, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop139
+	JB        loop140
 	VZEROUPPER
 	RET
 
@@ -9260,11 +9308,11 @@ TEXT ·lookUp32AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy140:
+copy141:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy140
+	JNZ       copy141
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -9274,7 +9322,7 @@ copy140:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop141:
+loop142:
 	VPMOVSXBD (CX)(BX*1), Z2
 	VPERMI2D  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*4)
@@ -9289,7 +9337,7 @@ loop141:
 	VMOVDQU64 Z2, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop141
+	JB        loop142
 	VZEROUPPER
 	RET
 
@@ -9307,11 +9355,11 @@ TEXT ·lookUp64AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy142:
+copy143:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy142
+	JNZ       copy143
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -9321,7 +9369,7 @@ copy142:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop143:
+loop144:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPERMI2Q  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*8)
@@ -9336,7 +9384,7 @@ loop143:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop143
+	JB        loop144
 	VZEROUPPER
 	RET
 
@@ -9364,7 +9412,7 @@ TEXT ·unpack8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop144:
+loop145:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9372,7 +9420,7 @@ loop144:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop144
+	JB             loop145
 	VZEROUPPER
 	RET
 
@@ -9400,7 +9448,7 @@ TEXT ·unpack16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop145:
+loop146:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9413,7 +9461,7 @@ loop145:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop145
+	JB             loop146
 	VZEROUPPER
 	RET
 
@@ -9441,7 +9489,7 @@ TEXT ·unpack32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop146:
+loop147:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9464,7 +9512,7 @@ loop146:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop146
+	JB             loop147
 	VZEROUPPER
 	RET
 
@@ -9492,7 +9540,7 @@ TEXT ·unpack64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop147:
+loop148:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9515,7 +9563,7 @@ loop147:
 	ADDQ           BX, CX
 	ADDQ           $0x20, SI
 	CMPQ           SI, DX
-	JB             loop147
+	JB             loop148
 	VZEROUPPER
 	RET
 
@@ -9532,14 +9580,14 @@ TEXT ·convert8To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop148:
+loop149:
 	VPMOVSXBW (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*2)
 	VPMOVSXBW 32(CX)(BX*1), Z0
 	VMOVDQU64 Z0, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop148
+	JB        loop149
 	VZEROUPPER
 	RET
 
@@ -9556,7 +9604,7 @@ TEXT ·convert8To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop149:
+loop150:
 	VPMOVSXBD (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*4)
 	VPMOVSXBD 16(CX)(BX*1), Z0
@@ -9567,7 +9615,7 @@ loop149:
 	VMOVDQU64 Z0, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop149
+	JB        loop150
 	VZEROUPPER
 	RET
 
@@ -9584,7 +9632,7 @@ TEXT ·convert8To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop150:
+loop151:
 	VPMOVSXBQ (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXBQ 8(CX)(BX*1), Z0
@@ -9595,7 +9643,7 @@ loop150:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop150
+	JB        loop151
 	VZEROUPPER
 	RET
 
@@ -9612,14 +9660,14 @@ TEXT ·convert16To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop151:
+loop152:
 	VMOVDQU64 (CX)(BX*2), Z0
 	VPMOVWB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*2), Z0
 	VPMOVWB   Z0, 32(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop151
+	JB        loop152
 	VZEROUPPER
 	RET
 
@@ -9636,7 +9684,7 @@ TEXT ·convert16To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop152:
+loop153:
 	VPMOVSXWD (CX)(BX*2), Z0
 	VMOVDQU64 Z0, (AX)(BX*4)
 	VPMOVSXWD 32(CX)(BX*2), Z0
@@ -9647,7 +9695,7 @@ loop152:
 	VMOVDQU64 Z0, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop152
+	JB        loop153
 	VZEROUPPER
 	RET
 
@@ -9664,7 +9712,7 @@ TEXT ·convert16To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop153:
+loop154:
 	VPMOVSXWQ (CX)(BX*2), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXWQ 16(CX)(BX*2), Z0
@@ -9675,7 +9723,7 @@ loop153:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop153
+	JB        loop154
 	VZEROUPPER
 	RET
 
@@ -9692,7 +9740,7 @@ TEXT ·convert32To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop154:
+loop155:
 	VMOVDQU64 (CX)(BX*4), Z0
 	VPMOVDB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*4), Z0
@@ -9703,7 +9751,7 @@ loop154:
 	VPMOVDB   Z0, 48(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop154
+	JB        loop155
 	VZEROUPPER
 	RET
 
@@ -9720,7 +9768,7 @@ TEXT ·convert32To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop155:
+loop156:
 	VMOVDQU64 (CX)(BX*4), Z0
 	VPMOVDW   Z0, (AX)(BX*2)
 	VMOVDQU64 64(CX)(BX*4), Z0
@@ -9731,7 +9779,7 @@ loop155:
 	VPMOVDW   Z0, 96(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop155
+	JB        loop156
 	VZEROUPPER
 	RET
 
@@ -9748,7 +9796,7 @@ TEXT ·convert32To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop156:
+loop157:
 	VPMOVSXDQ (CX)(BX*4), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXDQ 32(CX)(BX*4), Z0
@@ -9759,7 +9807,7 @@ loop156:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop156
+	JB        loop157
 	VZEROUPPER
 	RET
 
@@ -9776,7 +9824,7 @@ TEXT ·convert64To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop157:
+loop158:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -9787,7 +9835,7 @@ loop157:
 	VPMOVQB   Z0, 24(AX)(BX*1)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop157
+	JB        loop158
 	VZEROUPPER
 	RET
 
@@ -9804,7 +9852,7 @@ TEXT ·convert64To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop158:
+loop159:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQW   Z0, (AX)(BX*2)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -9815,7 +9863,7 @@ loop158:
 	VPMOVQW   Z0, 48(AX)(BX*2)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop158
+	JB        loop159
 	VZEROUPPER
 	RET
 
@@ -9832,7 +9880,7 @@ TEXT ·convert64To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop159:
+loop160:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQD   Z0, (AX)(BX*4)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -9843,7 +9891,323 @@ loop159:
 	VPMOVQD   Z0, 96(AX)(BX*4)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop159
+	JB        loop160
+	VZEROUPPER
+	RET
+
+// func unpackBigEndianAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI
+TEXT ·unpackBigEndianAVX512(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         (AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         8(CX), CX
+	MOVQ         in+8(FP), DX
+	MOVQ         24(DX), DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Z0
+	VPMOVZXBQ    ascendingBytes<>+0(SB), Z1
+	VPMULLQ      Z0, Z1, Z1
+	MOVQ         $0x0000000000000001, BX
+	VMOVQ        BX, X2
+	VPBROADCASTB X2, Z2
+	VPSRLQ       $0x03, Z1, Z3
+	VPMULLQ      Z2, Z3, Z2
+	MOVQ         $0x0001020304050607, BX
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Z3
+	VPADDB       Z3, Z2, Z2
+	MOVQ         $0x0000000000000007, BX
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Z3
+	VPANDQ       Z1, Z3, Z1
+	MOVQ         $0x0000000000000040, BX
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Z3
+	VPSUBQ       Z0, Z3, Z0
+	MOVQ         rows+0(FP), BX
+	XORL         SI, SI
+
+loop161:
+	VPERMB    (CX), Z2, Z3
+	VPSLLVQ   Z1, Z3, Z3
+	VPSRLVQ   Z0, Z3, Z3
+	VMOVDQU64 Z3, (AX)(SI*8)
+	ADDQ      DX, CX
+	VPERMB    (CX), Z2, Z3
+	VPSLLVQ   Z1, Z3, Z3
+	VPSRLVQ   Z0, Z3, Z3
+	VMOVDQU64 Z3, 64(AX)(SI*8)
+	ADDQ      DX, CX
+	VPERMB    (CX), Z2, Z3
+	VPSLLVQ   Z1, Z3, Z3
+	VPSRLVQ   Z0, Z3, Z3
+	VMOVDQU64 Z3, 128(AX)(SI*8)
+	ADDQ      DX, CX
+	VPERMB    (CX), Z2, Z3
+	VPSLLVQ   Z1, Z3, Z3
+	VPSRLVQ   Z0, Z3, Z3
+	VMOVDQU64 Z3, 192(AX)(SI*8)
+	ADDQ      DX, CX
+	ADDQ      $0x20, SI
+	CMPQ      SI, BX
+	JB        loop161
+	VZEROUPPER
+	RET
+
+// func unzigzagAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·unzigzagAVX512(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         (AX), AX
+	MOVQ         $0x0000000000000001, CX
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         $0x0000000000000000, CX
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         rows+0(FP), CX
+	XORL         DX, DX
+
+loop162:
+	VMOVDQU64 (AX)(DX*8), Z2
+	VPANDQ    Z2, Z0, Z3
+	VPSUBQ    Z3, Z1, Z3
+	VPSRLQ    $0x01, Z2, Z2
+	VPXORQ    Z3, Z2, Z2
+	VMOVDQU64 Z2, (AX)(DX*8)
+	VMOVDQU64 64(AX)(DX*8), Z2
+	VPANDQ    Z2, Z0, Z3
+	VPSUBQ    Z3, Z1, Z3
+	VPSRLQ    $0x01, Z2, Z2
+	VPXORQ    Z3, Z2, Z2
+	VMOVDQU64 Z2, 64(AX)(DX*8)
+	VMOVDQU64 128(AX)(DX*8), Z2
+	VPANDQ    Z2, Z0, Z3
+	VPSUBQ    Z3, Z1, Z3
+	VPSRLQ    $0x01, Z2, Z2
+	VPXORQ    Z3, Z2, Z2
+	VMOVDQU64 Z2, 128(AX)(DX*8)
+	VMOVDQU64 192(AX)(DX*8), Z2
+	VPANDQ    Z2, Z0, Z3
+	VPSUBQ    Z3, Z1, Z3
+	VPSRLQ    $0x01, Z2, Z2
+	VPXORQ    Z3, Z2, Z2
+	VMOVDQU64 Z2, 192(AX)(DX*8)
+	ADDQ      $0x20, DX
+	CMPQ      DX, CX
+	JB        loop162
+	VZEROUPPER
+	RET
+
+// func varints32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2
+TEXT ·varints32AVX512(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         (AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         8(CX), CX
+	MOVQ         in+8(FP), DX
+	MOVQ         24(DX), DX
+	MOVQ         rows+0(FP), BX
+	VMOVDQU64    ascendingBytes<>+0(SB), Z0
+	VPSRLW       $0x02, Z0, Z1
+	MOVQ         $0x000000000000000f, SI
+	VMOVQ        SI, X2
+	VPBROADCASTB X2, Z2
+	VPANDQ       Z1, Z2, Z1
+	MOVQ         $0x0000000000000003, SI
+	VMOVQ        SI, X2
+	VPBROADCASTB X2, Z2
+	VPANDQ       Z0, Z2, Z2
+	MOVQ         $0x0000000000000001, SI
+	VMOVQ        SI, X3
+	VPBROADCASTB X3, Z3
+	VPSUBB       Z3, Z1, Z3
+	MOVQ         $0x0000000000000001, SI
+	VMOVQ        SI, X4
+	VPBROADCASTD X4, Z4
+	MOVQ         $0x0000000000000000, SI
+	VMOVQ        SI, X5
+	VPBROADCASTD X5, Z5
+	VPTESTMB     Z1, Z1, K1
+	MOVQ         $0x0000000000000001, SI
+	VMOVQ        SI, X6
+	VPBROADCASTB X6, Z6
+	MOVQ         $0x000000000000007f, SI
+	VMOVQ        SI, X7
+	VPBROADCASTB X7, Z7
+	MOVQ         $0x0000000000008001, SI
+	VMOVQ        SI, X8
+	VPBROADCASTW X8, Z8
+	MOVQ         $0x0000000040000001, SI
+	VMOVQ        SI, X9
+	VPBROADCASTD X9, Z9
+	MOVQ         $0x00000000ffffffff, SI
+	VMOVQ        SI, X10
+	VPBROADCASTQ X10, Z10
+	MOVQ         $0x00008000, SI
+	XORL         DI, DI
+	XORL         R8, R8
+	SUBQ         $0x40, DX
+
+loop163:
+	CMPQ          R8, DX
+	JG            done164
+	VMOVDQU64     (CX)(R8*1), Z10
+	VPMOVB2M      Z10, K2
+	KMOVQ         K2, R10
+	KNOTQ         K2, K2
+	MOVQ          R10, R9
+	NOTQ          R9
+	PDEPQ         R9, SI, R9
+	TZCNTQ        R9, R9
+	MOVQ          R10, R11
+	SHRQ          $0x01, R11
+	ANDQ          R11, R10
+	MOVQ          R10, R11
+	SHRQ          $0x02, R11
+	ANDQ          R11, R10
+	BZHIQ         R9, R10, R10
+	JNZ           done164
+	VPCOMPRESSB.Z Z0, K2, Z11
+	VPERMB        Z11, Z3, Z12
+	VPADDB.Z      Z12, Z6, K1, Z12
+	VPADDB        Z2, Z12, Z12
+	VPERMB        Z11, Z1, Z11
+	VPCMPUB       $0x02, Z11, Z12, K2
+	VPERMB.Z      Z10, Z12, K2, Z10
+	VPANDQ        Z10, Z7, Z10
+	VPMADDUBSW    Z10, Z8, Z10
+	VPMADDWD      Z9, Z10, Z10
+	VPANDQ        Z10, Z4, Z11
+	VPSUBD        Z11, Z5, Z11
+	VPSRLD        $0x01, Z10, Z10
+	VPXORQ        Z11, Z10, Z10
+	VMOVDQU64     Z10, (AX)(DI*4)
+	LEAQ          1(R8)(R9*1), R8
+	ADDQ          $0x10, DI
+	CMPQ          DI, BX
+	JB            loop163
+
+done164:
+	MOVQ DI, first+16(FP)
+	MOVQ R8, second+24(FP)
+	VZEROUPPER
+	RET
+
+// func varints64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2
+TEXT ·varints64AVX512(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         (AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         8(CX), CX
+	MOVQ         in+8(FP), DX
+	MOVQ         24(DX), DX
+	MOVQ         rows+0(FP), BX
+	VMOVDQU64    ascendingBytes<>+0(SB), Z0
+	VPSRLW       $0x03, Z0, Z1
+	MOVQ         $0x0000000000000007, SI
+	VMOVQ        SI, X2
+	VPBROADCASTB X2, Z2
+	VPANDQ       Z1, Z2, Z1
+	MOVQ         $0x0000000000000007, SI
+	VMOVQ        SI, X2
+	VPBROADCASTB X2, Z2
+	VPANDQ       Z0, Z2, Z2
+	MOVQ         $0x0000000000000001, SI
+	VMOVQ        SI, X3
+	VPBROADCASTB X3, Z3
+	VPSUBB       Z3, Z1, Z3
+	MOVQ         $0x0000000000000001, SI
+	VMOVQ        SI, X4
+	VPBROADCASTQ X4, Z4
+	MOVQ         $0x0000000000000000, SI
+	VMOVQ        SI, X5
+	VPBROADCASTQ X5, Z5
+	VPTESTMB     Z1, Z1, K1
+	MOVQ         $0x0000000000000001, SI
+	VMOVQ        SI, X6
+	VPBROADCASTB X6, Z6
+	MOVQ         $0x000000000000007f, SI
+	VMOVQ        SI, X7
+	VPBROADCASTB X7, Z7
+	MOVQ         $0x0000000000008001, SI
+	VMOVQ        SI, X8
+	VPBROADCASTW X8, Z8
+	MOVQ         $0x0000000040000001, SI
+	VMOVQ        SI, X9
+	VPBROADCASTD X9, Z9
+	MOVQ         $0x00000000ffffffff, SI
+	VMOVQ        SI, X10
+	VPBROADCASTQ X10, Z10
+	MOVQ         $0x00000080, SI
+	XORL         DI, DI
+	XORL         R8, R8
+	SUBQ         $0x40, DX
+
+loop165:
+	CMPQ          R8, DX
+	JG            done166
+	VMOVDQU64     (CX)(R8*1), Z11
+	VPMOVB2M      Z11, K2
+	KMOVQ         K2, R10
+	KNOTQ         K2, K2
+	MOVQ          R10, R9
+	NOTQ          R9
+	PDEPQ         R9, SI, R9
+	TZCNTQ        R9, R9
+	MOVQ          R10, R11
+	SHRQ          $0x01, R11
+	ANDQ          R11, R10
+	MOVQ          R10, R11
+	SHRQ          $0x02, R11
+	ANDQ          R11, R10
+	MOVQ          R10, R11
+	SHRQ          $0x04, R11
+	ANDQ          R11, R10
+	BZHIQ         R9, R10, R10
+	JNZ           done166
+	VPCOMPRESSB.Z Z0, K2, Z12
+	VPERMB        Z12, Z3, Z13
+	VPADDB.Z      Z13, Z6, K1, Z13
+	VPADDB        Z2, Z13, Z13
+	VPERMB        Z12, Z1, Z12
+	VPCMPUB       $0x02, Z12, Z13, K2
+	VPERMB.Z      Z11, Z13, K2, Z11
+	VPANDQ        Z11, Z7, Z11
+	VPMADDUBSW    Z11, Z8, Z11
+	VPMADDWD      Z9, Z11, Z11
+	VPANDQ        Z11, Z10, Z12
+	VPSRLQ        $0x20, Z11, Z11
+	VPSLLQ        $0x1c, Z11, Z11
+	VPXORQ        Z12, Z11, Z11
+	VPANDQ        Z11, Z4, Z12
+	VPSUBQ        Z12, Z5, Z12
+	VPSRLQ        $0x01, Z11, Z11
+	VPXORQ        Z12, Z11, Z11
+	VMOVDQU64     Z11, (AX)(DI*8)
+	LEAQ          1(R8)(R9*1), R8
+	ADDQ          $0x08, DI
+	CMPQ          DI, BX
+	JB            loop165
+
+done166:
+	MOVQ DI, first+16(FP)
+	MOVQ R8, second+24(FP)
 	VZEROUPPER
 	RET
 
@@ -9862,14 +10226,14 @@ TEXT ·add8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop160:
+loop167:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPADDB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop160
+	JB        loop167
 	VZEROUPPER
 	RET
 
@@ -9888,7 +10252,7 @@ TEXT ·add16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop161:
+loop168:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPADDW    Z1, Z0, Z0
@@ -9899,7 +10263,7 @@ loop161:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop161
+	JB        loop168
 	VZEROUPPER
 	RET
 
@@ -9918,7 +10282,7 @@ TEXT ·add32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop162:
+loop169:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPADDD    Z1, Z0, Z0
@@ -9937,7 +10301,7 @@ loop162:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop162
+	JB        loop169
 	VZEROUPPER
 	RET
 
@@ -9956,7 +10320,7 @@ TEXT ·add64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop163:
+loop170:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPADDQ    Z1, Z0, Z0
@@ -9975,7 +10339,7 @@ loop163:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop163
+	JB        loop170
 	VZEROUPPER
 	RET
 
@@ -9994,14 +10358,14 @@ TEXT ·subtract8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop164:
+loop171:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPSUBB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop164
+	JB        loop171
 	VZEROUPPER
 	RET
 
@@ -10020,7 +10384,7 @@ TEXT ·subtract16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop165:
+loop172:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPSUBW    Z1, Z0, Z0
@@ -10031,7 +10395,7 @@ loop165:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop165
+	JB        loop172
 	VZEROUPPER
 	RET
 
@@ -10050,7 +10414,7 @@ TEXT ·subtract32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop166:
+loop173:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPSUBD    Z1, Z0, Z0
@@ -10069,7 +10433,7 @@ loop166:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop166
+	JB        loop173
 	VZEROUPPER
 	RET
 
@@ -10088,7 +10452,7 @@ TEXT ·subtract64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop167:
+loop174:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPSUBQ    Z1, Z0, Z0
@@ -10107,7 +10471,7 @@ loop167:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop167
+	JB        loop174
 	VZEROUPPER
 	RET
 
@@ -10126,7 +10490,7 @@ TEXT ·multiply8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop168:
+loop175:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPMULLW   Z0, Z1, Z2
@@ -10140,7 +10504,7 @@ loop168:
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop168
+	JB        loop175
 	VZEROUPPER
 	RET
 
@@ -10159,7 +10523,7 @@ TEXT ·multiply16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop169:
+loop176:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPMULLW   Z0, Z1, Z0
@@ -10170,7 +10534,7 @@ loop169:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop169
+	JB        loop176
 	VZEROUPPER
 	RET
 
@@ -10189,7 +10553,7 @@ TEXT ·multiply32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop170:
+loop177:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPMULLD   Z0, Z1, Z0
@@ -10208,7 +10572,7 @@ loop170:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop170
+	JB        loop177
 	VZEROUPPER
 	RET
 
@@ -10227,7 +10591,7 @@ TEXT ·multiply64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop171:
+loop178:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPMULLQ   Z0, Z1, Z0
@@ -10246,7 +10610,7 @@ loop171:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop171
+	JB        loop178
 	VZEROUPPER
 	RET
 
@@ -10271,7 +10635,7 @@ TEXT ·affine8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop172:
+loop179:
 	VMOVDQU64 (CX)(BX*1), Z2
 	VPMULLW   Z2, Z0, Z3
 	VPSLLW    $0x08, Z3, Z3
@@ -10285,7 +10649,7 @@ loop172:
 	VMOVDQU64 Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop172
+	JB        loop179
 	VZEROUPPER
 	RET
 
@@ -10310,7 +10674,7 @@ TEXT ·affine16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop173:
+loop180:
 	VMOVDQU64 (CX)(BX*2), Z2
 	VPMULLW   Z2, Z0, Z2
 	VPADDW    Z1, Z2, Z2
@@ -10321,7 +10685,7 @@ loop173:
 	VMOVDQU64 Z2, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop173
+	JB        loop180
 	VZEROUPPER
 	RET
 
@@ -10346,7 +10710,7 @@ TEXT ·affine32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop174:
+loop181:
 	VMOVDQU64 (CX)(BX*4), Z2
 	VPMULLD   Z2, Z0, Z2
 	VPADDD    Z1, Z2, Z2
@@ -10365,7 +10729,7 @@ loop174:
 	VMOVDQU64 Z2, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop174
+	JB        loop181
 	VZEROUPPER
 	RET
 
@@ -10390,7 +10754,7 @@ TEXT ·affine64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop175:
+loop182:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPADDQ    Z1, Z2, Z2
@@ -10409,7 +10773,7 @@ loop175:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop175
+	JB        loop182
 	VZEROUPPER
 	RET
 
@@ -10429,13 +10793,13 @@ TEXT ·minMax8AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop176:
+loop183:
 	VMOVDQU64     (AX)(DX*1), Z6
 	VPMINSB       Z6, Z1, Z1
 	VPMAXSB       Z6, Z3, Z3
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop176
+	JB            loop183
 	VPMINSB       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSB       Z4, Z1, Z1
@@ -10485,7 +10849,7 @@ TEXT ·minMax16AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop177:
+loop184:
 	VMOVDQU64     (AX)(DX*2), Z6
 	VPMINSW       Z6, Z1, Z1
 	VPMAXSW       Z6, Z3, Z3
@@ -10494,7 +10858,7 @@ loop177:
 	VPMAXSW       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop177
+	JB            loop184
 	VPMINSW       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSW       Z4, Z1, Z1
@@ -10540,7 +10904,7 @@ TEXT ·minMax32AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop178:
+loop185:
 	VMOVDQU64     (AX)(DX*4), Z6
 	VPMINSD       Z6, Z1, Z1
 	VPMAXSD       Z6, Z3, Z3
@@ -10555,7 +10919,7 @@ loop178:
 	VPMAXSD       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop178
+	JB            loop185
 	VPMINSD       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSD       Z4, Z1, Z1
@@ -10597,7 +10961,7 @@ TEXT ·minMax64AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop179:
+loop186:
 	VMOVDQU64     (AX)(DX*8), Z6
 	VPMINSQ       Z6, Z1, Z1
 	VPMAXSQ       Z6, Z3, Z3
@@ -10612,7 +10976,7 @@ loop179:
 	VPMAXSQ       Z6, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop179
+	JB            loop186
 	VPMINSQ       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSQ       Z4, Z1, Z1
@@ -10653,14 +11017,14 @@ TEXT ·sum8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop180:
+loop187:
 	VMOVDQU64     (AX)(DX*1), Z4
 	VPXORQ        Z4, Z3, Z4
 	VPSADBW       Z4, Z0, Z4
 	VPADDQ        Z4, Z1, Z1
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop180
+	JB            loop187
 	VPADDQ        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y5
 	VPADDQ        Z5, Z1, Z1
@@ -10692,7 +11056,7 @@ TEXT ·sum16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop181:
+loop188:
 	VPMOVSXWQ     (AX)(DX*2), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXWQ     16(AX)(DX*2), Z4
@@ -10703,7 +11067,7 @@ loop181:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop181
+	JB            loop188
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -10732,7 +11096,7 @@ TEXT ·sum32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop182:
+loop189:
 	VPMOVSXDQ     (AX)(DX*4), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXDQ     32(AX)(DX*4), Z4
@@ -10743,7 +11107,7 @@ loop182:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop182
+	JB            loop189
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -10772,7 +11136,7 @@ TEXT ·sum64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop183:
+loop190:
 	VMOVDQU64     (AX)(DX*8), Z4
 	VPADDQ        Z4, Z1, Z1
 	VMOVDQU64     64(AX)(DX*8), Z4
@@ -10783,7 +11147,7 @@ loop183:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop183
+	JB            loop190
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -10820,7 +11184,7 @@ TEXT ·sumWhere8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop184:
+loop191:
 	VMOVDQU64     (AX)(BX*1), Z5
 	VMOVDQU64     (CX)(BX*1), Z6
 	VPSUBB        Z6, Z0, Z6
@@ -10830,7 +11194,7 @@ loop184:
 	VPADDQ        Z5, Z2, Z2
 	ADDQ          $0x40, BX
 	CMPQ          BX, DX
-	JB            loop184
+	JB            loop191
 	VPADDQ        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y7
 	VPADDQ        Z7, Z2, Z2
@@ -10867,7 +11231,7 @@ TEXT ·sumWhere16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop185:
+loop192:
 	VPMOVSXWQ     (AX)(BX*2), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -10890,7 +11254,7 @@ loop185:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop185
+	JB            loop192
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -10924,7 +11288,7 @@ TEXT ·sumWhere32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop186:
+loop193:
 	VPMOVSXDQ     (AX)(BX*4), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -10947,7 +11311,7 @@ loop186:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop186
+	JB            loop193
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -10981,7 +11345,7 @@ TEXT ·sumWhere64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop187:
+loop194:
 	VMOVDQU64     (AX)(BX*8), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -11004,7 +11368,7 @@ loop187:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop187
+	JB            loop194
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -11038,7 +11402,7 @@ TEXT ·hash8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop188:
+loop195:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11073,7 +11437,7 @@ loop188:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop188
+	JB        loop195
 	VZEROUPPER
 	RET
 
@@ -11098,7 +11462,7 @@ TEXT ·hash16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop189:
+loop196:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11133,7 +11497,7 @@ loop189:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop189
+	JB        loop196
 	VZEROUPPER
 	RET
 
@@ -11158,7 +11522,7 @@ TEXT ·hash32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop190:
+loop197:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11193,7 +11557,7 @@ loop190:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop190
+	JB        loop197
 	VZEROUPPER
 	RET
 
@@ -11218,7 +11582,7 @@ TEXT ·hash64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop191:
+loop198:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11253,7 +11617,7 @@ loop191:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop191
+	JB        loop198
 	VZEROUPPER
 	RET
 
@@ -11278,7 +11642,7 @@ TEXT ·hashInto8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop192:
+loop199:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11317,7 +11681,7 @@ loop192:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop192
+	JB        loop199
 	VZEROUPPER
 	RET
 
@@ -11342,7 +11706,7 @@ TEXT ·hashInto16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop193:
+loop200:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11381,7 +11745,7 @@ loop193:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop193
+	JB        loop200
 	VZEROUPPER
 	RET
 
@@ -11406,7 +11770,7 @@ TEXT ·hashInto32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop194:
+loop201:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11445,7 +11809,7 @@ loop194:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop194
+	JB        loop201
 	VZEROUPPER
 	RET
 
@@ -11470,7 +11834,7 @@ TEXT ·hashInto64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop195:
+loop202:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11509,7 +11873,7 @@ loop195:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop195
+	JB        loop202
 	VZEROUPPER
 	RET
 
@@ -11538,7 +11902,7 @@ TEXT ·runningSumAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop196:
+loop203:
 	VPADDQ    (AX)(DX*8), Z1, Z4
 	VALIGNQ   $0x07, Z2, Z4, Z5
 	VPADDQ    Z5, Z4, Z4
@@ -11585,7 +11949,7 @@ loop196:
 	VPADDQ    Z5, Z0, Z0
 	ADDQ      $0x20, DX
 	CMPQ      DX, CX
-	JB        loop196
+	JB        loop203
 	VMOVQ     X0, AX
 	MOVQ      AX, first+16(FP)
 	VZEROUPPER
@@ -11613,7 +11977,7 @@ TEXT ·findPairAVX512(SB), NOSPLIT, $0-32
 	XORL         BX, BX
 	LEAQ         -64(DX), SI
 
-loop197:
+loop204:
 	MOVQ     DX, DI
 	SUBQ     BX, DI
 	MOVL     $0x00000040, SI
@@ -11627,17 +11991,17 @@ loop197:
 	KANDQ    K2, K1, K1
 	KMOVQ    K1, SI
 	TZCNTQ   SI, SI
-	JCC      hit198
+	JCC      hit205
 	ADDQ     $0x40, BX
 	CMPQ     BX, DX
-	JB       loop197
+	JB       loop204
 	MOVQ     $-1, SI
-	JMP      done199
+	JMP      done206
 
-hit198:
+hit205:
 	ADDQ BX, SI
 
-done199:
+done206:
 	MOVQ SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -11709,9 +12073,9 @@ TEXT ·snappyAVX512(SB), NOSPLIT, $576-32
 	LEAQ         -128(CX)(SI*1), SI
 	SUBQ         $0x40, DI
 
-window200:
+window207:
 	CMPQ          CX, SI
-	JHI           done201
+	JHI           done208
 	VMOVDQU64     (CX), Z13
 	VPTESTNMB     Z0, Z13, K5
 	VPERMB        snappySizes<>+0(SB), Z13, Z14
@@ -11735,7 +12099,7 @@ window200:
 	VPERMB        Z14, Z15, Z14
 	VPCMPUD       $0x01, Z14, Z15, K5
 	TESTQ         R8, R8
-	JZ            done201
+	JZ            done208
 	VPADDB        Z12, Z15, Z14
 	VPERMB        Z13, Z14, Z13
 	VPANDQ        Z13, Z10, Z14
@@ -11767,21 +12131,21 @@ window200:
 	VALIGND       $0x0f, Z13, Z13, Z16
 	VMOVD         X16, R9
 	CMPQ          R9, DI
-	JGT           done201
+	JGT           done208
 	VPSUBD        Z4, Z15, Z16
 	VPCMPUD       $0x02, Z16, Z14, K7, K5
 	KORTESTW      K5, K5
-	JNZ           done201
+	JNZ           done208
 	VPCMPUD       $0x02, Z9, Z15, K7, K6
 	VMOVDQU64     Z8, Z16
 	VPMINUD       Z15, Z16, K7, Z16
 	VPCMPUD       $0x01, Z17, Z16, K5
 	KORTESTW      K5, K5
-	JNZ           general202
+	JNZ           general209
 	KMOVW         K6, R10
 	POPCNTL       R10, R10
 	CMPL          R10, $0x08
-	JCC           general202
+	JCC           general209
 	VMOVDQU64     Z15, Z13
 	VPSUBD        Z15, Z14, K7, Z13
 	VPBROADCASTQ  CX, Z16
@@ -11863,9 +12227,9 @@ window200:
 	VMOVDQU       (DX), X13
 	MOVL          188(BX), DX
 	VMOVDQU       X13, (AX)(DX*1)
-	JMP           copied203
+	JMP           copied210
 
-general202:
+general209:
 	KANDNW        K7, K6, K5
 	VMOVDQA32.Z   Z15, K6, Z16
 	VMOVDQU64     Z15, Z18
@@ -12021,12 +12385,12 @@ general202:
 	MOVL          380(BX), DX
 	VMOVDQU64     Z13, -64(AX)(DX*1)
 
-copied203:
+copied210:
 	MOVQ R9, DX
 	ADDQ R8, CX
-	JMP  window200
+	JMP  window207
 
-done201:
+done208:
 	MOVQ in+8(FP), AX
 	MOVQ 8(AX), AX
 	SUBQ AX, CX

@@ -55,6 +55,9 @@ func (h *Handle) Use(source Source) {
 	h.source = source
 }
 
+// Size is that of the file.
+func (h *Handle) Size() int64 { return h.source.Identity.Size }
+
 // ReadAt implements [io.ReaderAt].
 func (h *Handle) ReadAt(out []byte, offset int64) (int, error) {
 	if h.file == nil {

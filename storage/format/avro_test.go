@@ -8,6 +8,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/storage/datafile/filetest"
 )
 
 func sized(text string) string { return varints(int64(len(text))) + text }
@@ -36,8 +37,8 @@ var unionsRows = varints(0, 7, 0) + "\x00\x00\xc0\x3f" + varints(1) + sized("x")
 	varints(1, 1) + "\x00\x00\x00\x00\x00\x00\x04\x40" + varints(2, 1, 0) + "\x01\x00" + varints(4) + sized("")
 
 func TestUnionsAndLogicalTypesAreReadAsSparkDoes(t *testing.T) {
-	f, file := formatWith("avro", nil), newMemoryFile(container(unionsSchema, 2, unionsRows))
-	opened := must(f.Open(file.source()))
+	f, file := formatWith("avro", nil), filetest.New(container(unionsSchema, 2, unionsRows))
+	opened := must(f.Open(file.Source()))
 	expectSame(t, "types", opened.Fields(), []types.Field{
 		field("whole", types.Int64), field("real", types.Float64), field("either", types.Struct(field("member0", types.String), field("member1", types.String))),
 		field("suits", types.Array(types.String)), field("price", types.Decimal(4, 1)), field("seen", types.Timestamp), field("odd", types.String),
@@ -55,7 +56,7 @@ func TestUnionsAndLogicalTypesAreReadAsSparkDoes(t *testing.T) {
 func TestOldSparksCalendarIsConverted(t *testing.T) {
 	for version, want := range map[string]types.Day{"2.4.8": datetime.Date(1, 1, 1), "3.5.0": datetime.Date(0, 12, 30)} {
 		data := container(`{"type": "int", "logicalType": "date"}`, 1, varints(-719_164), "org.apache.spark.version", version)
-		expectSame(t, version, must(reading{}.of(formatWith("avro", nil), newMemoryFile(data)))[0][0], want)
+		expectSame(t, version, must(reading{}.of(formatWith("avro", nil), filetest.New(data)))[0][0], want)
 	}
 }
 
@@ -80,7 +81,7 @@ func TestAvroRefusals(t *testing.T) {
 func TestAGivenSchemaHasAliasesAndDefaults(t *testing.T) {
 	const inner = `{"type": "record", "name": "inner", "fields": [{"name": "x", "type": "int"}%s]}`
 	const row = `{"type": "record", "name": "row", "fields": [{"name": "inner", "type": ` + inner + `}, %s]}`
-	file := newMemoryFile(container(fmt.Sprintf(row, "", `{"name": "old", "type": "int"}`), 1, varints(1, 2)))
+	file := filetest.New(container(fmt.Sprintf(row, "", `{"name": "old", "type": "int"}`), 1, varints(1, 2)))
 	given := `{"name": "new", "type": "long", "aliases": ["older", "old"]}, {"name": "label", "type": "string", "default": "none"},
 		{"name": "count", "type": ["int", "null"], "default": 3}, {"name": "note", "type": ["null", "string"], "default": null}`
 	f := formatWith("avro", nil, "avroschema", fmt.Sprintf(row, "", given))

@@ -2,6 +2,8 @@ package format
 
 import (
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -11,9 +13,15 @@ import (
 
 // binaryProperties are, for each format, the table properties that Hive reads as options.
 var binaryProperties = map[string][]string{
-	"parquet": {"parquet.compression"},
+	"parquet": {"parquet.compression", "parquet.bloom.filter.enabled", "parquet.bloom.filter.fpp"},
 	"orc":     {"orc.compress", "orc.row.index.stride", "orc.force.positional.evolution"},
 	"avro":    {"avro.output.codec", "avro.schema.literal", "avro.schema.url"},
+}
+
+// isBinaryProperty goes by what comes before the name of a column.
+func isBinaryProperty(format, key string) bool {
+	name, _, _ := strings.Cut(key, "#")
+	return slices.Contains(binaryProperties[format], name)
 }
 
 // tryEncoder makes an option that is wrong fail now, and not at the first insert.

@@ -15,6 +15,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/sql/vector/vectortest"
 	"github.com/emberhouse/emberhouse/storage/cache"
+	"github.com/emberhouse/emberhouse/storage/datafile/filetest"
 )
 
 var compressions = map[string][]string{
@@ -80,7 +81,7 @@ func TestFilesKnowTypesThatTheFormatLacks(t *testing.T) {
 	for name := range compressions {
 		f := formatWith(name, nil)
 		file := written(f, columnsOf(vectors...), vectors...)
-		expectSame(t, name, ownColumns(must(f.Open(file.source()))), columnsOf(vectors...))
+		expectSame(t, name, ownColumns(must(f.Open(file.Source()))), columnsOf(vectors...))
 		for i, got := range must(reading{}.of(f, file)) {
 			expectSame(t, name, got, vectors[i].Values())
 		}
@@ -97,16 +98,16 @@ func TestLargeFilesHavePartsAndAreCached(t *testing.T) {
 	for name := range compressions {
 		f := formatWith(name, cache.New(memory.NewBudget(1<<30)))
 		file := written(f, columnsOf(vectors...), vectors...)
-		if parts := must(f.Open(file.source())).Parts(); len(parts) < 2 {
+		if parts := must(f.Open(file.Source())).Parts(); len(parts) < 2 {
 			t.Errorf("%s has parts %v", name, parts)
 		}
 		last := must(reading{keep: func(row int) bool { return row == rows-1 }}.of(f, file))
 		expectSame(t, name, last, [][]any{want[0][rows-1:], want[1][rows-1:]})
 		for _, isWarm := range []bool{false, true} {
-			file.read.Store(0)
+			file.Read.Store(0)
 			got := must(reading{request: catalog.ScanRequest{UseCache: true}}.of(f, file))
-			if !slices.EqualFunc(got, want, slices.Equal) || isWarm != (file.read.Load() == 0) {
-				t.Errorf("%s differs, or read %d bytes", name, file.read.Load())
+			if !slices.EqualFunc(got, want, slices.Equal) || isWarm != (file.Read.Load() == 0) {
+				t.Errorf("%s differs, or read %d bytes", name, file.Read.Load())
 			}
 		}
 	}
@@ -138,8 +139,8 @@ func TestDriftedColumnsAreMatched(t *testing.T) {
 // readDamaged fails unless the file reads, or is refused by name. A panic fails too.
 func readDamaged(t *testing.T, name string, data []byte) error {
 	t.Helper()
-	f, file := formatWith(name, nil), newMemoryFile(data)
-	opened, err := f.Open(file.source())
+	f, file := formatWith(name, nil), filetest.New(data)
+	opened, err := f.Open(file.Source())
 	if err == nil {
 		parts, columns := opened.Parts(), ownColumns(opened)
 		if len(parts) == 0 || len(parts) > 20 || slices.ContainsFunc(parts, func(p Part) bool { return p.Rows > 1<<12 }) {
@@ -180,7 +181,7 @@ func damageable(name string) (files [][]byte) {
 		source := vectortest.NewSource(seed)
 		source.Nulls = 0.1
 		v := vector.Of(sqlType, randomValues(source, sqlType, 45)...)
-		files = append(files, written(formatWith(name, nil, options...), columnsOf(v), v).data)
+		files = append(files, written(formatWith(name, nil, options...), columnsOf(v), v).Data)
 	}
 	if name == "orc" {
 		return append(files, hiveFile(), timestampFile("America/Los_Angeles"))

@@ -5,40 +5,14 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sync/atomic"
 	"testing"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
-	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/cache"
+	"github.com/emberhouse/emberhouse/storage/datafile/filetest"
 )
-
-// A memoryFile counts the bytes that are read from it.
-type memoryFile struct {
-	data     []byte
-	identity vfs.Identity
-	read     atomic.Int64
-}
-
-var lastInode atomic.Uint64
-
-func newMemoryFile(data []byte) *memoryFile {
-	return &memoryFile{data: data, identity: vfs.Identity{Inode: lastInode.Add(1), Size: int64(len(data))}}
-}
-
-func (f *memoryFile) ReadAt(out []byte, offset int64) (int, error) {
-	f.read.Add(int64(len(out)))
-	return bytes.NewReader(f.data).ReadAt(out, offset)
-}
-
-func (f *memoryFile) Close() error           { return nil }
-func (f *memoryFile) Identity() vfs.Identity { return f.identity }
-
-func (f *memoryFile) source() Source {
-	return Source{Name: "the.file", Identity: f.identity, Open: func() (vfs.File, error) { return f, nil }}
-}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -65,12 +39,12 @@ func columnsOf(vectors ...*vector.Vector) []Column {
 	return columns
 }
 
-func written(f Format, columns []Column, vectors ...*vector.Vector) *memoryFile {
+func written(f Format, columns []Column, vectors ...*vector.Vector) *filetest.File {
 	var out bytes.Buffer
 	encoder := must(f.NewEncoder(&out, columns, Resources{Threads: 2}))
 	must(0, encoder.Write(vector.Batch{Len: vectors[0].Len, Columns: vectors}))
 	must(0, encoder.Close())
-	return newMemoryFile(out.Bytes())
+	return filetest.New(out.Bytes())
 }
 
 // A reading is how a file is scanned. The zero value reads all of its own columns.
@@ -89,8 +63,8 @@ func ownColumns(file File) (columns []Column) {
 }
 
 // of returns the boxed rows of each column.
-func (r reading) of(f Format, data *memoryFile) ([][]any, error) {
-	file, err := f.Open(data.source())
+func (r reading) of(f Format, data *filetest.File) ([][]any, error) {
+	file, err := f.Open(data.Source())
 	if err != nil {
 		return nil, err
 	}

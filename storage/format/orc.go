@@ -64,7 +64,7 @@ type orcFile struct {
 	byPosition bool
 }
 
-func (f orcFile) Parts() []Part { return countedParts(f.File.Parts()) }
+func (f orcFile) Parts() []Part { return countedParts(f.PartSizes()) }
 
 func (f orcFile) Project(columns []Column) (Projection, error) {
 	return f.File.Project(columns, f.byPosition)

@@ -13,6 +13,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/sql/vector/vectortest"
+	"github.com/emberhouse/emberhouse/storage/datafile/filetest"
 	"github.com/emberhouse/emberhouse/storage/orc/layout"
 	"github.com/emberhouse/emberhouse/storage/summary"
 )
@@ -63,7 +64,7 @@ func hiveFile() []byte {
 }
 
 func TestOldHiveFilesAreReadByPosition(t *testing.T) {
-	f, file := formatWith("orc", nil), newMemoryFile(hiveFile())
+	f, file := formatWith("orc", nil), filetest.New(hiveFile())
 	got := must(reading{}.of(f, file))
 	expectSame(t, "own columns", got, [][]any{
 		{datetime.Date(1, 1, 1), datetime.Date(1582, 10, 4)}, {"ab", "c"},
@@ -84,7 +85,7 @@ func timestampFile(zone string) []byte {
 func TestTimestampsKeepTheirWritersClock(t *testing.T) {
 	want := []any{time.Date(2015, 1, 1, 12, 0, 0, 0, time.UTC).UnixMicro(), time.Date(2015, 7, 1, 12, 0, 0, 5e8, time.UTC).UnixMicro()}
 	for _, zone := range []string{"America/Los_Angeles", "US/Eastern", "PST"} {
-		expectSame(t, zone, must(reading{}.of(formatWith("orc", nil), newMemoryFile(timestampFile(zone))))[0], want)
+		expectSame(t, zone, must(reading{}.of(formatWith("orc", nil), filetest.New(timestampFile(zone))))[0], want)
 	}
 }
 
@@ -104,7 +105,7 @@ func TestStatisticsEncloseEveryRowGroup(t *testing.T) {
 	for seed := range 10 {
 		for _, sqlType := range storableTypes {
 			v := vector.Of(sqlType, randomValues(vectortest.NewSource(seed), sqlType, rows)...)
-			projection := must(must(f.Open(written(f, columnsOf(v), v).source())).Project(columnsOf(v)))
+			projection := must(must(f.Open(written(f, columnsOf(v), v).Source())).Project(columnsOf(v)))
 			expectEnclosed(t, projection.Summary(nil, 0, 0), v)
 			zones := projection.(Index).Zones(0, 0)
 			expectSame(t, "zones", len(zones), rows/groupRows)

@@ -48,7 +48,7 @@ func TableOptions(name string, options, properties map[string]string, isManaged 
 	}
 	maps.Copy(all, options)
 	for key, value := range properties {
-		if IsPositional(name) && name != "csv" && hivetext.IsProperty(key) || slices.Contains(binaryProperties[name], key) {
+		if IsPositional(name) && name != "csv" && hivetext.IsProperty(key) || isBinaryProperty(name, key) {
 			all[key] = value
 		}
 	}

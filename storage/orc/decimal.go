@@ -21,14 +21,16 @@ func (d *decoder) openDecimals() source {
 		if err != nil {
 			return nil, err
 		}
-		v, short := vector.New[int64](a, d.node.Type, n)
-		clear(short)
-		done, err := digits.ShortVarints(a, short, d.wanted)
-		if err != nil || done == n && rescaleShort(short, scales, int64(v.Type.Scale)) {
+		want := int64(d.node.Type.Scale)
+		least, greatest := kernel.MinMax(scales)
+		v, done, err := shortDigits(a, digits, d.node.Type, n)
+		if err != nil || done == n && least == want && greatest == want {
 			return v, err
 		}
-		v = vector.Resize(a, v, 16)
-		v.Bounded = false
+		if v = resized(a, v, 8); done == n && rescaleShort(vector.Stored[int64](v), scales, least, greatest, want) {
+			return v, nil
+		}
+		v = resized(a, v, 16)
 		wide := vector.Stored[decimal.Int128](v)
 		if err := digits.WideVarints(wide[done:]); err != nil {
 			return nil, err
@@ -37,12 +39,27 @@ func (d *decoder) openDecimals() source {
 	}
 }
 
-// rescaleShort reports false, and changes nothing, unless every result surely fits 64 bits.
-func rescaleShort(values, scales []int64, want int64) bool {
-	least, greatest := kernel.MinMax(scales)
-	if least == want && greatest == want {
-		return true
+// shortDigits returns n values, of which it has read those before the first that takes more than eight bytes.
+func shortDigits(a *vector.Arena, digits *stream.Reader, t types.Type, n int) (v *vector.Vector, done int, err error) {
+	v, narrow := vector.New[int32](a, t, n)
+	if done, err = stream.ShortVarints(digits, narrow); err != nil || done == n {
+		return v, done, err
 	}
+	v = resized(a, v, 8)
+	more, err := stream.ShortVarints(digits, vector.Stored[int64](v)[done:])
+	return v, done + more, err
+}
+
+// resized returns wider values that may be changed.
+func resized(a *vector.Arena, v *vector.Vector, width int) *vector.Vector {
+	v = vector.Resize(a, v, width)
+	v.Bounded = false
+	return v
+}
+
+// rescaleShort reports false, and changes nothing, unless every result surely fits 64 bits.
+// It is given the bounds of the scales.
+func rescaleShort(values, scales []int64, least, greatest, want int64) bool {
 	if greatest > want || least < want-types.MaxInt64Precision {
 		return false
 	}

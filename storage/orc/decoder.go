@@ -31,8 +31,6 @@ type decoder struct {
 	streams    []stream.Seeker
 	children   []*decoder
 	dictionary datafile.Dictionary
-	// wanted are the next values that matter. The others may come out as anything.
-	wanted vector.Selection
 }
 
 // A source returns the next n of some values.
@@ -90,14 +88,6 @@ func (d *decoder) openIntegers(kind layout.StreamKind, sign stream.Sign) *stream
 func indexed[S stream.Seeker](d *decoder, s S) S {
 	d.streams = append(d.streams, s)
 	return s
-}
-
-// nextOnly is next for a root, when only some of the rows will be looked at.
-func (d *decoder) nextOnly(a *vector.Arena, n int, rows vector.Selection) (*vector.Vector, error) {
-	if column := d.children[0]; d.present == nil && column.present == nil { // So rows and values are the same.
-		column.wanted = rows
-	}
-	return d.next(a, n)
 }
 
 // next returns the next n rows.

@@ -15,9 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
-	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/datafile"
 	"github.com/emberhouse/emberhouse/storage/drift"
@@ -26,55 +24,39 @@ import (
 
 // The cache keeps metadata under these part numbers.
 const (
-	tailPart = -1 - iota
-	directoryPart
+	directoryPart = datafile.MetadataPart - 1 - iota
 	indexPart
 	zonesPart
 )
 
 const (
-	// partRows is about the size of a part, where a row index lets one start.
-	partRows = 30 * vector.DefaultBatchSize
-	// unindexedPartRows is far larger, since such a part is reached by decoding all that comes before it.
-	unindexedPartRows = 32 * partRows
-	// maxParts bounds what a footer that claims trillions of rows can make us allocate.
-	maxParts = 1 << 20
+	// unindexedPartRows is far larger than usual, since such a part is reached by decoding all that comes before it.
+	unindexedPartRows = 32 * datafile.PartRows
 	// metadataGrowth is about how much larger metadata is in memory than decompressed.
 	metadataGrowth = 6
 )
 
 // File is a file's metadata. It is safe for concurrent use.
 type File struct {
-	source datafile.Source
-	cache  *cache.Cache
+	*datafile.File
 	*contents
 }
 
 type contents struct {
 	tail  *layout.Tail
 	names *drift.Index
-	parts []part
 }
-
-// A part is some rows of one stripe, counted from its start.
-type part struct{ stripe, start, rows int }
 
 // Open reads a file's tail, unless the cache has it. The cache may be nil.
 func Open(source datafile.Source, c *cache.Cache) (*File, error) {
-	f := &File{source: source, cache: c}
-	var err error
-	if f.contents, err = cache.Load(c, cache.Key{File: source.Identity, Part: tailPart, Column: "ORC"}, f.readContents); err != nil {
-		return nil, f.explain(err)
-	}
-	return f, nil
+	file, found, err := datafile.Open(source, c, "ORC", readContents)
+	return &File{file, found}, err
 }
 
-func (f *File) readContents() (c *contents, size int, err error) {
-	handle := datafile.NewHandle(f.source)
-	defer handle.Close()
+func readContents(handle *datafile.Handle) (c *contents, parts []datafile.Part, size int, err error) {
 	c = &contents{}
-	if c.tail, err = layout.ReadTail(handle, f.source.Identity.Size); err != nil {
-		return nil, 0, err
+	if c.tail, err = layout.ReadTail(handle, handle.Size()); err != nil {
+		return nil, nil, 0, err
 	}
 	ids := make([]int32, len(c.tail.Root.Children))
 	for i, column := range c.tail.Root.Children {
@@ -84,15 +66,13 @@ func (f *File) readContents() (c *contents, size int, err error) {
 	for stripe, described := range c.tail.Stripes {
 		step := unindexedPartRows
 		if groupRows := c.groupRows(stripe); groupRows > 0 {
-			step = max(partRows/groupRows, 1) * groupRows
+			step = max(datafile.PartRows/groupRows, 1) * groupRows
 		}
-		for start := 0; start < int(described.Rows); start += step {
-			if c.parts = append(c.parts, part{stripe, start, min(step, int(described.Rows)-start)}); len(c.parts) > maxParts {
-				return nil, 0, sqlerr.New(sqlerr.ProgramLimitExceeded, "it has more than the limit of %d rows or %d stripes", maxParts*partRows, maxParts)
-			}
+		for start, rows := 0, int(described.Rows); start < rows && err == nil; start += step {
+			parts, err = datafile.AppendPart(parts, datafile.Part{Group: stripe, Start: start, Rows: min(step, rows-start)})
 		}
 	}
-	return c, c.tail.Size * metadataGrowth, nil
+	return c, parts, c.tail.Size * metadataGrowth, err
 }
 
 // groupRows is the size of a stripe's row groups, or zero if it has no index that is of use.
@@ -105,15 +85,6 @@ func (c *contents) groupRows(stripe int) int {
 
 // Fields returns the file's own columns.
 func (f *File) Fields() []types.Field { return f.tail.Root.Type.Fields }
-
-// Parts returns the number of rows in each part. None is empty.
-func (f *File) Parts() []int {
-	rows := make([]int, len(f.parts))
-	for i, p := range f.parts {
-		rows[i] = p.rows
-	}
-	return rows
-}
 
 // Projection is some columns of one file. One that the file lacks is NULL. It is safe for concurrent use.
 type Projection struct {
@@ -133,7 +104,7 @@ func (f *File) Project(columns []drift.Column, byPosition bool) (*Projection, er
 	}
 	bindings, err := names.Bind(columns)
 	if err != nil {
-		return nil, f.explain(err)
+		return nil, f.Explain(err)
 	}
 	return &Projection{f, bindings}, nil
 }
@@ -141,14 +112,14 @@ func (f *File) Project(columns []drift.Column, byPosition bool) (*Projection, er
 // IsCached reports whether the cache has any of the columns of a part.
 func (p *Projection) IsCached(part int) bool {
 	return slices.ContainsFunc(p.columns, func(b *drift.Binding) bool {
-		return p.file.cache.Has(cache.Key{File: p.file.source.Identity, Part: part, Column: b.Key})
+		return p.file.Cache.Has(p.file.Key(part, b.Key))
 	})
 }
 
 // directory returns a stripe's footer, which is always cached.
 func (f *File) directory(handle io.ReaderAt, stripe int) (*layout.Directory, error) {
-	key := cache.Key{File: f.source.Identity, Part: directoryPart, Column: strconv.Itoa(stripe)}
-	return cache.Load(f.cache, key, func() (*layout.Directory, int, error) {
+	key := f.Key(directoryPart, strconv.Itoa(stripe))
+	return cache.Load(f.Cache, key, func() (*layout.Directory, int, error) {
 		directory, err := f.tail.ReadDirectory(handle, stripe)
 		if err != nil {
 			return nil, 0, err
@@ -159,8 +130,8 @@ func (f *File) directory(handle io.ReaderAt, stripe int) (*layout.Directory, err
 
 // rowGroups returns a column's row index in a stripe, which is always cached. It may lack entries.
 func (f *File) rowGroups(handle io.ReaderAt, stripe int, node *layout.Node) ([]layout.RowGroup, error) {
-	key := cache.Key{File: f.source.Identity, Part: indexPart, Column: strconv.Itoa(stripe) + " " + strconv.Itoa(node.Column)}
-	return cache.Load(f.cache, key, func() ([]layout.RowGroup, int, error) {
+	key := f.Key(indexPart, strconv.Itoa(stripe)+" "+strconv.Itoa(node.Column))
+	return cache.Load(f.Cache, key, func() ([]layout.RowGroup, int, error) {
 		directory, err := f.directory(handle, stripe)
 		if err != nil {
 			return nil, 0, err
@@ -172,5 +143,3 @@ func (f *File) rowGroups(handle io.ReaderAt, stripe int, node *layout.Node) ([]l
 		return index.Groups, size * metadataGrowth, nil
 	})
 }
-
-func (f *File) explain(err error) error { return f.source.Explain("ORC", err) }

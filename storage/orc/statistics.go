@@ -27,7 +27,7 @@ const clockSlack = 2 * types.MicrosPerHour
 
 // Summary describes the projection's column i in the stripe of a part.
 func (p *Projection) Summary(_ *vector.Arena, i, part int) summary.Column {
-	b, tail, stripe := p.columns[i], p.file.tail, p.file.parts[part].stripe
+	b, tail, stripe := p.columns[i], p.file.tail, p.file.Parts[part].Group
 	rows := int64(tail.Stripes[stripe].Rows)
 	if b.IsMissing() {
 		return summary.Column{Rows: rows, Nulls: rows}
@@ -42,21 +42,21 @@ func (p *Projection) Summary(_ *vector.Arena, i, part int) summary.Column {
 // Zones describes the projection's column i in each row group of a part, if it has several.
 // A damaged index gives none: it is reported if reading needs it.
 func (p *Projection) Zones(i, part int) []summary.Column {
-	b, f, where := p.columns[i], p.file, p.file.parts[part]
-	groupRows := f.groupRows(where.stripe)
-	if b.IsMissing() || groupRows == 0 || where.rows <= groupRows {
+	b, f, where := p.columns[i], p.file, p.file.Parts[part]
+	groupRows := f.groupRows(where.Group)
+	if b.IsMissing() || groupRows == 0 || where.Rows <= groupRows {
 		return nil
 	}
-	key := cache.Key{File: f.source.Identity, Part: zonesPart, Column: strconv.Itoa(part) + " " + b.Key}
-	zones, _ := cache.Load(f.cache, key, func() (zones []summary.Column, size int, err error) {
-		handle := datafile.NewHandle(f.source)
+	key := f.Key(zonesPart, strconv.Itoa(part)+" "+b.Key)
+	zones, _ := cache.Load(f.Cache, key, func() (zones []summary.Column, size int, err error) {
+		handle := datafile.NewHandle(f.Source)
 		defer handle.Close()
-		groups, err := f.rowGroups(handle, where.stripe, f.tail.Root.Children[b.Position])
-		if (where.start+where.rows-1)/groupRows >= len(groups) {
+		groups, err := f.rowGroups(handle, where.Group, f.tail.Root.Children[b.Position])
+		if (where.Start+where.Rows-1)/groupRows >= len(groups) {
 			return nil, 0, err
 		}
-		for start := 0; start < where.rows; start += groupRows {
-			zones = append(zones, f.summarize(b, groups[(where.start+start)/groupRows].Statistics, int64(min(groupRows, where.rows-start))))
+		for start := 0; start < where.Rows; start += groupRows {
+			zones = append(zones, f.summarize(b, groups[(where.Start+start)/groupRows].Statistics, int64(min(groupRows, where.Rows-start))))
 		}
 		return zones, summary.SizeOf(zones), nil
 	})

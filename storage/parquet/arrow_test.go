@@ -18,14 +18,15 @@ import (
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/storage/datafile/filetest"
 	"github.com/emberhouse/emberhouse/storage/parquet/write"
 )
 
 // Arrow's implementation is the independent reader and writer in these tests.
 
 // arrowRead returns a leaf of the first row group as "repetition definition value" for each entry.
-func arrowRead[T any](f *memoryFile, leaf int, box func(T) any) []any {
-	group := must(arrowfile.NewParquetReader(bytes.NewReader(f.data))).RowGroup(0)
+func arrowRead[T any](f *filetest.File, leaf int, box func(T) any) []any {
+	group := must(arrowfile.NewParquetReader(bytes.NewReader(f.Data))).RowGroup(0)
 	column, n := must(group.Column(leaf)), must(group.MetaData().ColumnChunk(leaf)).NumValues()
 	var entries []any
 	for int64(len(entries)) < n {
@@ -48,14 +49,14 @@ func TestArrowReadsWhatWeWrite(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	for _, c := range []struct {
 		sqlType types.Type
-		read    func(*memoryFile) []any
+		read    func(*filetest.File) []any
 	}{
-		{types.Bool, func(f *memoryFile) []any { return arrowRead(f, 0, same[bool]) }},
-		{types.Int32, func(f *memoryFile) []any { return arrowRead(f, 0, same[int32]) }},
-		{types.TimestampTZ, func(f *memoryFile) []any { return arrowRead(f, 0, same[int64]) }},
-		{types.Float64, func(f *memoryFile) []any { return arrowRead(f, 0, same[float64]) }},
-		{types.String, func(f *memoryFile) []any { return arrowRead(f, 0, func(b arrow.ByteArray) any { return string(b) }) }},
-		{types.Decimal(38, 0), func(f *memoryFile) []any {
+		{types.Bool, func(f *filetest.File) []any { return arrowRead(f, 0, same[bool]) }},
+		{types.Int32, func(f *filetest.File) []any { return arrowRead(f, 0, same[int32]) }},
+		{types.TimestampTZ, func(f *filetest.File) []any { return arrowRead(f, 0, same[int64]) }},
+		{types.Float64, func(f *filetest.File) []any { return arrowRead(f, 0, same[float64]) }},
+		{types.String, func(f *filetest.File) []any { return arrowRead(f, 0, func(b arrow.ByteArray) any { return string(b) }) }},
+		{types.Decimal(38, 0), func(f *filetest.File) []any {
 			return arrowRead(f, 0, func(b arrow.FixedLenByteArray) any {
 				return decimal.Int128{Hi: int64(binary.BigEndian.Uint64(b)), Lo: binary.BigEndian.Uint64(b[8:])}
 			})
@@ -87,7 +88,7 @@ type foreign[T any] struct {
 	properties             map[string]string
 }
 
-func (f foreign[T]) write(options ...arrow.WriterProperty) *memoryFile {
+func (f foreign[T]) write(options ...arrow.WriterProperty) *filetest.File {
 	var out bytes.Buffer
 	root := must(schema.NewGroupNode("schema", arrow.Repetitions.Required, schema.FieldList{f.node}, -1))
 	w := arrowfile.NewParquetWriter(&out, root, arrowfile.WithWriterProps(arrow.NewWriterProperties(options...)))
@@ -98,7 +99,7 @@ func (f foreign[T]) write(options ...arrow.WriterProperty) *memoryFile {
 		WriteBatch([]T, []int16, []int16) (int64, error)
 	}).WriteBatch(f.values, f.definition, f.repetition))
 	must(0, w.Close())
-	return newMemoryFile(out.Bytes())
+	return filetest.New(out.Bytes())
 }
 
 func leaf(repetition arrow.Repetition, physical arrow.Type, size int, logical schema.LogicalType) schema.Node {
@@ -106,7 +107,7 @@ func leaf(repetition arrow.Repetition, physical arrow.Type, size int, logical sc
 }
 
 // foreignFiles writes values with each encoding, page version and codec. Every third row is NULL.
-func foreignFiles[T any](physical arrow.Type, size int, value func(i int) (T, any), encodings ...arrow.Encoding) (files []*memoryFile, want []any) {
+func foreignFiles[T any](physical arrow.Type, size int, value func(i int) (T, any), encodings ...arrow.Encoding) (files []*filetest.File, want []any) {
 	f := foreign[T]{node: leaf(arrow.Repetitions.Optional, physical, size, schema.NoLogicalType{})}
 	for i := range 900 {
 		stored, boxed := value(i)
@@ -136,9 +137,9 @@ func foreignFiles[T any](physical arrow.Type, size int, value func(i int) (T, an
 	return files, want
 }
 
-func eachForeignFile(visit func(file *memoryFile, want []any)) {
+func eachForeignFile(visit func(file *filetest.File, want []any)) {
 	e := arrow.Encodings
-	visitAll := func(files []*memoryFile, want []any) {
+	visitAll := func(files []*filetest.File, want []any) {
 		for _, file := range files {
 			visit(file, want)
 		}
@@ -158,7 +159,7 @@ func eachForeignFile(visit func(file *memoryFile, want []any)) {
 
 func TestWeReadWhatArrowWrites(t *testing.T) {
 	count := 0
-	eachForeignFile(func(file *memoryFile, want []any) {
+	eachForeignFile(func(file *filetest.File, want []any) {
 		count++
 		got, err := readAll(file)
 		if err != nil {
@@ -177,7 +178,7 @@ func TestLogicalTypesAndOldLayouts(t *testing.T) {
 	oldSpark := map[string]string{"org.apache.spark.version": "2.4.8"}
 	twoLevels := must(schema.NewGroupNodeConverted("a", required, schema.FieldList{leaf(repeated, physical.Int32, -1, schema.NoLogicalType{})}, schema.ConvertedTypes.List, -1))
 	for _, c := range []struct {
-		file    *memoryFile
+		file    *filetest.File
 		sqlType types.Type
 		want    []any
 	}{
@@ -196,7 +197,7 @@ func TestLogicalTypesAndOldLayouts(t *testing.T) {
 		{foreign[int32]{node: twoLevels, values: []int32{1, 2}, definition: []int16{1, 1, 0}, repetition: []int16{0, 1, 0}}.write(), types.Array(types.Int32), []any{[]any{1, 2}, []any{}}},
 		{foreign[int32]{node: leaf(repeated, physical.Int32, -1, schema.NoLogicalType{}), values: []int32{3}, definition: []int16{0, 1}, repetition: []int16{0, 0}}.write(), types.Array(types.Int32), []any{[]any{}, []any{3}}},
 	} {
-		if got := must(c.file.open(nil)).Fields()[0].Type; !got.Equal(c.sqlType) {
+		if got := must(parquet.Open(c.file.Source(), nil)).Fields()[0].Type; !got.Equal(c.sqlType) {
 			t.Errorf("got type %s, want %s", got, c.sqlType)
 		}
 		expectSame(t, c.sqlType.String(), must(readAll(c.file))[0], c.want)

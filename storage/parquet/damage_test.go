@@ -9,29 +9,30 @@ import (
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/storage/datafile/filetest"
 	"github.com/emberhouse/emberhouse/storage/parquet/write"
 )
 
 // readDamaged fails unless the file reads, or is refused by name. A panic fails too.
 func readDamaged(t *testing.T, data []byte) error {
 	t.Helper()
-	file, err := newMemoryFile(data).open(nil)
+	file, err := parquet.Open(filetest.New(data).Source(), nil)
 	if err == nil && file.Rows() < 1<<16 {
 		if projection, err := file.Project(ownColumns(file)); err == nil && len(file.Fields()) > 0 {
 			projection.Statistics(0)
 		}
-		_, err = readAll(newMemoryFile(data))
+		_, err = readAll(filetest.New(data))
 	}
-	if err != nil && (sqlerr.Is(err, sqlerr.InternalError) || !strings.Contains(err.Error(), "test.parquet")) {
+	if err != nil && (sqlerr.Is(err, sqlerr.InternalError) || !strings.Contains(err.Error(), "the.file")) {
 		t.Fatalf("got error %v", err)
 	}
 	return err
 }
 
 func damageable(t testing.TB) (files [][]byte) {
-	eachForeignFile(func(file *memoryFile, _ []any) { files = append(files, file.data) })
+	eachForeignFile(func(file *filetest.File, _ []any) { files = append(files, file.Data) })
 	for _, sqlType := range nestedTypes {
-		files = append(files, written(t, write.Options{}, randomVector(rand.New(rand.NewPCG(9, 9)), sqlType, 20, 20, 5)).data)
+		files = append(files, written(t, write.Options{}, randomVector(rand.New(rand.NewPCG(9, 9)), sqlType, 20, 20, 5)).Data)
 	}
 	return files
 }
@@ -53,7 +54,7 @@ func TestDamageNeverPanics(t *testing.T) {
 }
 
 func TestChecksumsCatchDamage(t *testing.T) {
-	data := written(t, write.Options{}, vector.Of(types.String, "a value that will be damaged")).data
+	data := written(t, write.Options{}, vector.Of(types.String, "a value that will be damaged")).Data
 	data[bytes.Index(data, []byte("will"))] = 'W'
 	if err := readDamaged(t, data); !sqlerr.Is(err, sqlerr.DataException) || !strings.Contains(err.Error(), "checksum") {
 		t.Errorf("got %v", err)

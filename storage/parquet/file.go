@@ -1,7 +1,7 @@
 // Package parquet reads Parquet files into vectors, through the column cache.
 //
 // [Open] gives a [File], which is its parsed footer and holds nothing open. A [Projection] matches
-// the columns that a scan wants to those that the file has. A [Reader] then reads one [Part] after
+// the columns that a scan wants to those that the file has. A [Reader] then reads one part after
 // another, a batch at a time, and decodes a column only when it is asked for.
 //
 // Nothing in a file is trusted. Whatever is wrong with one is an error that names it.
@@ -9,9 +9,7 @@
 package parquet
 
 import (
-	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
-	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/datafile"
 	"github.com/emberhouse/emberhouse/storage/drift"
@@ -20,25 +18,17 @@ import (
 
 // The cache keeps metadata under these part numbers.
 const (
-	footerPart = -1 - iota
-	statisticsPart
+	statisticsPart = datafile.MetadataPart - 1 - iota
 	pagesPart
 	bloomFilterPart
 )
 
-const (
-	// partRows is the size of the parts into which a row group of more than twice as many rows is cut.
-	partRows = 30 * vector.DefaultBatchSize
-	// maxParts bounds what a footer that claims trillions of rows can make us allocate.
-	maxParts = 1 << 20
-	// footerGrowth is about how much larger a footer is in memory than in the file.
-	footerGrowth = 6
-)
+// footerGrowth is about how much larger a footer is in memory than in the file.
+const footerGrowth = 6
 
 // File is a file's metadata. It is safe for concurrent use.
 type File struct {
-	source datafile.Source
-	cache  *cache.Cache
+	*datafile.File
 	*contents
 }
 
@@ -48,63 +38,45 @@ type contents struct {
 	footer *metadata.Footer
 	schema *metadata.Schema
 	names  *drift.Index
-	parts  []Part
-}
-
-// Part is some rows of one row group: the unit of parallel work, and of caching.
-type Part struct {
-	Group int
-	// Start counts from the start of the row group.
-	Start, Rows int
 }
 
 // Open reads a file's footer, unless the cache has it. The cache may be nil.
 func Open(source datafile.Source, c *cache.Cache) (*File, error) {
-	f := &File{source: source, cache: c}
-	var err error
-	if f.contents, err = cache.Load(c, cache.Key{File: source.Identity, Part: footerPart}, f.readContents); err != nil {
-		return nil, f.explain(err)
-	}
-	return f, nil
+	file, found, err := datafile.Open(source, c, "Parquet", readContents)
+	return &File{file, found}, err
 }
 
-func (f *File) readContents() (c *contents, size int, err error) {
-	file, err := f.source.Open()
-	if err != nil {
-		return nil, 0, err
-	}
-	defer file.Close()
-	c = &contents{size: file.Identity().Size}
-	if c.footer, size, err = metadata.ReadFooter(file, c.size); err != nil {
-		return nil, 0, err
+func readContents(handle *datafile.Handle) (c *contents, parts []datafile.Part, size int, err error) {
+	c = &contents{size: handle.Size()}
+	if c.footer, size, err = metadata.ReadFooter(handle, c.size); err != nil {
+		return nil, nil, 0, err
 	}
 	if c.schema, err = metadata.ParseSchema(c.footer); err != nil {
-		return nil, 0, err
+		return nil, nil, 0, err
 	}
 	if err = c.footer.Check(c.schema.Leaves, c.size); err != nil {
-		return nil, 0, err
+		return nil, nil, 0, err
 	}
 	ids := make([]int32, len(c.schema.Columns))
 	for i, column := range c.schema.Columns {
 		ids[i] = column.ID
 	}
 	c.names = drift.NewIndex(metadata.Fields(c.schema.Columns), ids)
-	c.parts, err = cutIntoParts(c.footer.Groups)
-	return c, size * footerGrowth, err
+	parts, err = cutIntoParts(c.footer.Groups)
+	return c, parts, size * footerGrowth, err
 }
 
-func cutIntoParts(groups []metadata.RowGroup) ([]Part, error) {
-	parts := make([]Part, 0, len(groups))
+// cutIntoParts cuts only a row group of more than twice the usual size.
+func cutIntoParts(groups []metadata.RowGroup) (parts []datafile.Part, err error) {
 	for i, group := range groups {
 		for start, rows := 0, int(group.Rows); start < rows; start += parts[len(parts)-1].Rows {
-			if len(parts) == maxParts {
-				return nil, sqlerr.New(sqlerr.ProgramLimitExceeded, "it has more than the limit of %d rows or %d row groups", maxParts*partRows, maxParts)
+			part := datafile.Part{Group: i, Start: start, Rows: rows - start}
+			if part.Rows > 2*datafile.PartRows {
+				part.Rows = datafile.PartRows
 			}
-			part := Part{Group: i, Start: start, Rows: rows - start}
-			if part.Rows > 2*partRows {
-				part.Rows = partRows
+			if parts, err = datafile.AppendPart(parts, part); err != nil {
+				return nil, err
 			}
-			parts = append(parts, part)
 		}
 	}
 	return parts, nil
@@ -112,9 +84,6 @@ func cutIntoParts(groups []metadata.RowGroup) ([]Part, error) {
 
 // Fields returns the file's own columns.
 func (f *File) Fields() []types.Field { return metadata.Fields(f.schema.Columns) }
-
-// Parts returns all of the file's rows, in order. No part is empty. The result must not be changed.
-func (f *File) Parts() []Part { return f.parts }
 
 // Rows is the number of rows in the file.
 func (f *File) Rows() int64 {
@@ -124,5 +93,3 @@ func (f *File) Rows() int64 {
 	}
 	return rows
 }
-
-func (f *File) explain(err error) error { return f.source.Explain("Parquet", err) }

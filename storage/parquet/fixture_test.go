@@ -6,44 +6,17 @@ import (
 	"math"
 	"math/rand/v2"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
-	"github.com/emberhouse/emberhouse/sql/vfs"
-	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/datafile"
+	"github.com/emberhouse/emberhouse/storage/datafile/filetest"
 	"github.com/emberhouse/emberhouse/storage/drift"
 	"github.com/emberhouse/emberhouse/storage/parquet"
 	"github.com/emberhouse/emberhouse/storage/parquet/write"
 )
-
-// A memoryFile counts the bytes that are read from it.
-type memoryFile struct {
-	data     []byte
-	identity vfs.Identity
-	read     atomic.Int64
-}
-
-var lastInode atomic.Uint64
-
-func newMemoryFile(data []byte) *memoryFile {
-	return &memoryFile{data: data, identity: vfs.Identity{Inode: lastInode.Add(1), Size: int64(len(data))}}
-}
-
-func (f *memoryFile) ReadAt(out []byte, offset int64) (int, error) {
-	f.read.Add(int64(len(out)))
-	return bytes.NewReader(f.data).ReadAt(out, offset)
-}
-
-func (f *memoryFile) Close() error           { return nil }
-func (f *memoryFile) Identity() vfs.Identity { return f.identity }
-
-func (f *memoryFile) open(c *cache.Cache) (*parquet.File, error) {
-	return parquet.Open(datafile.Source{Name: "test.parquet", Identity: f.identity, Open: func() (vfs.File, error) { return f, nil }}, c)
-}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -61,7 +34,7 @@ func columnsOf(vectors ...*vector.Vector) []drift.Column {
 	return columns
 }
 
-func written(t testing.TB, options write.Options, vectors ...*vector.Vector) *memoryFile {
+func written(t testing.TB, options write.Options, vectors ...*vector.Vector) *filetest.File {
 	t.Helper()
 	var out bytes.Buffer
 	w := must(write.New(&out, columnsOf(vectors...), options))
@@ -71,7 +44,7 @@ func written(t testing.TB, options write.Options, vectors ...*vector.Vector) *me
 	if err := w.Close(); err != nil {
 		t.Fatal(err)
 	}
-	return newMemoryFile(out.Bytes())
+	return filetest.New(out.Bytes())
 }
 
 func ownColumns(file *parquet.File) []drift.Column {
@@ -91,7 +64,7 @@ func scan(file *parquet.File, columns []drift.Column, options datafile.ReadOptio
 	reader, arena, values, row := parquet.NewReader(options), vector.NewArena(options.Memory), make([][]any, len(columns)), 0
 	defer arena.Free()
 	defer reader.Close()
-	for part := range file.Parts() {
+	for part := range file.Parts {
 		reader.Open(projection, part)
 		for n := must(reader.Next()); n > 0; n = must(reader.Next()) {
 			arena.Reset()
@@ -126,8 +99,8 @@ func checkBounds(v *vector.Vector) {
 
 func everyRow(int) bool { return true }
 
-func readAll(f *memoryFile, columns ...drift.Column) ([][]any, error) {
-	file, err := f.open(nil)
+func readAll(f *filetest.File, columns ...drift.Column) ([][]any, error) {
+	file, err := parquet.Open(f.Source(), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ import (
 // Zones describes the projection's column i in each page of a part, by the file's page index and
 // Bloom filters. One of those that is damaged says nothing, since the rows can be read without it.
 func (p *Projection) Zones(i, part int) (zones []summary.Column) {
-	b, f, where := p.columns[i], p.file, p.file.parts[part]
+	b, f, where := p.columns[i], p.file, p.file.Parts[part]
 	if b.node == nil || b.node.Leaf == nil {
 		return nil
 	}
@@ -47,9 +47,9 @@ func (p *Projection) Zones(i, part int) (zones []summary.Column) {
 
 // readIndex returns the zero value if reading fails.
 func readIndex[T any](f *File, kind, group int, b *binding, read func(*datafile.Window) (T, int, error)) T {
-	key := cache.Key{File: f.source.Identity, Part: kind, Column: strconv.Itoa(group) + " " + b.Key}
-	index, _ := cache.Load(f.cache, key, func() (T, int, error) {
-		handle := datafile.NewHandle(f.source)
+	key := f.Key(kind, strconv.Itoa(group)+" "+b.Key)
+	index, _ := cache.Load(f.Cache, key, func() (T, int, error) {
+		handle := datafile.NewHandle(f.Source)
 		defer handle.Close()
 		return read(&datafile.Window{File: handle, Size: f.size})
 	})

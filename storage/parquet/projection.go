@@ -6,7 +6,6 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
-	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/drift"
 	"github.com/emberhouse/emberhouse/storage/parquet/metadata"
 )
@@ -34,7 +33,7 @@ func (f *File) Project(columns []drift.Column) (*Projection, error) {
 		p.columns[i], err = attach(matched[i], f.schema.Columns)
 	}
 	if err != nil {
-		return nil, f.explain(err)
+		return nil, f.Explain(err)
 	}
 	return p, nil
 }
@@ -42,7 +41,7 @@ func (f *File) Project(columns []drift.Column) (*Projection, error) {
 // IsCached reports whether the cache has any of the columns of a part.
 func (p *Projection) IsCached(part int) bool {
 	return slices.ContainsFunc(p.columns, func(b *binding) bool {
-		return p.file.cache.Has(cache.Key{File: p.file.source.Identity, Part: part, Column: b.Key})
+		return p.file.Cache.Has(p.file.Key(part, b.Key))
 	})
 }
 

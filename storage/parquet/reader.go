@@ -5,7 +5,6 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
-	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/datafile"
 	"github.com/emberhouse/emberhouse/storage/parquet/column"
 	"github.com/emberhouse/emberhouse/storage/parquet/metadata"
@@ -14,23 +13,14 @@ import (
 // Reader reads parts of any files. Its Next, Column and Close are those of a catalog.Reader.
 // It belongs to one goroutine.
 type Reader struct {
-	datafile.Batches
-	options datafile.ReadOptions
-
+	datafile.Place
 	projection *Projection
-	handle     datafile.Handle
-	partIndex  int
-	part       Part
 	cursors    []cursor
 	expected   expectation
 }
 
 // A cursor is the reader's place in one column.
 type cursor struct {
-	// cached is the current part, if it came through the cache. It is sought on first use.
-	cached *cache.Chunk
-	sought bool
-
 	leaves *column.Reader
 	// isOpen says that leaves is in the current row group, or that nested holds all of it.
 	isOpen      bool
@@ -39,18 +29,16 @@ type cursor struct {
 }
 
 // NewReader returns a reader that has no part open.
-func NewReader(options datafile.ReadOptions) *Reader { return &Reader{options: options} }
+func NewReader(options datafile.ReadOptions) *Reader {
+	return &Reader{Place: datafile.Place{Options: options}}
+}
 
-// Open moves to the start of one of the file's [File.Parts]. It reads nothing yet.
+// Open moves to the start of one of the file's parts. It reads nothing yet.
 func (r *Reader) Open(projection *Projection, part int) {
-	next := projection.file.parts[part]
-	carriesOn := projection == r.projection && next.Group == r.part.Group && part > r.partIndex
-	r.handle.Use(projection.file.source)
-	r.projection, r.partIndex, r.part, r.Batches = projection, part, next, r.options.Batches(next.Rows)
-	r.cursors = append(r.cursors, make([]cursor, max(0, len(projection.columns)-len(r.cursors)))...)
-	for i := range r.cursors {
-		c := &r.cursors[i]
-		c.cached, c.sought, c.isOpen = nil, false, c.isOpen && carriesOn
+	carriesOn := r.MoveTo(projection.file.File, part, len(projection.columns)) && projection == r.projection
+	r.projection, r.cursors = projection, append(r.cursors, make([]cursor, max(0, len(projection.columns)-len(r.cursors)))...)
+	for i := 0; i < len(r.cursors) && !carriesOn; i++ {
+		r.cursors[i].isOpen = false
 	}
 }
 
@@ -61,25 +49,24 @@ func (r *Reader) Column(a *vector.Arena, i int, rows vector.Selection) (*vector.
 	if b.node == nil {
 		return vector.NewNulls(a, b.Want, rows.Len(n)), nil
 	}
-	var v *vector.Vector
-	err := r.seekInCache(b, c)
-	switch {
-	case err != nil:
-	case c.cached != nil:
-		v = rows.Apply(a, c.cached.Slice(a, r.Start, n))
-	default:
-		v, err = r.decode(a, b, c, r.part.Start+r.Start, n, rows)
+	v, err := r.Cached(a, i, b.Key, func(scratch *vector.Arena) (*vector.Vector, error) {
+		return r.decode(scratch, b, c, r.Part.Start, r.Part.Rows, vector.Selection{})
+	})
+	if v != nil {
+		return rows.Apply(a, v), nil
+	} else if err == nil {
+		v, err = r.decode(a, b, c, r.Part.Start+r.Start, n, rows)
 	}
 	if err != nil {
 		c.isOpen = false
-		return nil, r.projection.file.explain(fmt.Errorf("column %q: %w", b.node.Name, err))
+		return nil, r.projection.file.Explain(fmt.Errorf("column %q: %w", b.node.Name, err))
 	}
 	return v, nil
 }
 
 // Close releases the reader's file and memory.
 func (r *Reader) Close() {
-	r.handle.Close()
+	r.Handle.Close()
 	for _, c := range r.cursors {
 		if c.leaves != nil {
 			c.leaves.Close()
@@ -89,24 +76,6 @@ func (r *Reader) Close() {
 		}
 	}
 	r.cursors, r.projection = nil, nil
-}
-
-func (r *Reader) seekInCache(b *binding, c *cursor) (err error) {
-	if c.sought || !r.options.UseCache {
-		return nil
-	}
-	c.sought = true
-	file := r.projection.file
-	key := cache.Key{File: file.source.Identity, Part: r.partIndex, Column: b.Key}
-	decode := func(a *vector.Arena, start, n int) (*vector.Vector, error) {
-		return r.decode(a, b, c, r.part.Start+start, n, vector.Selection{})
-	}
-	if b.Want.Layout() == types.LayoutInteger {
-		c.cached, err = file.cache.Integers(key, r.options.Memory, b.Want, r.part.Rows, decode)
-	} else {
-		c.cached, err = file.cache.Chunk(key, r.options.Memory, func(a *vector.Arena) (*vector.Vector, error) { return decode(a, 0, r.part.Rows) })
-	}
-	return err
 }
 
 // decode returns the selected rows among n from start of the row group.
@@ -133,7 +102,7 @@ func (r *Reader) decode(a *vector.Arena, b *binding, c *cursor, start, n int, ro
 // openColumn moves a cursor to the current row group.
 func (r *Reader) openColumn(b *binding, c *cursor) error {
 	if c.leaves == nil {
-		c.leaves = column.NewReader(r.options.Memory)
+		c.leaves = column.NewReader(r.Options.Memory)
 	}
 	c.isOpen = true
 	r.expect()
@@ -142,7 +111,7 @@ func (r *Reader) openColumn(b *binding, c *cursor) error {
 		return nil
 	}
 	if c.nestedArena == nil {
-		c.nestedArena = vector.NewSparseArena(r.options.Memory)
+		c.nestedArena = vector.NewSparseArena(r.Options.Memory)
 	}
 	c.nestedArena.Reset()
 	var err error
@@ -156,8 +125,8 @@ func (r *Reader) openColumn(b *binding, c *cursor) error {
 	return err
 }
 
-func (r *Reader) group() *metadata.RowGroup { return &r.projection.file.footer.Groups[r.part.Group] }
+func (r *Reader) group() *metadata.RowGroup { return &r.projection.file.footer.Groups[r.Part.Group] }
 
 func (r *Reader) openLeaf(c *cursor, leaf *metadata.Node) {
-	c.leaves.Open(&r.handle, r.projection.file.size, leaf, &r.group().Columns[leaf.Index].Chunk)
+	c.leaves.Open(&r.Handle, r.projection.file.size, leaf, &r.group().Columns[leaf.Index].Chunk)
 }

@@ -53,9 +53,9 @@ func TestLargeRowGroupsAreReadInPartsAndPages(t *testing.T) {
 	}
 	budget := memory.NewBudget(1 << 30)
 	account, c := budget.Open(), cache.New(budget)
-	file := must(written(t, write.Options{GroupRows: rows, Memory: account}, vectors...).open(c))
-	if len(file.Parts()) != 3 || file.Rows() != rows {
-		t.Fatalf("got parts %v", file.Parts())
+	file := must(parquet.Open(written(t, write.Options{GroupRows: rows, Memory: account}, vectors...).Source(), c))
+	if len(file.Parts) != 3 || file.Rows() != rows {
+		t.Fatalf("got parts %v", file.Parts)
 	}
 	keep := func(row int) bool { return row%101 == 0 && row/50_000%3 != 1 }
 	for _, useCache := range []bool{false, true} {
@@ -81,9 +81,9 @@ func TestOnlyWhatIsNeededIsRead(t *testing.T) {
 	stored := written(t, write.Options{}, v)
 	file := must(stored.open(cache.New(memory.NewBudget(1 << 30))))
 	bytesRead := func(useCache bool, keep func(int) bool) int64 {
-		stored.read.Store(0)
+		stored.Read.Store(0)
 		must(scan(file, columnsOf(v), datafile.ReadOptions{BatchSize: 4096, UseCache: useCache}, keep))
-		return stored.read.Load()
+		return stored.Read.Load()
 	}
 	last := func(row int) bool { return row == rows-1 }
 	if got := bytesRead(false, last); got > stored.identity.Size/3 {
@@ -144,7 +144,7 @@ func TestStatisticsBoundEachRowGroup(t *testing.T) {
 	}
 	columns := append(columnsOf(vectors...), drift.Column{Name: "missing", Type: types.Date})
 	columns[0].Type = types.Float64
-	projection := must(must(written(t, write.Options{GroupRows: 2}, vectors...).open(nil)).Project(columns))
+	projection := must(must(parquet.Open(written(t, write.Options{GroupRows: 2}, vectors...).Source(), nil)).Project(columns))
 	for i, want := range []string{
 		"[-3 <nil>] [5 <nil>] [0 2]",
 		"[1.5 <nil>] [2.5 <nil>] [0 0]",

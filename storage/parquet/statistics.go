@@ -32,8 +32,8 @@ func (p *Projection) Statistics(i int) *Statistics {
 	if b.node == nil {
 		return p.file.readStatistics(b)
 	}
-	key := cache.Key{File: p.file.source.Identity, Part: statisticsPart, Column: b.Key}
-	statistics, _ := cache.Load(p.file.cache, key, func() (*Statistics, int, error) {
+	key := p.file.Key(statisticsPart, b.Key)
+	statistics, _ := cache.Load(p.file.Cache, key, func() (*Statistics, int, error) {
 		s := p.file.readStatistics(b)
 		return s, s.Min.Size() + s.Max.Size() + 3*8*len(s.Rows), nil
 	})

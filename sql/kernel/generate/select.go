@@ -134,14 +134,6 @@ func expand(s isa, w width) {
 	})
 }
 
-// setBitsEntry leaves AVX2 to the Go loop, for it cannot compress bytes.
-func setBitsEntry(s isa, name string) string {
-	if s == avx2 {
-		return "nil"
-	}
-	return single(listSetBits)(s, name)
-}
-
 // listSetBits packs the positions within a word as bytes, and widens sixteen at a time.
 func listSetBits(s isa) {
 	bitmap, out, count := argument("a"), slice("out", 4), zeroed()

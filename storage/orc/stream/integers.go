@@ -35,12 +35,10 @@ const (
 
 func (s Sign) decode(stored uint64) int64 {
 	if s == Signed {
-		return unzigzag(stored)
+		return kernel.FromZigzag(stored)
 	}
 	return int64(stored)
 }
-
-func unzigzag(stored uint64) int64 { return int64(stored>>1) ^ -int64(stored&1) }
 
 type integers struct {
 	*Reader
@@ -70,27 +68,29 @@ func (r integers) runV1(out []int64) int {
 	return header + minRepeat
 }
 
-func fillSteps(out []int64, first, step int64) {
-	for i := range out {
-		out[i] = first
-		first += step
+// ascending counts from zero.
+var ascending = func() (numbers [maxRun]int64) {
+	for i := range numbers {
+		numbers[i] = int64(i)
 	}
-}
+	return numbers
+}()
+
+func fillSteps(out []int64, first, step int64) { kernel.Affine(out, ascending[:len(out)], step, first) }
 
 func (r integers) runV2(out []int64) int {
 	header := r.byte()
 	if header>>6 == shortRepeatRun {
 		n := header&7 + minRepeat
-		fillSteps(out[:n], r.sign.decode(r.bigEndian(header>>3&7+1)), 0)
+		value, first := r.sign.decode(r.bigEndian(header>>3&7+1)), (*[7 + minRepeat]int64)(out)
+		*first = [...]int64{value, value, value, value, value, value, value, value, value, value} // Spares a branch on n.
 		return n
 	}
 	code, out := header>>1&31, out[:header&1<<8+r.byte()+1]
 	switch header >> 6 {
 	case directRun:
 		if r.unpack(out, widths[code]); r.sign == Signed {
-			for i, stored := range out {
-				out[i] = unzigzag(uint64(stored))
-			}
+			kernel.Unzigzag(out)
 		}
 	case patchedBaseRun:
 		r.patchedBase(out, widths[code])
@@ -133,7 +133,7 @@ func (r integers) patchedBase(out []int64, width int) {
 // deltas reads a first value and a first step, then the sizes of the other steps unless all are the same.
 func (r integers) deltas(out []int64, code int) {
 	first := r.sign.decode(r.varint())
-	step := unzigzag(r.varint())
+	step := kernel.FromZigzag(r.varint())
 	if code == 0 || len(out) < 2 {
 		fillSteps(out, first, step)
 		return
@@ -148,20 +148,7 @@ func (r integers) deltas(out []int64, code int) {
 
 // unpack reads integers that are packed end to end, most significant bit first.
 func (r integers) unpack(out []int64, width int) {
-	if len(out) == 0 {
-		return
-	}
-	packed := r.take((len(out)*width + 7) / 8)
-	packed = packed[:len(packed)+8]
-	up, down, position := uint(width)&63, uint(64-width)&63, 0
-	// Four values of up to 16 bits lie within one word, and so does one value of any of the widths.
-	wordAt := func(position int) uint64 { return binary.BigEndian.Uint64(packed[position>>3:]) << (position & 7) }
-	for ; len(out) >= 4 && width <= 16; out, position = out[4:], position+4*width {
-		word := wordAt(position)
-		out[0], out[1], out[2], out[3] = int64(word>>down), int64(word<<up>>down), int64(word<<up<<up>>down), int64(word<<up<<up<<up>>down)
-	}
-	for i := range out {
-		out[i] = int64(wordAt(position) >> down)
-		position += width
+	if len(out) > 0 {
+		kernel.UnpackBigEndian(out, r.take((len(out)*width+7)/8), width)
 	}
 }

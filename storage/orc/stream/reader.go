@@ -21,8 +21,8 @@ const (
 	chunkHeaderSize = 3
 	// plainPiece is how much of an uncompressed stream is read at once.
 	plainPiece = 128 << 10
-	// slack is kept after a buffer's end, so that its last value can be loaded as a whole word.
-	slack = 16
+	// slack is kept after a buffer's end, so that its last value can be loaded as a whole register.
+	slack = 64
 )
 
 // ErrDamaged says that a stream does not follow its encoding.

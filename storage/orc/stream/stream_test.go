@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/emberhouse/emberhouse/sql/decimal"
-	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/codec"
 )
 
@@ -81,23 +80,11 @@ func TestRowGroupsComeBackInAnyOrder(t *testing.T) {
 
 func readVarints(r *Reader, n int) ([]decimal.Int128, error) {
 	short, wide := make([]int64, n), make([]decimal.Int128, n)
-	done, _ := r.ShortVarints(nil, short, vector.Selection{})
+	done, _ := ShortVarints(r, short)
 	for i := range done {
 		wide[i] = decimal.FromInt64(short[i])
 	}
 	return wide, r.WideVarints(wide[done:])
-}
-
-func TestOnlyWantedVarintsAreDecoded(t *testing.T) {
-	var w Writer
-	w.WideVarints([]decimal.Int128{decimal.FromInt64(-300), decimal.Pow10(20), decimal.FromInt64(7), decimal.Pow10(21), decimal.FromInt64(8)})
-	r, got := readerOf(plain, w.data), make([]int64, 5)
-	if done, err := r.ShortVarints(nil, got, vector.Only([]int32{0, 2, 3})); done != 3 || err != nil || !slices.Equal(got, []int64{-300, 0, 7, 0, 0}) {
-		t.Fatalf("got %v of which %d are done, %v", got, done, err)
-	}
-	if rest, err := readVarints(r, 2); err != nil || rest[0] != decimal.Pow10(21) {
-		t.Errorf("got %v, %v", rest, err)
-	}
 }
 
 func TestPositionsMayBeWithinARun(t *testing.T) {

@@ -53,18 +53,24 @@ type firstChoice struct {
 	First thrift.Null[struct{}] `thrift:"1,optional"`
 }
 
-// bloomHeader's first choices are split blocks, xxHash and no compression.
-type bloomHeader struct {
+// BloomHeader comes before a Bloom filter. Its first choices are split blocks, xxHash and no compression.
+type BloomHeader struct {
 	Size        int32       `thrift:"1,required"`
 	Algorithm   firstChoice `thrift:"2,required"`
 	Hash        firstChoice `thrift:"3,required"`
 	Compression firstChoice `thrift:"4,required"`
 }
 
+// NewBloomHeader returns the header of a filter of xxHashes.
+func NewBloomHeader(filter bloom.SplitBlockFilter) *BloomHeader {
+	first := firstChoice{thrift.New(struct{}{})}
+	return &BloomHeader{Size: int32(len(filter) * bloom.BlockSize), Algorithm: first, Hash: first, Compression: first}
+}
+
 // ReadBloomFilter returns the filter of the xxHashes of a chunk's plain-encoded values.
 func (c *Chunk) ReadBloomFilter(file *datafile.Window) (bloom.SplitBlockFilter, error) {
 	const maxHeaderSize = 256
-	var h bloomHeader
+	var h BloomHeader
 	length, err := decodeAt(file, c.BloomFilterAt, int(min(maxHeaderSize, file.Size-c.BloomFilterAt)), &h)
 	if err != nil {
 		return nil, err

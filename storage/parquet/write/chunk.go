@@ -1,13 +1,16 @@
 package write
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"math/bits"
 
+	"github.com/parquet-go/parquet-go/bloom"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/codec"
@@ -27,10 +30,11 @@ const (
 type page struct {
 	header            metadata.PageHeader
 	plain, compressed []byte
+	firstRow          int
 }
 
-// A pageRange is the entries of a page, and the values among them.
-type pageRange struct{ firstEntry, entries, firstValue, values int }
+// A pageRange is the entries of a page, the values among them, and the row at which they start.
+type pageRange struct{ firstEntry, entries, firstValue, values, firstRow int }
 
 // encodeChunk adds a leaf's chunk to the row group. None of the values is NULL.
 func (g *rowGroup) encodeChunk(a *vector.Arena, leaf *metadata.Node, values *vector.Vector, e entries) error {
@@ -47,6 +51,7 @@ func (g *rowGroup) encodeChunk(a *vector.Arena, leaf *metadata.Node, values *vec
 	c := chunk{Chunk: metadata.Chunk{Physical: leaf.Physical, Path: g.paths[leaf.Index], Values: int64(max(len(e.definition), values.Len))}}
 	how, coded := directEncoding(leaf), toDictionary(a, leaf, values)
 	c.Statistics = summarize(a, leaf, values, coded, c.Values)
+	c.bounds, c.filter = indexPages(a, leaf, values, ranges, c.Statistics, coded != nil), g.bloomFilter(a, leaf, values, coded)
 	if coded != nil && how != format.DeltaBinaryPacked || encode(how, values) > dictionarySize(leaf, coded) {
 		how, c.hasDictionary = format.RLEDictionary, true
 		encode(how, coded)
@@ -61,13 +66,27 @@ func (g *rowGroup) encodeChunk(a *vector.Arena, leaf *metadata.Node, values *vec
 	return g.appendChunk(c, pages)
 }
 
+// bloomFilter returns nil unless the options ask for one. The values may also be given dictionary-coded.
+func (g *rowGroup) bloomFilter(a *vector.Arena, leaf *metadata.Node, values, coded *vector.Vector) bloom.SplitBlockFilter {
+	if g.BloomFilter == nil || leaf.Physical == format.Boolean {
+		return nil
+	}
+	if coded != nil {
+		values = coded.Dict
+	}
+	if falsePositives := g.BloomFilter(g.paths[leaf.Index]); falsePositives > 0 {
+		return newBloomFilter(a, leaf, values, falsePositives)
+	}
+	return nil
+}
+
 // cutPages never splits a row between pages.
 func cutPages(a *vector.Arena, leaf *metadata.Node, values *vector.Vector, e entries) []pageRange {
 	total := max(len(e.definition), values.Len)
 	fitting := pageBytes * total / max(values.Size(), 1)
 	step := min(maxPageRows, 1<<max(bits.Len(uint(fitting))-1, 0))
 	var ranges []pageRange
-	for r := (pageRange{}); r.firstEntry < total; r = (pageRange{firstEntry: r.firstEntry + r.entries, firstValue: r.firstValue + r.values}) {
+	for r := (pageRange{}); r.firstEntry < total; r = r.next(e) {
 		end := min(r.firstEntry+step, total)
 		for end < len(e.repetition) && e.repetition[end] > 0 {
 			end++
@@ -80,13 +99,22 @@ func cutPages(a *vector.Arena, leaf *metadata.Node, values *vector.Vector, e ent
 	return ranges
 }
 
+// next returns the start of the page that follows.
+func (r pageRange) next(e entries) pageRange {
+	rows := r.entries
+	if e.repetition != nil {
+		rows = bytes.Count(memory.Cast[byte](e.repetition[r.firstEntry:][:r.entries]), []byte{0})
+	}
+	return pageRange{firstEntry: r.firstEntry + r.entries, firstValue: r.firstValue + r.values, firstRow: r.firstRow + rows}
+}
+
 // dataPage makes a version 1 page, which every reader knows.
 func dataPage(a *vector.Arena, leaf *metadata.Node, how format.Encoding, values *vector.Vector, e entries, r pageRange) page {
 	plain := vector.Make[byte](a, plainSize(a, leaf, values)+2*r.entries+4096)[:0]
 	plain = appendLevels(plain, e.repetition, r, leaf.Depth)
 	plain = appendLevels(plain, e.definition, r, leaf.Defined)
 	header := metadata.DataHeader{Values: int32(r.entries), Encoding: how, DefinitionEncoding: format.RLE, RepetitionEncoding: format.RLE}
-	return page{header: metadata.PageHeader{Type: format.DataPage, Data: thrift.New(header)}, plain: appendValues(a, plain, leaf, how, values)}
+	return page{header: metadata.PageHeader{Type: format.DataPage, Data: thrift.New(header)}, plain: appendValues(a, plain, leaf, how, values), firstRow: r.firstRow}
 }
 
 func dictionaryPage(a *vector.Arena, leaf *metadata.Node, values *vector.Vector) page {
@@ -132,7 +160,7 @@ func (g *rowGroup) compress(a *vector.Arena, pages []page) (chosen format.Compre
 
 func (g *rowGroup) appendChunk(c chunk, pages []page) error {
 	start := len(g.encoded)
-	for i, p := range pages {
+	for _, p := range pages {
 		body := p.compressed
 		if c.Codec == format.Uncompressed {
 			body = p.plain
@@ -146,8 +174,9 @@ func (g *rowGroup) appendChunk(c chunk, pages []page) error {
 		at := len(g.encoded)
 		if p.header.Type == format.DictionaryPage {
 			c.DictionaryOffset = int64(at)
-		} else if i == 0 || pages[i-1].header.Type == format.DictionaryPage {
-			c.DataOffset = int64(at)
+		} else {
+			c.locations = append(c.locations, format.PageLocation{Offset: int64(at), CompressedPageSize: int32(len(header) + len(body)), FirstRowIndex: int64(p.firstRow)})
+			c.DataOffset = c.locations[0].Offset
 		}
 		g.encoded = vector.Extend(g.arena, g.encoded, at+len(header)+len(body))
 		copy(g.encoded[at+copy(g.encoded[at:], header):], body)

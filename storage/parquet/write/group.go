@@ -1,6 +1,9 @@
 package write
 
 import (
+	"github.com/parquet-go/parquet-go/bloom"
+	"github.com/parquet-go/parquet-go/format"
+
 	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -21,6 +24,10 @@ type rowGroup struct {
 type chunk struct {
 	metadata.Chunk
 	hasDictionary bool
+	locations     []format.PageLocation
+	// These may be nil.
+	bounds *format.ColumnIndex
+	filter bloom.SplitBlockFilter
 }
 
 func (g *rowGroup) encode(rows vector.Batch) error {

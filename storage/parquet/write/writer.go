@@ -3,7 +3,7 @@
 // A [Writer] gathers rows into a row group, and encodes it on another goroutine while it gathers
 // the next. Each chunk takes whichever of a dictionary and a delta encoding is smaller, since both
 // unpack at about the same speed. By default a chunk is compressed only if that pays, because
-// decompressing costs a reader far more than unpacking. Pages carry checksums.
+// decompressing costs a reader far more than unpacking. Pages carry checksums, and a row group's indexes follow it.
 package write
 
 import (
@@ -32,6 +32,8 @@ type Options struct {
 	// If it is empty, chunks that Snappy shrinks enough use it and the others are not compressed.
 	Compression string
 	GroupRows   int
+	// BloomFilter, if it is set, returns the share of false positives in a leaf's filters, or zero if it has none.
+	BloomFilter func(path []string) float64
 	// Threads is how many row groups may be encoded at once. Below two, the caller encodes them.
 	Threads int
 	Memory  *memory.Account
@@ -106,7 +108,7 @@ func (w *Writer) store(group *rowGroup) error {
 		described.Columns = append(described.Columns, metadata.ColumnChunk{Chunk: chunk.Chunk})
 	}
 	w.footer.Groups, w.footer.Rows = append(w.footer.Groups, described), w.footer.Rows+described.Rows
-	return nil
+	return w.storeIndexes(group, start, described.Columns)
 }
 
 // Close completes the file, and releases the writer's memory even if that fails. It does not close the output.
