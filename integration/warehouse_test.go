@@ -44,6 +44,26 @@ func TestExternalTableWithManyPartitions(t *testing.T) {
 	expectState(t, err, "0A000")
 }
 
+func TestPathWithManyPartitions(t *testing.T) {
+	server := startServer(t)
+	conn, files := server.connect(t, "postgres"), "read_parquet('"+server.files+"')"
+	query(t, conn, "COPY (SELECT n, n / 25 AS a, n % 25 AS b FROM generate_series(0, 524) AS n) TO '"+server.files+"' (FORMAT parquet, PARTITION_BY (a, b))")
+	expect(t, conn, "SELECT count(*), sum(n) FROM "+files, "525|137550")
+
+	// The name of a folder decides a key's type only once it has a file, which then shows at once.
+	odd, kinds := filepath.Join(server.files, "a=9/b=x"), "SELECT pg_typeof(a), pg_typeof(b), count(*) FROM "+files+" GROUP BY 1, 2"
+	check(t, os.Mkdir(odd, 0o700))
+	expect(t, conn, kinds, "integer|integer|525")
+	query(t, conn, "COPY (SELECT 1000 AS n) TO '"+odd+"/late.parquet'")
+	expect(t, conn, kinds, "integer|text|526")
+	check(t, os.Rename(odd, filepath.Join(server.files, "a=9/b=99")))
+
+	check(t, os.Mkdir(filepath.Join(server.files, "a=9/b=3/_delta_log"), 0o700)) // Now any statement that enters that partition fails.
+	expect(t, conn, "SELECT n FROM "+files+" WHERE a = 9 AND b > 23 ORDER BY n", "249; 1000")
+	_, err := runSimple(t.Context(), conn, "SELECT sum(n) FROM "+files+" WHERE b = 3")
+	expectState(t, err, "0A000")
+}
+
 // Each folder in testdata/versions is a backup of what its make.sql made, in that version of the format. Never change one.
 func TestEveryFormatVersionOpens(t *testing.T) {
 	for _, version := range must(os.ReadDir("testdata/versions"))(t) {

@@ -186,12 +186,12 @@ func primaryKeyOf(entry *warehouse.Entry) (positions []int) {
 
 // Files implements [catalog.Catalog].
 func (c *Catalog) Files(ctx context.Context, format, path string, options map[string]string) (catalog.Table, error) {
-	files, err := c.Store.Tables.OpenPath(ctx, format, path, options)
+	files, notices, err := c.Store.Tables.OpenPathForQuery(ctx, format, path, options)
 	if err != nil {
 		return nil, err
 	}
-	for i := 0; c.Notice != nil && i < len(files.Notices()); i++ {
-		c.Notice(sqlerr.New(sqlerr.SuccessfulCompletion, "%s", files.Notices()[i]))
+	for i := 0; c.Notice != nil && i < len(notices); i++ {
+		c.Notice(sqlerr.New(sqlerr.SuccessfulCompletion, "%s", notices[i]))
 	}
 	return files, nil
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/datafile/filetest"
+	"github.com/emberhouse/emberhouse/storage/parquet"
 	"github.com/emberhouse/emberhouse/storage/parquet/write"
 )
 
@@ -205,7 +206,7 @@ func TestLogicalTypesAndOldLayouts(t *testing.T) {
 }
 
 func TestAnotherWritersFloatsMayHideNaN(t *testing.T) {
-	file := must(foreign[float64]{node: leaf(arrow.Repetitions.Required, arrow.Types.Double, -1, schema.NoLogicalType{}), values: []float64{1, math.NaN(), 2}}.write().open(nil))
+	file := must(parquet.Open(foreign[float64]{node: leaf(arrow.Repetitions.Required, arrow.Types.Double, -1, schema.NoLogicalType{}), values: []float64{1, math.NaN(), 2}}.write().Source(), nil))
 	s := must(file.Project(ownColumns(file))).Statistics(0)
 	expectSame(t, "bounds", []any{s.Min.Value(0), s.Max.Value(0)}, []any{1, math.NaN()})
 }

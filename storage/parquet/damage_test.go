@@ -10,6 +10,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/datafile/filetest"
+	"github.com/emberhouse/emberhouse/storage/parquet"
 	"github.com/emberhouse/emberhouse/storage/parquet/write"
 )
 

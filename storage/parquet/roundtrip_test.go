@@ -17,6 +17,7 @@ import (
 	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/datafile"
 	"github.com/emberhouse/emberhouse/storage/drift"
+	"github.com/emberhouse/emberhouse/storage/parquet"
 	"github.com/emberhouse/emberhouse/storage/parquet/write"
 )
 

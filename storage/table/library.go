@@ -23,7 +23,7 @@ type Library struct {
 	writeBuffer int
 
 	mutex sync.Mutex
-	paths map[string]*pathListing
+	paths map[string]pathListing
 	pins  map[*shape]*Table
 	// dead are the files that nothing refers to any more, and that the cache is yet to forget.
 	dead map[vfs.Identity]bool
@@ -34,7 +34,7 @@ type Library struct {
 // NewLibrary returns a library whose column cache uses a budget. Without one, nothing is cached.
 func NewLibrary(mounts *vfs.Mounts, guard *vfs.Guard, house *warehouse.Warehouse, budget *memory.Budget) *Library {
 	l := &Library{mounts: mounts, guard: guard, warehouse: house, writeBuffer: maxWriteBuffer,
-		paths: map[string]*pathListing{}, pins: map[*shape]*Table{}, dead: map[vfs.Identity]bool{}}
+		paths: map[string]pathListing{}, pins: map[*shape]*Table{}, dead: map[vfs.Identity]bool{}}
 	if budget != nil {
 		l.cache, l.writeBuffer = cache.New(budget), int(min(maxWriteBuffer, budget.Limit()/4))
 	}

@@ -21,6 +21,8 @@ const maxPaths = 256
 type pathListing struct {
 	found []foundFile
 	table *Table
+	// wide takes the place of both if there were many partitions.
+	wide *wideTable
 }
 
 // surveyPath lists the files at a file, a folder or a glob. It also returns the path in its usual spelling.
@@ -41,24 +43,39 @@ func (l *Library) OpenPath(ctx context.Context, formatName, path string, given m
 	if err != nil {
 		return nil, err
 	}
-	key := fmt.Sprintf("%q %q %q", formatName, path, given)
-	l.mutex.Lock()
-	last := l.paths[key]
-	l.mutex.Unlock()
-	if last != nil && slices.Equal(last.found, source.found) {
+	return l.tableAt(ctx, source, path, pathKey(formatName, path, given))
+}
+
+func pathKey(formatName, path string, given map[string]string) string {
+	return fmt.Sprintf("%q %q %q", formatName, path, given)
+}
+
+// tableAt returns the table of all the files that a survey found.
+func (l *Library) tableAt(ctx context.Context, source *survey, path, key string) (*Table, error) {
+	if last := l.recallPath(key); last.table != nil && slices.Equal(last.found, source.found) {
 		return last.table, nil
 	}
 	table, err := source.table(ctx, path)
 	if err != nil {
 		return nil, err
 	}
+	l.rememberPath(key, pathListing{found: source.found, table: table})
+	return table, nil
+}
+
+func (l *Library) recallPath(key string) pathListing {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.paths[key]
+}
+
+func (l *Library) rememberPath(key string, listed pathListing) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if len(l.paths) >= maxPaths {
 		clear(l.paths)
 	}
-	l.paths[key] = &pathListing{source.found, table}
-	return table, nil
+	l.paths[key] = listed
 }
 
 // Discover returns the partition columns at a location and, if asked, the columns of its files.
@@ -94,7 +111,17 @@ func (l *Library) survey(ctx context.Context, formatName string, given map[strin
 }
 
 func (s *survey) table(ctx context.Context, path string) (*Table, error) {
-	keys := inferKeys(foldersOf(s.found))
+	shape, err := s.shape(ctx, path, inferKeys(foldersOf(s.found)))
+	if err != nil {
+		return nil, err
+	}
+	files, err := shape.describe(s.found)
+	table := shape.newTable(files, nil)
+	table.notices = s.notices
+	return table, err
+}
+
+func (s *survey) shape(ctx context.Context, path string, keys []catalog.Column) (*shape, error) {
 	columns, err := s.columns(ctx, path, keys)
 	if err != nil {
 		return nil, err
@@ -103,11 +130,7 @@ func (s *survey) table(ctx context.Context, path string) (*Table, error) {
 	for i := range keys {
 		keyColumns[i] = len(columns) + i
 	}
-	shape := s.bare.library.newShape(s.bare.format, append(columns, keys...), keyColumns)
-	files, err := shape.describe(s.found)
-	table := shape.newTable(files, nil)
-	table.notices = s.notices
-	return table, err
+	return s.bare.library.newShape(s.bare.format, append(columns, keys...), keyColumns), nil
 }
 
 // columns returns the files' columns. A folder's key takes the place of a column of the same name.

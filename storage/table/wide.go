@@ -15,7 +15,7 @@ import (
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
-// manyPartitions is the number from which an external table is not listed until the filters are known.
+// manyPartitions is the number from which an external table or a path is not listed until the filters are known.
 const manyPartitions = 500
 
 // OpenForQuery is [Library.Open] for a query, which may want few of an external table's many partitions.
@@ -30,7 +30,9 @@ func (l *Library) OpenForQuery(ctx context.Context, entry *warehouse.Entry) (cat
 		return table, nil
 	}
 	if wide == nil || wide.entry != entry {
-		wide = &wideTable{shape: d.shape, entry: entry}
+		wide = &wideTable{shape: d.shape, entry: entry, open: func(ctx context.Context, choose func([]string) []bool) (*Table, error) {
+			return l.openExternal(ctx, entry, choose)
+		}}
 		d.wide.Store(wide)
 	}
 	return wide, nil
@@ -52,10 +54,13 @@ func (l *Library) guessPartitions(entry *warehouse.Entry) int {
 	return max(count, len(entry.Partitions))
 }
 
-// wideTable is an external table that each scan lists for itself, entering only the folders that its filters allow.
+// wideTable is an external table or a path that each scan lists for itself, entering only the folders that its filters allow.
 type wideTable struct {
 	*shape
+	// entry is nil for a path.
 	entry *warehouse.Entry
+	// open returns the part of the table that is in the folders that choose marks.
+	open func(ctx context.Context, choose func([]string) []bool) (*Table, error)
 
 	mutex sync.Mutex
 	// lastGuess answers the many questions that one plan asks under the same filters.
@@ -73,7 +78,7 @@ type guess struct {
 func (t *wideTable) Columns() []catalog.Column { return t.columns }
 
 func (t *wideTable) Scan(ctx context.Context, request catalog.ScanRequest) (catalog.Scan, error) {
-	wanted, err := t.library.openExternal(ctx, t.entry, func(folders []string) []bool { return t.keptFolders(ctx, request, folders) })
+	wanted, err := t.open(ctx, func(folders []string) []bool { return t.keptFolders(ctx, request, folders) })
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +126,7 @@ func (t *wideTable) guess(ctx context.Context, request catalog.ScanRequest) (*gu
 	const foldersPerLevel = 3
 	type level struct{ seen, kept, entered float64 }
 	levels := map[int]level{}
-	sample, err := t.library.openExternal(ctx, t.entry, func(folders []string) []bool {
+	sample, err := t.open(ctx, func(folders []string) []bool {
 		marks, depth, kept := t.keptFolders(ctx, request, folders), strings.Count(folders[0], "/"), 0
 		for i := range marks {
 			if marks[i] {
