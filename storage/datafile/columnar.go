@@ -81,10 +81,11 @@ type Place struct {
 	Batches
 	Options ReadOptions
 	Handle  Handle
-	Part    Part
+	// Part is the current one, and Index its number.
+	Part  Part
+	Index int
 
-	file  *File
-	index int
+	file *File
 	// columns have the current part, if it came through the cache. Each is sought on first use.
 	columns []soughtChunk
 }
@@ -98,9 +99,9 @@ type soughtChunk struct {
 // further on in the same group, so that decoders may carry on.
 func (p *Place) MoveTo(file *File, index, columns int) (carriesOn bool) {
 	next := file.Parts[index]
-	carriesOn = file == p.file && next.Group == p.Part.Group && index > p.index
+	carriesOn = file == p.file && next.Group == p.Part.Group && index > p.Index
 	p.Handle.Use(file.Source)
-	p.file, p.index, p.Part, p.Batches = file, index, next, p.Options.Batches(next.Rows)
+	p.file, p.Index, p.Part, p.Batches = file, index, next, p.Options.Batches(next.Rows)
 	p.columns = append(p.columns[:0], make([]soughtChunk, columns)...)
 	return carriesOn
 }
@@ -110,7 +111,7 @@ func (p *Place) Cached(a *vector.Arena, column int, key string, decode func(scra
 	c := &p.columns[column]
 	if !c.isSought && p.Options.UseCache {
 		c.isSought = true
-		c.chunk, err = p.file.Cache.Chunk(p.file.Key(p.index, key), p.Options.Memory, decode)
+		c.chunk, err = p.file.Cache.Chunk(p.file.Key(p.Index, key), p.Options.Memory, decode)
 	}
 	if c.chunk == nil {
 		return nil, err

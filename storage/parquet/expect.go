@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/fetch"
 )
 
@@ -9,13 +8,13 @@ import (
 // that is stepping through the file also asks for the part one such step further on, to arrive while it decodes.
 func (r *Reader) expect() {
 	p, last := r.projection, r.expected
-	if p.file.source.Expect == nil || last.projection == p && p.file.parts[last.part].Group == r.part.Group {
+	if p.file.Source.Expect == nil || last.projection == p && p.file.Parts[last.part].Group == r.Part.Group {
 		return
 	}
-	r.expected = expectation{p, r.partIndex}
-	p.expect(r.partIndex, r.options.UseCache)
-	if next := 2*r.partIndex - last.part; last.projection == p && next > r.partIndex && next < len(p.file.parts) {
-		p.expect(next, r.options.UseCache)
+	r.expected = expectation{p, r.Index}
+	p.expect(r.Index, r.Options.UseCache)
+	if next := 2*r.Index - last.part; last.projection == p && next > r.Index && next < len(p.file.Parts) {
+		p.expect(next, r.Options.UseCache)
 	}
 }
 
@@ -30,7 +29,7 @@ func (p *Projection) expect(part int, usesCache bool) {
 	var add func(*binding)
 	add = func(b *binding) {
 		if b.node != nil && b.node.Leaf != nil {
-			chunk := &p.file.footer.Groups[p.file.parts[part].Group].Columns[b.node.Index].Chunk
+			chunk := &p.file.footer.Groups[p.file.Parts[part].Group].Columns[b.node.Index].Chunk
 			ranges = append(ranges, fetch.Range{Start: chunk.Start(), End: chunk.Start() + chunk.CompressedSize})
 		}
 		for _, child := range b.children {
@@ -38,9 +37,9 @@ func (p *Projection) expect(part int, usesCache bool) {
 		}
 	}
 	for _, b := range p.columns {
-		if !usesCache || !p.file.cache.Holds(cache.Key{File: p.file.source.Identity, Part: part, Column: b.Key}) {
+		if !usesCache || !p.file.Cache.Holds(p.file.Key(part, b.Key)) {
 			add(b)
 		}
 	}
-	p.file.source.Expect(ranges)
+	p.file.Source.Expect(ranges)
 }

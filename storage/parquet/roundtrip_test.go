@@ -32,7 +32,7 @@ func TestEveryTypeComesBack(t *testing.T) {
 			randomVector(random, sqlType, rows, 1, math.MaxInt), vector.NewNulls(nil, sqlType, rows),
 		}
 		options := write.Options{Compression: compressions[i%len(compressions)], GroupRows: 700, Threads: i % 3}
-		file := must(written(t, options, vectors...).open(cache.New(memory.NewBudget(1 << 30))))
+		file := must(parquet.Open(written(t, options, vectors...).Source(), cache.New(memory.NewBudget(1 << 30))))
 		if got := file.Fields()[0].Type; !got.Equal(sqlType) {
 			t.Errorf("%s came back as %s", sqlType, got)
 		}

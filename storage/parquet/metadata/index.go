@@ -30,10 +30,10 @@ type PageBounds struct {
 // ReadPageIndex returns the number of rows in each page of a row group's chunk, and their bounds.
 func (c *ColumnChunk) ReadPageIndex(file *datafile.Window, groupRows int64) (rows []int64, bounds PageBounds, err error) {
 	var offsets PageOffsets
-	if _, err = decodeAt(file, c.OffsetsAt, int(c.OffsetsSize), &offsets); err != nil {
+	if _, err = decodeAt(file, c.BoundsAt, int(c.BoundsSize), &bounds); err != nil {
 		return nil, bounds, err
 	}
-	if _, err = decodeAt(file, c.BoundsAt, int(c.BoundsSize), &bounds); err != nil {
+	if _, err = decodeAt(file, c.OffsetsAt, int(c.OffsetsSize), &offsets); err != nil {
 		return nil, bounds, err
 	}
 	rows = make([]int64, len(offsets.Pages))
