@@ -73,7 +73,7 @@ func exchangedTables() (tables []exchangedTable) {
 			exchangedTable{Name: source + "_keys", Source: source, Clauses: "USING " + source + " PARTITIONED BY (k, day, part)", columns: keyColumns},
 			exchangedTable{Name: source + "_hive", Clauses: "STORED AS " + source, columns: slices.Concat(plainColumns, nestedColumns)})
 		for _, codec := range codecs {
-			tables = append(tables, exchangedTable{Name: source + "_" + codec, Source: source, columns: plainColumns,
+			tables = append(tables, exchangedTable{Name: source + "_" + codec, Source: source, columns: manyRows[:2], rows: 300,
 				Clauses: fmt.Sprintf("USING %s OPTIONS (compression '%s')", source, codec)})
 		}
 	}
@@ -91,8 +91,10 @@ func exchangedTables() (tables []exchangedTable) {
 		{Name: "csv_keys", Clauses: "USING csv OPTIONS (compression 'lz4') PARTITIONED BY (k, day, part)", columns: keyColumns},
 		{Name: "text", Source: "text", Clauses: "USING text OPTIONS (compression 'deflate')", columns: []sampleColumn{{"value", "string", "concat('line ', id)"}}},
 		{Name: "delimited", Clauses: "STORED AS TEXTFILE", columns: hive},
-		{Name: "delimited_keys", Clauses: `PARTITIONED BY (k, day, part) ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'`, columns: keyColumns},
-		{Name: "escaped", Clauses: `ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' ESCAPED BY '\\' NULL DEFINED AS 'none'`, columns: plainColumns},
+		{Name: "delimited_keys", Clauses: `PARTITIONED BY (k) ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'`, columns: keyColumns[:2],
+			rows: 7}, // Spark misreads a NULL key of a Hive table, even in its own folders.
+		{Name: "escaped", Clauses: `ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe' ` +
+			`WITH SERDEPROPERTIES ('field.delim' = ',', 'escape.delim' = '\\', 'serialization.null.format' = 'none')`, columns: plainColumns},
 		{Name: "opencsv", Clauses: "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'",
 			columns: []sampleColumn{{"n", "string", "id"}, {"word", "string", `coalesce(` + oneOf(`'a, "b"', 'é', ' '`) + `, '')`}}},
 		{Name: "sequence", Clauses: "STORED AS SEQUENCEFILE", columns: hive, isReadOnly: true},

@@ -21,7 +21,7 @@ func TestTransform(t *testing.T) {
 		"SELECT TRANSFORM(sum(a)) USING 'cat' AS x" + pairs + " HAVING sum(a) > 1":                                                 "3",
 		"SELECT TRANSFORM(a) USING 'cat' AS x" + pairs + " ORDER BY x DESC LIMIT 1":                                                "2",
 		"FROM (" + pairs + " MAP -a, a USING 'cat' AS k int, v CLUSTER BY k) m REDUCE m.v USING 'cat' AS x":                        "2\n1",
-		"SELECT TRANSFORM(a, b) ROW FORMAT DELIMITED FIELDS TERMINATED BY '+' NULL DEFINED AS 'N' USING 'tr + -' AS x" + pairs:   "1-x\n2-N",
+		"SELECT TRANSFORM(a, b) ROW FORMAT DELIMITED FIELDS TERMINATED BY '+' NULL DEFINED AS 'N' USING 'tr + -' AS x" + pairs:     "1-x\n2-N",
 		"SELECT TRANSFORM(a) USING 'echo 1.N.3' AS x, y ROW FORMAT DELIMITED FIELDS TERMINATED BY '.' NULL DEFINED AS 'N'" + pairs: "1|NULL",
 		"SELECT TRANSFORM(array(1, NULL), map('a', 1), x'41', 1e10) USING 'cat' AS a array<int>, b, c binary, d":                   `{1,NULL}|{"a":1}|\x41|1.0E10`,
 		`SELECT TRANSFORM(1) USING 'printf "a\\r\\n\\nb"' AS x`:                                                                    "a\n\nb",

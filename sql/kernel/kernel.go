@@ -51,7 +51,7 @@ type routines struct {
 	findPair                         routine // Takes any number of rows from findPairRows up.
 	snappy                           routine // Takes any number of bytes.
 	unpackBigEndian, unzigzag        routine
-	varints                          byWidth // Takes any multiple of 16 rows.
+	varints                          byWidth // Takes any number of rows from blockRows up.
 	findPairRows                     int
 	unpackPlans                      func() *unpackPlans
 	lookUpBytes                      int // The largest table that lookUp takes.

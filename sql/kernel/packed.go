@@ -36,10 +36,13 @@ func Unzigzag(values []int64) {
 
 // Varints decodes signed varints until out is full, data has no more that are whole, or one has more bytes than T.
 // It returns how many it decoded, and from how many bytes. Data must have room for eight more.
+// It may change the rest of out.
 func Varints[T int32 | int64](out []T, data []byte) (count, used int) {
-	if r, rows := active.varints[width[T]()], len(out)&^15; r != nil && rows > 0 {
-		decoded, taken := r(rows, hide(&operands{out: start(out), a: start(data), x: int64(len(data))}))
-		count, used = int(decoded), int(taken)
+	if r := active.varints[width[T]()]; r != nil && len(out) >= blockRows {
+		decoded, passed := r(len(out), hide(&operands{out: start(out), a: start(data), x: int64(len(data))}))
+		for count, used = int(decoded), int(passed); used > 0 && data[used-1] >= 0x80; {
+			used++ // The last value ran on past its stride.
+		}
 	}
 	// Finding the ends of many values first leaves those independent.
 	for padded, window := data[:len(data)+8], used; window < len(data) && count < len(out); window += 64 {

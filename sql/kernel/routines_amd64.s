@@ -10007,7 +10007,7 @@ loop162:
 	RET
 
 // func varints32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, POPCNT
 TEXT ·varints32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
 	MOVQ         AX, first+16(FP)
@@ -10020,93 +10020,118 @@ TEXT ·varints32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         24(DX), DX
 	MOVQ         rows+0(FP), BX
 	VMOVDQU64    ascendingBytes<>+0(SB), Z0
-	VPSRLW       $0x02, Z0, Z1
-	MOVQ         $0x000000000000000f, SI
+	VMOVDQU64    ascendingBytes<>+0(SB), Z1
+	MOVQ         $0x000000000000007f, SI
 	VMOVQ        SI, X2
 	VPBROADCASTB X2, Z2
-	VPANDQ       Z1, Z2, Z1
-	MOVQ         $0x0000000000000003, SI
-	VMOVQ        SI, X2
-	VPBROADCASTB X2, Z2
-	VPANDQ       Z0, Z2, Z2
-	MOVQ         $0x0000000000000001, SI
+	MOVQ         $0x0000000000008001, SI
 	VMOVQ        SI, X3
-	VPBROADCASTB X3, Z3
-	VPSUBB       Z3, Z1, Z3
-	MOVQ         $0x0000000000000001, SI
+	VPBROADCASTW X3, Z3
+	MOVQ         $0x0000000040000001, SI
 	VMOVQ        SI, X4
 	VPBROADCASTD X4, Z4
-	MOVQ         $0x0000000000000000, SI
+	MOVQ         $0x00000000ffffffff, SI
 	VMOVQ        SI, X5
-	VPBROADCASTD X5, Z5
-	VPTESTMB     Z1, Z1, K1
-	MOVQ         $0x0000000000000001, SI
+	VPBROADCASTQ X5, Z5
+	VPSRLW       $0x02, Z1, Z5
+	MOVQ         $0x000000000000000f, SI
 	VMOVQ        SI, X6
 	VPBROADCASTB X6, Z6
-	MOVQ         $0x000000000000007f, SI
+	VPANDQ       Z5, Z6, Z5
+	MOVQ         $0x0000000000000003, SI
+	VMOVQ        SI, X6
+	VPBROADCASTB X6, Z6
+	VPANDQ       Z1, Z6, Z1
+	MOVQ         $0x0000000000000080, SI
+	VMOVQ        SI, X6
+	VPBROADCASTB X6, Z6
+	MOVQ         $0x0000000000000000, SI
 	VMOVQ        SI, X7
-	VPBROADCASTB X7, Z7
-	MOVQ         $0x0000000000008001, SI
+	VPBROADCASTD X7, Z7
+	MOVQ         $0x0000000000000001, SI
 	VMOVQ        SI, X8
-	VPBROADCASTW X8, Z8
-	MOVQ         $0x0000000040000001, SI
-	VMOVQ        SI, X9
-	VPBROADCASTD X9, Z9
-	MOVQ         $0x00000000ffffffff, SI
-	VMOVQ        SI, X10
-	VPBROADCASTQ X10, Z10
-	MOVQ         $0x00008000, SI
+	VPBROADCASTD X8, Z8
+	XORL         SI, SI
 	XORL         DI, DI
-	XORL         R8, R8
+	MOVQ         $0x00000001, R8
 	SUBQ         $0x40, DX
+	SUBQ         $0x40, BX
 
 loop163:
-	CMPQ          R8, DX
-	JG            done164
-	VMOVDQU64     (CX)(R8*1), Z10
-	VPMOVB2M      Z10, K2
-	KMOVQ         K2, R10
-	KNOTQ         K2, K2
-	MOVQ          R10, R9
-	NOTQ          R9
-	PDEPQ         R9, SI, R9
-	TZCNTQ        R9, R9
-	MOVQ          R10, R11
+	CMPQ          DI, DX
+	JG            done165
+	VMOVDQU64     (CX)(DI*1), Z9
+	VPMOVB2M      Z9, K1
+	KMOVQ         K1, R9
+	MOVQ          R9, R10
+	NOTQ          R10
+	MOVQ          R9, R11
 	SHRQ          $0x01, R11
-	ANDQ          R11, R10
-	MOVQ          R10, R11
+	ANDQ          R11, R9
+	MOVQ          R9, R11
 	SHRQ          $0x02, R11
-	ANDQ          R11, R10
-	BZHIQ         R9, R10, R10
-	JNZ           done164
-	VPCOMPRESSB.Z Z0, K2, Z11
-	VPERMB        Z11, Z3, Z12
-	VPADDB.Z      Z12, Z6, K1, Z12
-	VPADDB        Z2, Z12, Z12
-	VPERMB        Z11, Z1, Z11
-	VPCMPUB       $0x02, Z11, Z12, K2
-	VPERMB.Z      Z10, Z12, K2, Z10
-	VPANDQ        Z10, Z7, Z10
-	VPMADDUBSW    Z10, Z8, Z10
-	VPMADDWD      Z9, Z10, Z10
-	VPANDQ        Z10, Z4, Z11
-	VPSUBD        Z11, Z5, Z11
-	VPSRLD        $0x01, Z10, Z10
-	VPXORQ        Z11, Z10, Z10
-	VMOVDQU64     Z10, (AX)(DI*4)
-	LEAQ          1(R8)(R9*1), R8
-	ADDQ          $0x10, DI
-	CMPQ          DI, BX
-	JB            loop163
+	ANDQ          R11, R9
+	JNZ           done165
+	LEAQ          (R8)(R10*2), R10
+	MOVQ          R10, R8
+	SHRQ          $0x38, R8
+	ANDQ          $0x01, R8
+	SHLQ          $0x08, R10
+	SHRQ          $0x08, R10
+	KMOVQ         R10, K1
+	VPCOMPRESSB.Z Z0, K1, Z10
+	MOVQ          SI, R9
+	POPCNTQ       R10, R10
+	ADDQ          R10, SI
 
-done164:
-	MOVQ DI, first+16(FP)
-	MOVQ R8, second+24(FP)
+more164:
+	VPERMB     Z10, Z5, Z11
+	VPADDB     Z1, Z11, Z11
+	VPERMB     Z9, Z11, Z11
+	VPANDNQ    Z6, Z11, Z12
+	VPSUBD     Z8, Z12, Z13
+	VPXORQ     Z12, Z13, Z12
+	VPANDQ     Z11, Z12, Z11
+	VPANDQ     Z11, Z2, Z11
+	VPMADDUBSW Z11, Z3, Z11
+	VPMADDWD   Z4, Z11, Z11
+	VPANDQ     Z11, Z8, Z12
+	VPSUBD     Z12, Z7, Z12
+	VPSRLD     $0x01, Z11, Z11
+	VPXORQ     Z12, Z11, Z11
+	VMOVDQU64  Z11, (AX)(R9*4)
+	VALIGND    $0x04, Z10, Z10, Z10
+	VPERMB     Z10, Z5, Z11
+	VPADDB     Z1, Z11, Z11
+	VPERMB     Z9, Z11, Z11
+	VPANDNQ    Z6, Z11, Z12
+	VPSUBD     Z8, Z12, Z13
+	VPXORQ     Z12, Z13, Z12
+	VPANDQ     Z11, Z12, Z11
+	VPANDQ     Z11, Z2, Z11
+	VPMADDUBSW Z11, Z3, Z11
+	VPMADDWD   Z4, Z11, Z11
+	VPANDQ     Z11, Z8, Z12
+	VPSUBD     Z12, Z7, Z12
+	VPSRLD     $0x01, Z11, Z11
+	VPXORQ     Z12, Z11, Z11
+	VMOVDQU64  Z11, 64(AX)(R9*4)
+	VALIGND    $0x04, Z10, Z10, Z10
+	ADDQ       $0x20, R9
+	CMPQ       R9, SI
+	JB         more164
+	ADDQ       $0x38, DI
+	CMPQ       SI, BX
+	JLE        loop163
+
+done165:
+	MOVQ SI, first+16(FP)
+	MOVQ DI, second+24(FP)
 	VZEROUPPER
 	RET
 
 // func varints64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, POPCNT
 TEXT ·varints64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
 	MOVQ         AX, first+16(FP)
@@ -10119,95 +10144,124 @@ TEXT ·varints64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         24(DX), DX
 	MOVQ         rows+0(FP), BX
 	VMOVDQU64    ascendingBytes<>+0(SB), Z0
-	VPSRLW       $0x03, Z0, Z1
-	MOVQ         $0x0000000000000007, SI
+	VMOVDQU64    ascendingBytes<>+0(SB), Z1
+	MOVQ         $0x000000000000007f, SI
 	VMOVQ        SI, X2
 	VPBROADCASTB X2, Z2
-	VPANDQ       Z1, Z2, Z1
-	MOVQ         $0x0000000000000007, SI
-	VMOVQ        SI, X2
-	VPBROADCASTB X2, Z2
-	VPANDQ       Z0, Z2, Z2
-	MOVQ         $0x0000000000000001, SI
+	MOVQ         $0x0000000000008001, SI
 	VMOVQ        SI, X3
-	VPBROADCASTB X3, Z3
-	VPSUBB       Z3, Z1, Z3
-	MOVQ         $0x0000000000000001, SI
+	VPBROADCASTW X3, Z3
+	MOVQ         $0x0000000040000001, SI
 	VMOVQ        SI, X4
-	VPBROADCASTQ X4, Z4
-	MOVQ         $0x0000000000000000, SI
+	VPBROADCASTD X4, Z4
+	MOVQ         $0x00000000ffffffff, SI
 	VMOVQ        SI, X5
 	VPBROADCASTQ X5, Z5
-	VPTESTMB     Z1, Z1, K1
-	MOVQ         $0x0000000000000001, SI
-	VMOVQ        SI, X6
-	VPBROADCASTB X6, Z6
-	MOVQ         $0x000000000000007f, SI
+	VPSRLW       $0x03, Z1, Z6
+	MOVQ         $0x0000000000000007, SI
 	VMOVQ        SI, X7
 	VPBROADCASTB X7, Z7
-	MOVQ         $0x0000000000008001, SI
+	VPANDQ       Z6, Z7, Z6
+	MOVQ         $0x0000000000000007, SI
+	VMOVQ        SI, X7
+	VPBROADCASTB X7, Z7
+	VPANDQ       Z1, Z7, Z1
+	MOVQ         $0x0000000000000080, SI
+	VMOVQ        SI, X7
+	VPBROADCASTB X7, Z7
+	MOVQ         $0x0000000000000000, SI
 	VMOVQ        SI, X8
-	VPBROADCASTW X8, Z8
-	MOVQ         $0x0000000040000001, SI
+	VPBROADCASTQ X8, Z8
+	MOVQ         $0x0000000000000001, SI
 	VMOVQ        SI, X9
-	VPBROADCASTD X9, Z9
-	MOVQ         $0x00000000ffffffff, SI
-	VMOVQ        SI, X10
-	VPBROADCASTQ X10, Z10
-	MOVQ         $0x00000080, SI
+	VPBROADCASTQ X9, Z9
+	XORL         SI, SI
 	XORL         DI, DI
-	XORL         R8, R8
+	MOVQ         $0x00000001, R8
 	SUBQ         $0x40, DX
+	SUBQ         $0x40, BX
 
-loop165:
-	CMPQ          R8, DX
-	JG            done166
-	VMOVDQU64     (CX)(R8*1), Z11
-	VPMOVB2M      Z11, K2
-	KMOVQ         K2, R10
-	KNOTQ         K2, K2
-	MOVQ          R10, R9
-	NOTQ          R9
-	PDEPQ         R9, SI, R9
-	TZCNTQ        R9, R9
-	MOVQ          R10, R11
+loop166:
+	CMPQ          DI, DX
+	JG            done168
+	VMOVDQU64     (CX)(DI*1), Z10
+	VPMOVB2M      Z10, K1
+	KMOVQ         K1, R9
+	MOVQ          R9, R10
+	NOTQ          R10
+	MOVQ          R9, R11
 	SHRQ          $0x01, R11
-	ANDQ          R11, R10
-	MOVQ          R10, R11
+	ANDQ          R11, R9
+	MOVQ          R9, R11
 	SHRQ          $0x02, R11
-	ANDQ          R11, R10
-	MOVQ          R10, R11
+	ANDQ          R11, R9
+	MOVQ          R9, R11
 	SHRQ          $0x04, R11
-	ANDQ          R11, R10
-	BZHIQ         R9, R10, R10
-	JNZ           done166
-	VPCOMPRESSB.Z Z0, K2, Z12
-	VPERMB        Z12, Z3, Z13
-	VPADDB.Z      Z13, Z6, K1, Z13
-	VPADDB        Z2, Z13, Z13
-	VPERMB        Z12, Z1, Z12
-	VPCMPUB       $0x02, Z12, Z13, K2
-	VPERMB.Z      Z11, Z13, K2, Z11
-	VPANDQ        Z11, Z7, Z11
-	VPMADDUBSW    Z11, Z8, Z11
-	VPMADDWD      Z9, Z11, Z11
-	VPANDQ        Z11, Z10, Z12
-	VPSRLQ        $0x20, Z11, Z11
-	VPSLLQ        $0x1c, Z11, Z11
-	VPXORQ        Z12, Z11, Z11
-	VPANDQ        Z11, Z4, Z12
-	VPSUBQ        Z12, Z5, Z12
-	VPSRLQ        $0x01, Z11, Z11
-	VPXORQ        Z12, Z11, Z11
-	VMOVDQU64     Z11, (AX)(DI*8)
-	LEAQ          1(R8)(R9*1), R8
-	ADDQ          $0x08, DI
-	CMPQ          DI, BX
-	JB            loop165
+	ANDQ          R11, R9
+	JNZ           done168
+	LEAQ          (R8)(R10*2), R10
+	MOVQ          R10, R8
+	SHRQ          $0x38, R8
+	ANDQ          $0x01, R8
+	SHLQ          $0x08, R10
+	SHRQ          $0x08, R10
+	KMOVQ         R10, K1
+	VPCOMPRESSB.Z Z0, K1, Z11
+	MOVQ          SI, R9
+	POPCNTQ       R10, R10
+	ADDQ          R10, SI
 
-done166:
-	MOVQ DI, first+16(FP)
-	MOVQ R8, second+24(FP)
+more167:
+	VPERMB     Z11, Z6, Z12
+	VPADDB     Z1, Z12, Z12
+	VPERMB     Z10, Z12, Z12
+	VPANDNQ    Z7, Z12, Z13
+	VPSUBQ     Z9, Z13, Z14
+	VPXORQ     Z13, Z14, Z13
+	VPANDQ     Z12, Z13, Z12
+	VPANDQ     Z12, Z2, Z12
+	VPMADDUBSW Z12, Z3, Z12
+	VPMADDWD   Z4, Z12, Z12
+	VPANDQ     Z12, Z5, Z13
+	VPSRLQ     $0x20, Z12, Z12
+	VPSLLQ     $0x1c, Z12, Z12
+	VPXORQ     Z13, Z12, Z12
+	VPANDQ     Z12, Z9, Z13
+	VPSUBQ     Z13, Z8, Z13
+	VPSRLQ     $0x01, Z12, Z12
+	VPXORQ     Z13, Z12, Z12
+	VMOVDQU64  Z12, (AX)(R9*8)
+	VALIGND    $0x02, Z11, Z11, Z11
+	VPERMB     Z11, Z6, Z12
+	VPADDB     Z1, Z12, Z12
+	VPERMB     Z10, Z12, Z12
+	VPANDNQ    Z7, Z12, Z13
+	VPSUBQ     Z9, Z13, Z14
+	VPXORQ     Z13, Z14, Z13
+	VPANDQ     Z12, Z13, Z12
+	VPANDQ     Z12, Z2, Z12
+	VPMADDUBSW Z12, Z3, Z12
+	VPMADDWD   Z4, Z12, Z12
+	VPANDQ     Z12, Z5, Z13
+	VPSRLQ     $0x20, Z12, Z12
+	VPSLLQ     $0x1c, Z12, Z12
+	VPXORQ     Z13, Z12, Z12
+	VPANDQ     Z12, Z9, Z13
+	VPSUBQ     Z13, Z8, Z13
+	VPSRLQ     $0x01, Z12, Z12
+	VPXORQ     Z13, Z12, Z12
+	VMOVDQU64  Z12, 64(AX)(R9*8)
+	VALIGND    $0x02, Z11, Z11, Z11
+	ADDQ       $0x10, R9
+	CMPQ       R9, SI
+	JB         more167
+	ADDQ       $0x38, DI
+	CMPQ       SI, BX
+	JLE        loop166
+
+done168:
+	MOVQ SI, first+16(FP)
+	MOVQ DI, second+24(FP)
 	VZEROUPPER
 	RET
 
@@ -10226,14 +10280,14 @@ TEXT ·add8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop167:
+loop169:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPADDB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop167
+	JB        loop169
 	VZEROUPPER
 	RET
 
@@ -10252,7 +10306,7 @@ TEXT ·add16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop168:
+loop170:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPADDW    Z1, Z0, Z0
@@ -10263,7 +10317,7 @@ loop168:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop168
+	JB        loop170
 	VZEROUPPER
 	RET
 
@@ -10282,7 +10336,7 @@ TEXT ·add32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop169:
+loop171:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPADDD    Z1, Z0, Z0
@@ -10301,7 +10355,7 @@ loop169:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop169
+	JB        loop171
 	VZEROUPPER
 	RET
 
@@ -10320,7 +10374,7 @@ TEXT ·add64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop170:
+loop172:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPADDQ    Z1, Z0, Z0
@@ -10339,7 +10393,7 @@ loop170:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop170
+	JB        loop172
 	VZEROUPPER
 	RET
 
@@ -10358,14 +10412,14 @@ TEXT ·subtract8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop171:
+loop173:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPSUBB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop171
+	JB        loop173
 	VZEROUPPER
 	RET
 
@@ -10384,7 +10438,7 @@ TEXT ·subtract16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop172:
+loop174:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPSUBW    Z1, Z0, Z0
@@ -10395,7 +10449,7 @@ loop172:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop172
+	JB        loop174
 	VZEROUPPER
 	RET
 
@@ -10414,7 +10468,7 @@ TEXT ·subtract32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop173:
+loop175:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPSUBD    Z1, Z0, Z0
@@ -10433,7 +10487,7 @@ loop173:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop173
+	JB        loop175
 	VZEROUPPER
 	RET
 
@@ -10452,7 +10506,7 @@ TEXT ·subtract64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop174:
+loop176:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPSUBQ    Z1, Z0, Z0
@@ -10471,7 +10525,7 @@ loop174:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop174
+	JB        loop176
 	VZEROUPPER
 	RET
 
@@ -10490,7 +10544,7 @@ TEXT ·multiply8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop175:
+loop177:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPMULLW   Z0, Z1, Z2
@@ -10504,7 +10558,7 @@ loop175:
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop175
+	JB        loop177
 	VZEROUPPER
 	RET
 
@@ -10523,7 +10577,7 @@ TEXT ·multiply16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop176:
+loop178:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPMULLW   Z0, Z1, Z0
@@ -10534,7 +10588,7 @@ loop176:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop176
+	JB        loop178
 	VZEROUPPER
 	RET
 
@@ -10553,7 +10607,7 @@ TEXT ·multiply32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop177:
+loop179:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPMULLD   Z0, Z1, Z0
@@ -10572,7 +10626,7 @@ loop177:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop177
+	JB        loop179
 	VZEROUPPER
 	RET
 
@@ -10591,7 +10645,7 @@ TEXT ·multiply64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop178:
+loop180:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPMULLQ   Z0, Z1, Z0
@@ -10610,7 +10664,7 @@ loop178:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop178
+	JB        loop180
 	VZEROUPPER
 	RET
 
@@ -10635,7 +10689,7 @@ TEXT ·affine8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop179:
+loop181:
 	VMOVDQU64 (CX)(BX*1), Z2
 	VPMULLW   Z2, Z0, Z3
 	VPSLLW    $0x08, Z3, Z3
@@ -10649,7 +10703,7 @@ loop179:
 	VMOVDQU64 Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop179
+	JB        loop181
 	VZEROUPPER
 	RET
 
@@ -10674,7 +10728,7 @@ TEXT ·affine16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop180:
+loop182:
 	VMOVDQU64 (CX)(BX*2), Z2
 	VPMULLW   Z2, Z0, Z2
 	VPADDW    Z1, Z2, Z2
@@ -10685,7 +10739,7 @@ loop180:
 	VMOVDQU64 Z2, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop180
+	JB        loop182
 	VZEROUPPER
 	RET
 
@@ -10710,7 +10764,7 @@ TEXT ·affine32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop181:
+loop183:
 	VMOVDQU64 (CX)(BX*4), Z2
 	VPMULLD   Z2, Z0, Z2
 	VPADDD    Z1, Z2, Z2
@@ -10729,7 +10783,7 @@ loop181:
 	VMOVDQU64 Z2, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop181
+	JB        loop183
 	VZEROUPPER
 	RET
 
@@ -10754,7 +10808,7 @@ TEXT ·affine64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop182:
+loop184:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPADDQ    Z1, Z2, Z2
@@ -10773,7 +10827,7 @@ loop182:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop182
+	JB        loop184
 	VZEROUPPER
 	RET
 
@@ -10793,13 +10847,13 @@ TEXT ·minMax8AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop183:
+loop185:
 	VMOVDQU64     (AX)(DX*1), Z6
 	VPMINSB       Z6, Z1, Z1
 	VPMAXSB       Z6, Z3, Z3
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop183
+	JB            loop185
 	VPMINSB       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSB       Z4, Z1, Z1
@@ -10849,7 +10903,7 @@ TEXT ·minMax16AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop184:
+loop186:
 	VMOVDQU64     (AX)(DX*2), Z6
 	VPMINSW       Z6, Z1, Z1
 	VPMAXSW       Z6, Z3, Z3
@@ -10858,7 +10912,7 @@ loop184:
 	VPMAXSW       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop184
+	JB            loop186
 	VPMINSW       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSW       Z4, Z1, Z1
@@ -10904,7 +10958,7 @@ TEXT ·minMax32AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop185:
+loop187:
 	VMOVDQU64     (AX)(DX*4), Z6
 	VPMINSD       Z6, Z1, Z1
 	VPMAXSD       Z6, Z3, Z3
@@ -10919,7 +10973,7 @@ loop185:
 	VPMAXSD       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop185
+	JB            loop187
 	VPMINSD       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSD       Z4, Z1, Z1
@@ -10961,7 +11015,7 @@ TEXT ·minMax64AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop186:
+loop188:
 	VMOVDQU64     (AX)(DX*8), Z6
 	VPMINSQ       Z6, Z1, Z1
 	VPMAXSQ       Z6, Z3, Z3
@@ -10976,7 +11030,7 @@ loop186:
 	VPMAXSQ       Z6, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop186
+	JB            loop188
 	VPMINSQ       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSQ       Z4, Z1, Z1
@@ -11017,14 +11071,14 @@ TEXT ·sum8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop187:
+loop189:
 	VMOVDQU64     (AX)(DX*1), Z4
 	VPXORQ        Z4, Z3, Z4
 	VPSADBW       Z4, Z0, Z4
 	VPADDQ        Z4, Z1, Z1
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop187
+	JB            loop189
 	VPADDQ        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y5
 	VPADDQ        Z5, Z1, Z1
@@ -11056,7 +11110,7 @@ TEXT ·sum16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop188:
+loop190:
 	VPMOVSXWQ     (AX)(DX*2), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXWQ     16(AX)(DX*2), Z4
@@ -11067,7 +11121,7 @@ loop188:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop188
+	JB            loop190
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -11096,7 +11150,7 @@ TEXT ·sum32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop189:
+loop191:
 	VPMOVSXDQ     (AX)(DX*4), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXDQ     32(AX)(DX*4), Z4
@@ -11107,7 +11161,7 @@ loop189:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop189
+	JB            loop191
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -11136,7 +11190,7 @@ TEXT ·sum64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop190:
+loop192:
 	VMOVDQU64     (AX)(DX*8), Z4
 	VPADDQ        Z4, Z1, Z1
 	VMOVDQU64     64(AX)(DX*8), Z4
@@ -11147,7 +11201,7 @@ loop190:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop190
+	JB            loop192
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -11184,7 +11238,7 @@ TEXT ·sumWhere8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop191:
+loop193:
 	VMOVDQU64     (AX)(BX*1), Z5
 	VMOVDQU64     (CX)(BX*1), Z6
 	VPSUBB        Z6, Z0, Z6
@@ -11194,7 +11248,7 @@ loop191:
 	VPADDQ        Z5, Z2, Z2
 	ADDQ          $0x40, BX
 	CMPQ          BX, DX
-	JB            loop191
+	JB            loop193
 	VPADDQ        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y7
 	VPADDQ        Z7, Z2, Z2
@@ -11231,7 +11285,7 @@ TEXT ·sumWhere16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop192:
+loop194:
 	VPMOVSXWQ     (AX)(BX*2), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -11254,7 +11308,7 @@ loop192:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop192
+	JB            loop194
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -11288,7 +11342,7 @@ TEXT ·sumWhere32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop193:
+loop195:
 	VPMOVSXDQ     (AX)(BX*4), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -11311,7 +11365,7 @@ loop193:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop193
+	JB            loop195
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -11345,7 +11399,7 @@ TEXT ·sumWhere64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop194:
+loop196:
 	VMOVDQU64     (AX)(BX*8), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -11368,7 +11422,7 @@ loop194:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop194
+	JB            loop196
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -11402,7 +11456,7 @@ TEXT ·hash8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop195:
+loop197:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11437,7 +11491,7 @@ loop195:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop195
+	JB        loop197
 	VZEROUPPER
 	RET
 
@@ -11462,7 +11516,7 @@ TEXT ·hash16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop196:
+loop198:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11497,7 +11551,7 @@ loop196:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop196
+	JB        loop198
 	VZEROUPPER
 	RET
 
@@ -11522,7 +11576,7 @@ TEXT ·hash32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop197:
+loop199:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11557,7 +11611,7 @@ loop197:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop197
+	JB        loop199
 	VZEROUPPER
 	RET
 
@@ -11582,7 +11636,7 @@ TEXT ·hash64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop198:
+loop200:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11617,7 +11671,7 @@ loop198:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop198
+	JB        loop200
 	VZEROUPPER
 	RET
 
@@ -11642,7 +11696,7 @@ TEXT ·hashInto8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop199:
+loop201:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11681,7 +11735,7 @@ loop199:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop199
+	JB        loop201
 	VZEROUPPER
 	RET
 
@@ -11706,7 +11760,7 @@ TEXT ·hashInto16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop200:
+loop202:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11745,7 +11799,7 @@ loop200:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop200
+	JB        loop202
 	VZEROUPPER
 	RET
 
@@ -11770,7 +11824,7 @@ TEXT ·hashInto32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop201:
+loop203:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11809,7 +11863,7 @@ loop201:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop201
+	JB        loop203
 	VZEROUPPER
 	RET
 
@@ -11834,7 +11888,7 @@ TEXT ·hashInto64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop202:
+loop204:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11873,7 +11927,7 @@ loop202:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop202
+	JB        loop204
 	VZEROUPPER
 	RET
 
@@ -11902,7 +11956,7 @@ TEXT ·runningSumAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop203:
+loop205:
 	VPADDQ    (AX)(DX*8), Z1, Z4
 	VALIGNQ   $0x07, Z2, Z4, Z5
 	VPADDQ    Z5, Z4, Z4
@@ -11949,7 +12003,7 @@ loop203:
 	VPADDQ    Z5, Z0, Z0
 	ADDQ      $0x20, DX
 	CMPQ      DX, CX
-	JB        loop203
+	JB        loop205
 	VMOVQ     X0, AX
 	MOVQ      AX, first+16(FP)
 	VZEROUPPER
@@ -11977,7 +12031,7 @@ TEXT ·findPairAVX512(SB), NOSPLIT, $0-32
 	XORL         BX, BX
 	LEAQ         -64(DX), SI
 
-loop204:
+loop206:
 	MOVQ     DX, DI
 	SUBQ     BX, DI
 	MOVL     $0x00000040, SI
@@ -11991,17 +12045,17 @@ loop204:
 	KANDQ    K2, K1, K1
 	KMOVQ    K1, SI
 	TZCNTQ   SI, SI
-	JCC      hit205
+	JCC      hit207
 	ADDQ     $0x40, BX
 	CMPQ     BX, DX
-	JB       loop204
+	JB       loop206
 	MOVQ     $-1, SI
-	JMP      done206
+	JMP      done208
 
-hit205:
+hit207:
 	ADDQ BX, SI
 
-done206:
+done208:
 	MOVQ SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -12073,9 +12127,9 @@ TEXT ·snappyAVX512(SB), NOSPLIT, $576-32
 	LEAQ         -128(CX)(SI*1), SI
 	SUBQ         $0x40, DI
 
-window207:
+window209:
 	CMPQ          CX, SI
-	JHI           done208
+	JHI           done210
 	VMOVDQU64     (CX), Z13
 	VPTESTNMB     Z0, Z13, K5
 	VPERMB        snappySizes<>+0(SB), Z13, Z14
@@ -12099,7 +12153,7 @@ window207:
 	VPERMB        Z14, Z15, Z14
 	VPCMPUD       $0x01, Z14, Z15, K5
 	TESTQ         R8, R8
-	JZ            done208
+	JZ            done210
 	VPADDB        Z12, Z15, Z14
 	VPERMB        Z13, Z14, Z13
 	VPANDQ        Z13, Z10, Z14
@@ -12131,21 +12185,21 @@ window207:
 	VALIGND       $0x0f, Z13, Z13, Z16
 	VMOVD         X16, R9
 	CMPQ          R9, DI
-	JGT           done208
+	JGT           done210
 	VPSUBD        Z4, Z15, Z16
 	VPCMPUD       $0x02, Z16, Z14, K7, K5
 	KORTESTW      K5, K5
-	JNZ           done208
+	JNZ           done210
 	VPCMPUD       $0x02, Z9, Z15, K7, K6
 	VMOVDQU64     Z8, Z16
 	VPMINUD       Z15, Z16, K7, Z16
 	VPCMPUD       $0x01, Z17, Z16, K5
 	KORTESTW      K5, K5
-	JNZ           general209
+	JNZ           general211
 	KMOVW         K6, R10
 	POPCNTL       R10, R10
 	CMPL          R10, $0x08
-	JCC           general209
+	JCC           general211
 	VMOVDQU64     Z15, Z13
 	VPSUBD        Z15, Z14, K7, Z13
 	VPBROADCASTQ  CX, Z16
@@ -12227,9 +12281,9 @@ window207:
 	VMOVDQU       (DX), X13
 	MOVL          188(BX), DX
 	VMOVDQU       X13, (AX)(DX*1)
-	JMP           copied210
+	JMP           copied212
 
-general209:
+general211:
 	KANDNW        K7, K6, K5
 	VMOVDQA32.Z   Z15, K6, Z16
 	VMOVDQU64     Z15, Z18
@@ -12385,12 +12439,12 @@ general209:
 	MOVL          380(BX), DX
 	VMOVDQU64     Z13, -64(AX)(DX*1)
 
-copied210:
+copied212:
 	MOVQ R9, DX
 	ADDQ R8, CX
-	JMP  window207
+	JMP  window209
 
-done208:
+done210:
 	MOVQ in+8(FP), AX
 	MOVQ 8(AX), AX
 	SUBQ AX, CX

@@ -32,7 +32,7 @@ func TestEveryTypeComesBack(t *testing.T) {
 			randomVector(random, sqlType, rows, 1, math.MaxInt), vector.NewNulls(nil, sqlType, rows),
 		}
 		options := write.Options{Compression: compressions[i%len(compressions)], GroupRows: 700, Threads: i % 3}
-		file := must(parquet.Open(written(t, options, vectors...).Source(), cache.New(memory.NewBudget(1 << 30))))
+		file := must(parquet.Open(written(t, options, vectors...).Source(), cache.New(memory.NewBudget(1<<30))))
 		if got := file.Fields()[0].Type; !got.Equal(sqlType) {
 			t.Errorf("%s came back as %s", sqlType, got)
 		}
@@ -80,15 +80,15 @@ func TestOnlyWhatIsNeededIsRead(t *testing.T) {
 	const rows = 120_000
 	v := randomVector(rand.New(rand.NewPCG(5, 6)), types.Float64, rows, rows, math.MaxInt)
 	stored := written(t, write.Options{}, v)
-	file := must(stored.open(cache.New(memory.NewBudget(1 << 30))))
+	file := must(parquet.Open(stored.Source(), cache.New(memory.NewBudget(1<<30))))
 	bytesRead := func(useCache bool, keep func(int) bool) int64 {
 		stored.Read.Store(0)
 		must(scan(file, columnsOf(v), datafile.ReadOptions{BatchSize: 4096, UseCache: useCache}, keep))
 		return stored.Read.Load()
 	}
 	last := func(row int) bool { return row == rows-1 }
-	if got := bytesRead(false, last); got > stored.identity.Size/3 {
-		t.Errorf("the last row took %d bytes of %d", got, stored.identity.Size)
+	if got := bytesRead(false, last); got > stored.Identity().Size/3 {
+		t.Errorf("the last row took %d bytes of %d", got, stored.Identity().Size)
 	}
 	if bytesRead(true, last) == 0 {
 		t.Error("a scan with the cache off filled it")

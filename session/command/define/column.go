@@ -34,6 +34,7 @@ func (d *draft) addColumn(ctx context.Context, definition ast.ColumnDefinition, 
 	if err := d.setType(&column, definition); err != nil {
 		return err
 	}
+	column.Type.Type = d.asStored(column.Type.Type)
 	if err := d.setDefault(ctx, &column, definition.Default); err != nil {
 		return err
 	}
@@ -130,7 +131,7 @@ func (d *draft) addQueryColumns(query *plan.Query, definitions []ast.ColumnDefin
 		return nil, sqlerr.New(sqlerr.SyntaxError, "too many column names were specified")
 	}
 	for i, output := range task.ResultColumns(query) {
-		column := metastore.Column{Name: output.Name, Type: metastore.Type{Type: storable(output.Type)}}
+		column := metastore.Column{Name: output.Name, Type: metastore.Type{Type: d.asStored(storable(output.Type))}}
 		if i < len(definitions) {
 			if definitions[i].Type != nil {
 				return nil, sqlerr.New(sqlerr.SyntaxError, "columns cannot have types when they come from a query").

@@ -9,6 +9,8 @@ import (
 	"github.com/emberhouse/emberhouse/session/command/task"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/storage/avro/schema"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
 
@@ -54,6 +56,14 @@ func (d *draft) setStorage(clauses ast.Storage, mustBeExternal bool) (err error)
 		err = sqlerr.New(sqlerr.InvalidTableDefinition, "an external table needs a LOCATION")
 	}
 	return err
+}
+
+// asStored returns the type that a new column gets, which for Hive's Avro is one that Hive reads rightly.
+func (d *draft) asStored(t types.Type) types.Type {
+	if stored := &d.table.Table; stored.Format == "avro" && !stored.DataSource {
+		return schema.ForHive(t)
+	}
+	return t
 }
 
 // discover completes an external table from what is at its location: its columns if none were

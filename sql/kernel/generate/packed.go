@@ -51,59 +51,75 @@ func varintsEntry(s isa, name string) string {
 	})
 }
 
-// varints decodes a register of values from each 64 bytes, for as long as there is room for them, those bytes end
-// within x, and none is longer than a lane. It returns the numbers of values and of bytes.
+// varints decodes the values that start in one stride after another, for as long as out has room for 64 more, the
+// register that a stride starts lies within x bytes, and no value in it is longer than a lane. A constant stride leaves
+// the steps independent. It returns the number of values, and of bytes in the strides.
 func varints(s isa, w width) {
+	const stride = 56
 	out, data, size, room := slice("out", w), slice("a", 1), argument("x"), Load(Param("rows"), GP64())
-	ascending, lastLane := s.load(ascendingBytes), GP64()
-	lanes := s.and(s.apply(VPSRLW, U8(pick[int](w, 0, 1, 2, 3)), ascending), s.constant(1, uint64(s.lanes(w)-1)))
-	places, earlier := s.and(ascending, s.constant(1, uint64(w-1))), s.subtract(1, lanes, s.constant(1, 1))
-	notFirst, one, zero := K(), s.constant(w, 1), s.constant(w, 0)
-	VPTESTMB(lanes, lanes, notFirst)
-	oneAfter, join := s.constant(1, 1), s.newGroupJoiner(w)
-	MOVQ(U32(1<<(s.lanes(w)-1)), lastLane)
-	count, used, again, done := zeroed(), zeroed(), newLabel("loop"), newLabel("done")
+	ascending, decode := s.load(ascendingBytes), s.newVarintDecoder(w)
+	count, used, startsFirst, again, more, done := zeroed(), zeroed(), GP64(), newLabel("loop"), newLabel("more"), newLabel("done")
+	MOVQ(U32(1), startsFirst)
 	SUBQ(U8(s.bytes), size)
+	SUBQ(U8(s.bytes), room)
 	Label(again)
 	CMPQ(used, size)
 	JG(LabelRef(done))
-	bytes := s.load(data.at(row{index: used}))
-	isEnd, last := varintEnds(w, bytes, lastLane, done)
-	ends := s.apply(ternary(VPCOMPRESSB_Z), ascending, isEnd)
-	starts := s.vector()
-	VPADDB_Z(s.apply(VPERMB, ends, earlier), oneAfter, notFirst, starts)
-	sources, isPart, groups := s.add(1, starts, places), K(), s.vector()
-	VPCMPUB(isLessOrEqual, s.apply(VPERMB, ends, lanes), sources, isPart)
-	VPERMB_Z(bytes, sources, isPart, groups)
-	s.move(s.halveAndFlip(w, join(groups), zero, one), out.at(row{index: count}))
-	LEAQ(Mem{Base: used, Index: last, Scale: 1, Disp: 1}, used)
-	ADDQ(U8(s.lanes(w)), count)
+	bytes, isStart, place := s.load(data.at(row{index: used})), K(), GP64()
+	starts := varintEnds(w, bytes, done)
+	LEAQ(Mem{Base: startsFirst, Index: starts, Scale: 2}, starts)
+	MOVQ(starts, startsFirst)
+	SHRQ(U8(stride), startsFirst)
+	ANDQ(U8(1), startsFirst)
+	SHLQ(U8(64-stride), starts)
+	SHRQ(U8(64-stride), starts)
+	KMOVQ(starts, isStart)
+	positions := s.apply(ternary(VPCOMPRESSB_Z), ascending, isStart)
+	MOVQ(count, place)
+	POPCNTQ(starts, starts)
+	ADDQ(starts, count)
+	Label(more)
+	for group := range 2 { // Two at a time make the number of turns predictable.
+		s.move(decode(bytes, positions), out.at(row{place, group * s.lanes(w)}))
+		VALIGND(U8(s.lanes(w)/4), positions, positions, positions)
+	}
+	ADDQ(U8(2*s.lanes(w)), place)
+	CMPQ(place, count)
+	JB(LabelRef(more))
+	ADDQ(U8(stride), used)
 	CMPQ(count, room)
-	JB(LabelRef(again))
+	JLE(LabelRef(again))
 	Label(done)
 	Store(count, Return("first"))
 	Store(used, Return("second"))
 }
 
-// varintEnds marks the bytes that end a varint, and finds the end of the last lane's. It jumps away if one is too long.
-func varintEnds(w width, bytes VecVirtual, lastLane Register, tooLong string) (isEnd OpmaskVirtual, last GPVirtual) {
-	isEnd, last = K(), GP64()
-	goOn, ends, shifted := GP64(), GP64(), GP64()
-	VPMOVB2M(bytes, isEnd)
-	KMOVQ(isEnd, goOn)
-	KNOTQ(isEnd, isEnd)
+// varintEnds marks the bytes that end a varint. It jumps away if one is longer than a lane.
+func varintEnds(w width, bytes VecVirtual, tooLong string) GPVirtual {
+	tops, goOn, ends, shifted := K(), GP64(), GP64(), GP64()
+	VPMOVB2M(bytes, tops)
+	KMOVQ(tops, goOn)
 	MOVQ(goOn, ends)
 	NOTQ(ends)
-	PDEPQ(ends, lastLane, last)
-	TZCNTQ(last, last)
 	for run := 1; run < int(w); run *= 2 { // This leaves a bit where a lane's worth of bytes all go on.
 		MOVQ(goOn, shifted)
 		SHRQ(U8(run), shifted)
 		ANDQ(shifted, goOn)
 	}
-	BZHIQ(last, goOn, goOn)
 	JNZ(LabelRef(tooLong))
-	return isEnd, last
+	return ends
+}
+
+// newVarintDecoder returns what gives each lane the value that starts at the position in that byte of positions.
+func (s isa) newVarintDecoder(w width) func(bytes, positions VecVirtual) VecVirtual {
+	ascending, join := s.load(ascendingBytes), s.newGroupJoiner(w)
+	lanes := s.and(s.apply(VPSRLW, U8(pick[int](w, 0, 1, 2, 3)), ascending), s.constant(1, uint64(s.lanes(w)-1)))
+	places, tops, zero, one := s.and(ascending, s.constant(1, uint64(w-1))), s.constant(1, 0x80), s.constant(w, 0), s.constant(w, 1)
+	return func(bytes, positions VecVirtual) VecVirtual {
+		groups := s.apply(VPERMB, bytes, s.add(1, s.apply(VPERMB, positions, lanes), places))
+		ends := s.apply(VPANDNQ, tops, groups)
+		return s.halveAndFlip(w, join(s.and(groups, s.xor(ends, s.subtract(w, ends, one)))), zero, one)
+	}
 }
 
 // newGroupJoiner returns what makes one number of the low seven bits of each of a lane's bytes.

@@ -87,10 +87,28 @@ func describeLeaf(t types.Type) object {
 	if names[1] != "" {
 		value["logicalType"] = names[1]
 	}
+	if isTimestamp(t) && t.Length > 0 && t.Length <= millisecondLength {
+		value["logicalType"] = strings.Replace(names[1], "micros", "millis", 1)
+	}
 	if t.Kind == types.KindDecimal {
 		value["precision"], value["scale"] = t.Precision, t.Scale
 	}
 	return value
+}
+
+// millisecondLength is the [types.Type.Length] of a timestamp that keeps three digits of a second.
+const millisecondLength = 4
+
+func isTimestamp(t types.Type) bool {
+	return t.Kind == types.KindTimestamp || t.Kind == types.KindTimestampTZ
+}
+
+// ForHive returns a type whose timestamps keep at most milliseconds. Hive takes every count of time in Avro for those.
+func ForHive(t types.Type) types.Type {
+	if isTimestamp(t) && (t.Length == 0 || t.Length > millisecondLength) {
+		t.Length = millisecondLength
+	}
+	return t.MapFields(ForHive)
 }
 
 // isBadName allows the letters of any script, as Java's readers do.

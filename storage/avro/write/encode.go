@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/emberhouse/emberhouse/sql/decimal"
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/avro/schema"
@@ -36,6 +37,27 @@ func newEncoders(a *vector.Arena, nodes []*schema.Node, vectors []*vector.Vector
 		encoders[i] = e
 	}
 	return encoders
+}
+
+// toMilliseconds converts the timestamps that are stored so. Their types promise that nothing is lost by it.
+func toMilliseconds(a *vector.Arena, encoders []encoder) error {
+	for i := range encoders {
+		e := &encoders[i]
+		if err := toMilliseconds(a, e.children); err != nil {
+			return err
+		} else if e.node.Unit != schema.Milliseconds {
+			continue
+		}
+		micros := e.numbers
+		e.numbers = vector.Make[int64](a, len(micros))
+		for row, value := range micros {
+			if e.numbers[row] = value / 1000; value%1000 != 0 && !e.IsNull(row) {
+				return sqlerr.New(sqlerr.DatetimeFieldOverflow, "a timestamp of milliseconds is infinite or has more digits, which Avro cannot store").
+					WithHint("Cast it to a timestamp of six digits, or declare the table with USING avro.")
+			}
+		}
+	}
+	return nil
 }
 
 func appendEach(out []byte, encoders []encoder, row int) []byte {

@@ -81,6 +81,9 @@ func New(out io.Writer, columns []drift.Column, options Options) (*Writer, error
 
 func (w *Writer) encode(a *vector.Arena, rows vector.Batch) (store func() error, err error) {
 	columns := newEncoders(a, w.root.Children, rows.Columns)
+	if err := toMilliseconds(a, columns); err != nil {
+		return nil, err
+	}
 	var blocks []byte
 	block, scratch := vector.Make[byte](a, min(2*blockBytes, 64*rows.Len)), vector.Make[byte](a, min(2*blockBytes, 64*rows.Len))
 	for row := 0; row < rows.Len; {

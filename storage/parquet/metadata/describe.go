@@ -35,7 +35,7 @@ func NewFooter(columns []types.Field, ids []int32) (*Footer, error) {
 		}
 		d.Properties = append(d.Properties, Property{kindsProperty, string(kinds)})
 	}
-	return &d.Footer, nil
+	return &d.Footer, d.describeForSpark(columns)
 }
 
 type describer struct {
