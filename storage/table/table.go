@@ -147,6 +147,9 @@ func (s *shape) newTable(files []*warehouse.File, gathered []vector.Batch) *Tabl
 // Columns implements [catalog.Table].
 func (t *Table) Columns() []catalog.Column { return t.columns }
 
+// Notices say what was assumed of the files at a path.
+func (t *Table) Notices() []string { return t.notices }
+
 // Size returns the number of files and of the bytes in them.
 func (t *Table) Size() (files int, bytes int64) {
 	for _, file := range t.files {
