@@ -67,6 +67,8 @@ func engineSettings() []Setting {
 		{Name: "engine", Default: "auto", parse: only("auto", "local"), Doc: "Where queries run. Both `auto` and `local` mean this machine."},
 		{Name: "codegen", Default: "on", parse: onOff(func(s *Settings) *bool { return &s.Codegen }),
 			Doc: "Whether queries may run loops that are generated as machine code. It never changes an answer."},
+		{Name: "remote_pushdown", Default: "on", parse: onOff(func(s *Settings) *bool { return &s.RemotePushdown }),
+			Doc: "Whether other databases and search indexes run filters, aggregates and limits. It never changes an answer."},
 		{Name: "batch_rows", Default: "0", parse: integer(0, 1<<16, func(s *Settings) *int { return &s.BatchRows }),
 			Doc: "For tests: caps the rows in a batch. 0 means the engine's own size."},
 		{Name: "disabled_rules", Default: "", parse: wordList(func(s *Settings) *[]string { return &s.DisabledRules }),

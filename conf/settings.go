@@ -28,6 +28,7 @@ type Settings struct {
 	SubstituteVariables bool
 
 	Cache, Codegen bool
+	RemotePushdown bool
 	// Profile measures each operator, for the console to show.
 	Profile bool
 	// Application is what the client calls itself.

@@ -95,23 +95,35 @@ func (w Writer) export(query *ast.Query, folder string) ast.Statement {
 }
 
 // insertInFolder inserts into an external table that lasts only as long as that takes.
-func (w Writer) insertInFolder(ctx context.Context, folder string) (err error) {
+func (w Writer) insertInFolder(ctx context.Context, folder string) error {
 	schema, err := w.frame.Schema(ctx)
 	if err != nil {
 		return err
 	}
-	table := w.table(ast.NewName(0, "folder_"+strings.ToLower(rand.Text())))
-	table.Persistence, table.External, table.Location = ast.Temporary, true, folder
+	table := w.temporaryTable()
+	table.External, table.Location = true, folder
 	table.Columns = mapped(schema, func(column types.Field) ast.ColumnDefinition {
 		return ast.ColumnDefinition{Name: identifier(column.Name), Type: typeNameOf(column.Type)}
 	})
+	return w.insertThrough(ctx, "Save", table)
+}
+
+// insertThrough inserts into a temporary table that stands for rows kept elsewhere, and drops it.
+func (w Writer) insertThrough(ctx context.Context, action string, table *ast.CreateTable) error {
 	if err := w.frame.session.do(ctx, table); err != nil {
 		return err
 	}
-	defer func() {
-		err = errors.Join(err, w.frame.session.do(context.WithoutCancel(ctx), &ast.Drop{Names: []ast.Name{table.Name}}))
-	}()
-	return w.insert(ctx, "Save", table.Name, w.mode == Overwrite)
+	return errors.Join(w.insert(ctx, action, table.Name, w.mode == Overwrite), w.drop(ctx, table))
+}
+
+func (w Writer) drop(ctx context.Context, table *ast.CreateTable) error {
+	return w.frame.session.do(context.WithoutCancel(ctx), &ast.Drop{Names: []ast.Name{table.Name}})
+}
+
+func (w Writer) temporaryTable() *ast.CreateTable {
+	table := w.table(ast.NewName(0, "written_"+strings.ToLower(rand.Text())))
+	table.Persistence = ast.Temporary
+	return table
 }
 
 func (w Writer) table(name ast.Name) *ast.CreateTable {

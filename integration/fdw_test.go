@@ -3,40 +3,17 @@ package integration
 import (
 	"fmt"
 	"net"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"syscall"
 	"testing"
 
-	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/emberhouse/emberhouse/integration/outside"
 )
-
-// startPostgres runs a real PostgreSQL, which listens only on a socket in its own folder.
-func startPostgres(t *testing.T) *pgconn.PgConn {
-	programs := filepath.Dir(needFile(t, "/usr/lib/postgresql/*/bin/initdb", "a PostgreSQL server"))
-	folder := must(os.MkdirTemp("", "postgres"))(t) // Another user cannot reach into a test's folder.
-	t.Cleanup(func() { check(t, os.RemoveAll(folder)) })
-	var user *syscall.Credential
-	if os.Getuid() == 0 { // It refuses to run as root.
-		const nobody = 65534
-		user = &syscall.Credential{Uid: nobody, Gid: nobody}
-		check(t, os.Chown(folder, nobody, nobody))
-	}
-	run := func(program string, args ...string) {
-		command := exec.Command(filepath.Join(programs, program), append([]string{"-D", "data"}, args...)...)
-		command.Dir, command.SysProcAttr = folder, &syscall.SysProcAttr{Credential: user}
-		succeed(t, command)
-	}
-	run("initdb", "--no-sync", "--username=postgres", "--auth=trust", "--locale=C", "--encoding=UTF8")
-	run("pg_ctl", "start", "--wait", "--log=log", "--options=-c listen_addresses= -c port=5432 -c timezone=UTC -k "+folder)
-	t.Cleanup(func() { run("pg_ctl", "stop", "--mode=immediate") })
-	return connect(t, "user=postgres dbname=postgres port=5432 host="+folder)
-}
 
 func TestPostgresFDW(t *testing.T) {
 	t.Parallel()
-	postgres, server := startPostgres(t), startShop(t)
+	started, err := outside.StartPostgres(t.Context(), "timezone=UTC")
+	outside.Need(t, err)
+	t.Cleanup(started.Stop)
+	postgres, server := connect(t, started.URL()), startShop(t)
 	host, port, err := net.SplitHostPort(server.address)
 	check(t, err)
 	query(t, server.connect(t, "postgres"), "CREATE VIEW shop.slow AS SELECT pg_sleep(600) AS slept")

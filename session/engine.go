@@ -103,6 +103,9 @@ func (e *Engine) openFolder(ctx context.Context, options *conf.Options) (err err
 	e.store, err = storage.Open(ctx, storage.Options{
 		Data: options.Data, Warehouse: options.Warehouse, AllowPaths: options.AllowPaths, Config: options.Config, Memory: e.memory,
 	})
+	if err == nil {
+		e.addConnectors()
+	}
 	return err
 }
 

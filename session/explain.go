@@ -41,7 +41,7 @@ func (t *task) compileExplain(node *ast.Explain) (*compiled, error) {
 	return &compiled{parameters: target.parameters, columns: textColumns("QUERY PLAN"), run: run}, nil
 }
 
-func (t *task) explain(node *ast.Explain, analyzed *plan.Query) ([]string, error) {
+func (t *task) explain(node *ast.Explain, analyzed *plan.Query) (lines []string, err error) {
 	run := explain.Run{Env: &t.env, Codegen: t.settings.Codegen}
 	if node.Extended && !node.Analyze {
 		return explain.Phases(t.ctx, analyzed, t.optimization(), run)
@@ -51,6 +51,14 @@ func (t *task) explain(node *ast.Explain, analyzed *plan.Query) ([]string, error
 	if err != nil {
 		return nil, err
 	}
+	err = t.delegating(t.ctx, optimized, func(optimized *plan.Query) (err error) {
+		lines, err = t.explainOptimized(node, optimized, run, start)
+		return err
+	})
+	return lines, err
+}
+
+func (t *task) explainOptimized(node *ast.Explain, optimized *plan.Query, run explain.Run, start time.Time) ([]string, error) {
 	if !node.Analyze {
 		lines := explain.Plan(t.ctx, optimized, run)
 		if t.settings.Codegen && slices.ContainsFunc(node.Options, func(option ast.Option) bool { return option.Key == "codegen" }) {

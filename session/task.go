@@ -114,6 +114,10 @@ func (t *task) execute(ctx context.Context, query *plan.Query, profile plan.Prof
 }
 
 func (t *task) executeWithin(ctx context.Context, account *memory.Account, query *plan.Query, profile plan.Profile, emit emitter) error {
+	return t.delegating(ctx, query, func(query *plan.Query) error { return t.executeHere(ctx, account, query, profile, emit) })
+}
+
+func (t *task) executeHere(ctx context.Context, account *memory.Account, query *plan.Query, profile plan.Profile, emit emitter) error {
 	meter, profile, keepProfile := t.watch(query, profile)
 	defer keepProfile()
 	return execution.Run(ctx, query, execution.Options{Env: &t.env, Parameters: t.arguments, Memory: account, Profile: profile, Meter: meter,

@@ -16,6 +16,8 @@ import (
 type Daemon struct {
 	command *exec.Cmd
 	ended   chan struct{}
+	// stopSignal makes it exit at once.
+	stopSignal os.Signal
 }
 
 // startDaemon starts a server, which logs to a file in its working folder, and waits until isReady returns nil.
@@ -29,7 +31,7 @@ func startDaemon(ctx context.Context, command *exec.Cmd, isReady func() error) (
 	if err := errors.Join(command.Start(), log.Close()); err != nil {
 		return nil, err
 	}
-	d := &Daemon{command, make(chan struct{})}
+	d := &Daemon{command, make(chan struct{}), os.Kill}
 	go func() {
 		_ = command.Wait() // It ends by being killed, and its log tells of any other end.
 		close(d.ended)
@@ -52,7 +54,7 @@ func startDaemon(ctx context.Context, command *exec.Cmd, isReady func() error) (
 
 // Stop kills the server, and waits for it to end.
 func (d *Daemon) Stop() {
-	_ = d.command.Process.Kill() // It may have ended already.
+	_ = d.command.Process.Signal(d.stopSignal) // It may have ended already.
 	<-d.ended
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/emberhouse/emberhouse/optimizer"
 	"github.com/emberhouse/emberhouse/optimizer/estimate"
 	"github.com/emberhouse/emberhouse/optimizer/rewrite"
+	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/fusion"
@@ -126,6 +127,9 @@ func (p *printer) figures(n plan.Node) string {
 }
 
 func (p *printer) scanDetails(scan *plan.Scan) (details []string) {
+	if table, ok := scan.Table.(catalog.Explainer); ok {
+		details = table.Explain(catalog.ScanRequest{Ordinals: scan.Ordinals, Columns: scan.Columns, Filters: scan.Filters})
+	}
 	if len(scan.Filters) > 0 {
 		details = append(details, "Pushed filters: "+expr.Format(expr.AllOf(scan.Filters...)))
 	}

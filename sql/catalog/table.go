@@ -76,6 +76,11 @@ type Estimator interface {
 	Statistics(ctx context.Context, request ScanRequest) (Statistics, error)
 }
 
+// Explainer is a table that adds lines to EXPLAIN.
+type Explainer interface {
+	Explain(request ScanRequest) []string
+}
+
 // Statistics are estimates. They guide plans and never decide an answer.
 type Statistics struct {
 	Rows float64
