@@ -24,6 +24,7 @@ import (
 )
 
 var suites = map[string]suite{"tpch": tpch, "tpcds": tpcds, "functions": functions, "events": events, "spill": spillSuite,
+	jdbcName:    {name: jdbcName, dialect: "spark"},
 	formatsName: {name: formatsName, dialect: "postgres"}, protocolName: {name: protocolName, dialect: "postgres"}}
 
 // options holds the command line.
@@ -110,6 +111,9 @@ func run(ctx context.Context, opts options) error {
 	defer os.RemoveAll(scratch)
 	if opts.suite.name == protocolName {
 		return runProtocol(ctx, opts, scratch)
+	}
+	if opts.suite.name == jdbcName {
+		return runJDBC(ctx, opts, scratch)
 	}
 	if opts.suite.name == formatsName {
 		return runFormats(ctx, opts, scratch)

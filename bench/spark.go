@@ -18,6 +18,9 @@ var sparkScript []byte
 type sparkJob struct {
 	Tables, Queries map[string]string
 	Runs            int
+	// Setup has statements to run first, and Jars is a class path for them.
+	Setup []string `json:",omitempty"`
+	Jars  string
 }
 
 func (b *benchmark) againstSpark(ctx context.Context) (err error) {
@@ -55,7 +58,7 @@ func (job sparkJob) run(ctx context.Context, folder string) (times map[string]fl
 	if err != nil {
 		return nil, err
 	}
-	if err := spark.Submit(ctx, folder, "--driver-memory", "6g", script, input, output); err != nil {
+	if err := spark.Submit(ctx, folder, "--driver-memory", "6g", "--driver-class-path", job.Jars, script, input, output); err != nil {
 		return nil, err
 	}
 	if encoded, err = os.ReadFile(output); err != nil {

@@ -27,6 +27,8 @@ def main(job_file: Path, result_file: Path) -> None:
     )
     for table, files in job["Tables"].items():
         spark.read.format(SOURCES[Path(files).suffix]).load(files).createOrReplaceTempView(table)
+    for statement in job.get("Setup", []):
+        spark.sql(statement)
     best = {name: min(milliseconds(spark, text) for _ in range(job["Runs"])) for name, text in job["Queries"].items()}
     result_file.write_text(json.dumps(best))
 

@@ -67,11 +67,16 @@ func (r Reader) frame(step string) *Frame {
 	})
 }
 
-func (r Reader) definition() (catalog.Definition, error) {
-	definition := catalog.Definition{Connector: r.format, Options: map[string]string{}}
-	for _, option := range r.options {
+func definitionOf(format string, options []ast.Option) catalog.Definition {
+	definition := catalog.Definition{Connector: format, Options: map[string]string{}}
+	for _, option := range options {
 		definition.Options[option.Key] = option.Value
 	}
+	return definition
+}
+
+func (r Reader) definition() (catalog.Definition, error) {
+	definition := definitionOf(r.format, r.options)
 	if r.schema == "" {
 		return definition, nil
 	}

@@ -22,7 +22,8 @@ func (r remoteDatabase) testPostgres(t *testing.T) {
 	query(t, r.conn, "CREATE OR REPLACE SCHEMA far "+r.using("")+"; CREATE SCHEMA other "+r.using(", schema 'Other'"))
 	expect(t, r.conn, `SELECT "N" FROM other.big`, "1")
 	expect(t, r.conn, "SELECT count(*) FILTER (WHERE x = 0), count(*) FILTER (WHERE x > 'Infinity') FROM far.floats", "2|1")
-	for _, column := range []string{"day", "nan", "huge"} {
+	expect(t, r.conn, "SELECT day FROM far.unreadable WHERE day > '9999-01-01'", "infinity")
+	for _, column := range []string{"nan", "huge"} {
 		expectFailure(t, r.conn, "SELECT "+column+" FROM far.unreadable", "", r.url)
 	}
 	query(t, r.conn, "CREATE TEMP VIEW widened (huge decimal(38, 0)) "+r.using(", dbtable 'public.UNREADABLE'"))
@@ -67,7 +68,8 @@ func (r remoteDatabase) testMySQL(t *testing.T) {
 
 	local := filepath.Join(t.TempDir(), "local.txt")
 	check(t, os.WriteFile(local, []byte("ours"), 0o600))
-	expectRefused(t, r.conn, "", "CREATE TABLE bad "+r.using(`, dbtable 'zeros', sessionInitStatement "LOAD DATA LOCAL INFILE '%s' INTO TABLE long_texts"`, local))
+	load := "LOAD DATA LOCAL INFILE ''" + local + "'' INTO TABLE long_texts"
+	expectFailure(t, r.conn, "CREATE TABLE bad "+r.using(", dbtable 'zeros', sessionInitStatement '%s'", load), "", "is not registered")
 	r.expectThere(t, "SELECT count(t) FROM long_texts", "3")
 }
 
@@ -89,7 +91,7 @@ func (r remoteDatabase) testSQLite(t *testing.T) {
 	expectRefused(t, r.conn, "0A000", create(":memory:"), create(link+"?mode=rw"))
 	expectRefused(t, r.conn, "58P01", create(filepath.Join(r.server.files, "missing.db")))
 	for _, statement := range []string{"ATTACH '" + beyond + "' AS b", "VACUUM INTO '" + beyond + "2'", "PRAGMA temp_store_directory = '" + filepath.Dir(beyond) + "'"} {
-		expectRefused(t, r.conn, "HV000", "CREATE TABLE bad "+r.using(`, dbtable 'sample', sessionInitStatement "%s"`, statement))
+		expectRefused(t, r.conn, "HV000", "CREATE TABLE bad "+r.using(", dbtable 'sample', sessionInitStatement '%s'", strings.ReplaceAll(statement, "'", "''")))
 	}
 
 	ann := r.server.newUser(t, r.conn, "ann", "GRANT CREATE ON SCHEMA public TO ann; ALTER ROLE ann CREATEDB")

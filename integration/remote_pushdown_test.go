@@ -12,7 +12,7 @@ import (
 var sampleConstants = map[string][]string{
 	"small":   {"0", "-32768", "100000", "6.5"},
 	"big":     {"9223372036854775807", "9007199254740993", "-9223372036854775808", "9007199254740992::float8"},
-	"price":   {"10.5", "0.005", "499999999999999999999999999999999999.99"},
+	"price":   {"10.5", "0.02", "499999999999999999999999999999999999.99"},
 	"loose":   {"10.5", "0.125"},
 	"ratio":   {"0.1::float8", "'-0'::float8", "'NaN'::float8", "'5e-324'::float8"},
 	"single":  {"0.25", "16777217", "'Infinity'::real"},
@@ -27,40 +27,40 @@ var sampleConstants = map[string][]string{
 	"data":    {`'\x00'::bytea`, "'a'::bytea"},
 }
 
-// sampleQueries are of a table named T.
+// sampleQueries are of a table named $t.
 func sampleQueries() (queries []string) {
 	for column, constants := range sampleConstants {
 		// One query makes each test of one constant, in scans of its own.
 		for _, constant := range constants {
 			var counts []string
-			for _, test := range []string{"C = V", "C <> V", "C < V", "V <= C", "C IS DISTINCT FROM V", "NOT C IN (V, V, NULL)", "C IN (V, V) OR id = 1"} {
-				counts = append(counts, "(SELECT string_agg(id::text, ',' ORDER BY id) FROM T WHERE "+strings.NewReplacer("C ", column+" ", " C", " "+column, "V", constant).Replace(test)+")")
+			for _, test := range []string{"$c = $v", "$c <> $v", "$c < $v", "$v <= $c", "$c IS DISTINCT FROM $v", "NOT $c IN ($v, $v, NULL)", "$c IN ($v, $v) OR id = 1"} {
+				counts = append(counts, "(SELECT string_agg(id::text, ',' ORDER BY id) FROM $t WHERE "+strings.NewReplacer("$c", column, "$v", constant).Replace(test)+")")
 			}
 			queries = append(queries, "SELECT "+strings.Join(counts, ", "))
 		}
 		for _, text := range []string{
-			"SELECT C, count(*) FROM T GROUP BY C ORDER BY C", "SELECT count(C), count(DISTINCT C), count(*) FILTER (WHERE C IS NULL) FROM T",
-			"SELECT id FROM T ORDER BY C DESC, id LIMIT 6", "SELECT id FROM T ORDER BY C, id LIMIT 6 OFFSET 2",
-			"SELECT a.id, b.id FROM T AS a JOIN sample AS b ON a.C = b.C WHERE b.id IN (3, 5, 6) ORDER BY 1, 2",
+			"SELECT $c, count(*) FROM $t GROUP BY $c ORDER BY $c", "SELECT count($c), count(DISTINCT $c), count(*) FILTER (WHERE $c IS NULL) FROM $t",
+			"SELECT id FROM $t ORDER BY $c DESC, id LIMIT 6", "SELECT id FROM $t ORDER BY $c, id LIMIT 6 OFFSET 2",
+			"SELECT a.id, b.id FROM $t AS a JOIN sample AS b ON a.$c = b.$c WHERE b.id IN (3, 5, 6) ORDER BY 1, 2",
 		} {
-			queries = append(queries, strings.NewReplacer("DESC", "DESC", "DISTINCT", "DISTINCT", "SELECT", "SELECT", "C", column).Replace(text))
+			queries = append(queries, strings.ReplaceAll(text, "$c", column))
 		}
 	}
 	return append(queries,
-		"SELECT min(word), max(word), min(code), max(mood), min(day), max(at), max(instant), min(big), max(price), max(loose) FROM T",
-		"SELECT min(note), max(note), min(ratio), max(single) FROM T",
-		"SELECT sum(small), sum(big), sum(price), sum(loose), avg(small), avg(big), avg(loose) FROM T",
-		"SELECT flag, avg(small), count(*) FROM T GROUP BY flag HAVING sum(small) > 0 ORDER BY 1",
-		"SELECT count(*), sum(big), max(word), avg(small) FROM T WHERE id < 0",
-		"SELECT sum(CASE WHEN word = 'a' THEN small END), max(coalesce(word, note)), sum(NULL::int) FROM T",
-		"SELECT id FROM T WHERE word = note OR word > code ORDER BY 1",
-		"SELECT id FROM T WHERE word LIKE 'a%' OR note LIKE '_' AND flag ORDER BY 1",
-		`SELECT id FROM T WHERE word LIKE 'e' OR code LIKE '\%' OR note LIKE 'a' OR word ILIKE 'b' ORDER BY 1`,
-		"SELECT id FROM T WHERE small <> 0 AND 14 / small = 2 ORDER BY 1",
-		"SELECT id FROM T WHERE big > (SELECT max(small) FROM T) ORDER BY 1",
-		"SELECT id FROM T ORDER BY word NULLS FIRST, id DESC OFFSET 8",
-		"SELECT count(*) FROM (SELECT 1 FROM T LIMIT 3) AS few",
-		"SELECT id, (SELECT word FROM T WHERE id > s.id ORDER BY id LIMIT 1) FROM sample AS s ORDER BY 1")
+		"SELECT min(word), max(word), min(code), max(mood), min(day), max(at), max(instant), min(big), max(price), max(loose) FROM $t",
+		"SELECT min(note), max(note), min(ratio), max(single) FROM $t",
+		"SELECT sum(small), sum(big), sum(price), sum(loose), avg(small), avg(big), avg(loose) FROM $t",
+		"SELECT flag, avg(small), count(*) FROM $t GROUP BY flag HAVING sum(small) > 0 ORDER BY 1",
+		"SELECT count(*), sum(big), max(word), avg(small) FROM $t WHERE id < 0",
+		"SELECT sum(CASE WHEN word = 'a' THEN small END), max(coalesce(word, note)), sum(NULL::int) FROM $t",
+		"SELECT id FROM $t WHERE word = note OR word > code ORDER BY 1",
+		"SELECT id FROM $t WHERE word LIKE 'a%' OR note LIKE '_' AND flag ORDER BY 1",
+		`SELECT id FROM $t WHERE word LIKE 'e' OR code LIKE '\%' OR note LIKE 'a' OR word ILIKE 'b' ORDER BY 1`,
+		"SELECT id FROM $t WHERE small <> 0 AND 14 / small = 2 ORDER BY 1",
+		"SELECT id FROM $t WHERE big > (SELECT max(small) FROM $t) ORDER BY 1",
+		"SELECT id FROM $t ORDER BY word NULLS FIRST, id DESC OFFSET 8",
+		"SELECT count(*) FROM (SELECT 1 FROM $t LIMIT 3) AS few",
+		"SELECT id, (SELECT word FROM $t WHERE id > s.id ORDER BY id LIMIT 1) FROM sample AS s ORDER BY 1")
 }
 
 // testPushdown compares with pushdown off, and with a table of ours that has the same columns and rows.
@@ -68,7 +68,7 @@ func (r remoteDatabase) testPushdown(t *testing.T) {
 	on, off := r.server.connect(t, "postgres"), r.server.connect(t, "postgres")
 	query(t, on, "SET TimeZone = 'America/New_York'")
 	query(t, off, "SET TimeZone = 'America/New_York'; SET remote_pushdown = off; CREATE TABLE copied AS SELECT * FROM far.sample")
-	from := func(table, text string) string { return strings.ReplaceAll(text, "FROM T", "FROM "+table) }
+	from := func(table, text string) string { return strings.ReplaceAll(text, "$t", table) }
 	for i, text := range sampleQueries() {
 		want := query(t, off, from("copied", text))
 		expect(t, on, from("far.sample", text), want)

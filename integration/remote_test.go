@@ -192,14 +192,14 @@ func (r remoteDatabase) testNames(t *testing.T) {
 }
 
 func (r remoteDatabase) testChanges(t *testing.T) {
-	r.attach(t, "changing", "(a int, b int)")
-	query(t, r.conn, "CREATE OR REPLACE SCHEMA far "+r.using("")+"; CREATE VIEW over_changing AS SELECT a FROM changing")
-	r.run(t, "DROP TABLE changing; CREATE TABLE changing (c int, a varchar(9)); INSERT INTO changing VALUES (1, '10'), (2, '9')")
+	r.attach(t, "changing", "(a int, b int, kept int)")
+	query(t, r.conn, "CREATE OR REPLACE SCHEMA far "+r.using("")+"; CREATE VIEW over_changing AS SELECT kept FROM changing")
+	r.run(t, "DROP TABLE changing; CREATE TABLE changing (kept int, a varchar(9)); INSERT INTO changing VALUES (1, '10'), (2, '9')")
 	expect(t, r.conn, "SELECT max(a) FROM changing WHERE a > 8", "10")
 	expectFailure(t, r.conn, "SELECT b FROM changing", "42703", r.url)
 	query(t, r.conn, "REFRESH TABLE changing")
 	expect(t, r.conn, "SELECT * FROM changing ORDER BY a", "1|10; 2|9")
-	expect(t, r.conn, "SELECT count(*) FROM over_changing", "2")
+	expect(t, r.conn, "SELECT sum(kept) FROM over_changing", "3")
 	r.run(t, "DROP TABLE changing")
 	expectFailure(t, r.conn, "SELECT * FROM far.changing", "42P01", r.url)
 	query(t, r.conn, "CREATE OR REPLACE SCHEMA far "+r.using(""))

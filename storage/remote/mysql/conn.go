@@ -61,9 +61,10 @@ func (c *conn) BeginRead(ctx context.Context, _ string) error {
 
 func (c *conn) ShareSnapshot(context.Context) (string, error) { return "", nil }
 
-// BeginWrite makes a value that does not fit an error, where a lenient server would cut it.
+// BeginWrite makes a value that does not fit an error, where a lenient server would cut it, and keeps an empty string one.
 func (c *conn) BeginWrite(ctx context.Context) error {
-	if err := c.Exec(ctx, "SET SESSION sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES')"); err != nil {
+	const modes = "REPLACE(CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES'), 'EMPTY_STRING_IS_NULL', 'STRICT_ALL_TABLES')"
+	if err := c.Exec(ctx, "SET SESSION sql_mode = "+modes); err != nil {
 		return err
 	}
 	return c.Exec(ctx, "START TRANSACTION")

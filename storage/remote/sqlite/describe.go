@@ -31,7 +31,7 @@ func (c *conn) Describe(ctx context.Context, relation database.Relation) (*datab
 	description := &database.Description{Rows: -1}
 	for i, name := range rows.Columns() {
 		column := columnOf(strings.ToUpper(rows.TypeName(i)))
-		if column.Name = name; column.Type.Kind == types.KindString && c.encoding[0][0] != "UTF-8" {
+		if column.Name = name; column.Type.Kind == types.KindString && !c.isUTF8 {
 			column.Fidelity = federation.Opaque // Its bytes have another order.
 		}
 		description.Columns = append(description.Columns, column)

@@ -33,8 +33,10 @@ func (d *driver) Connect(ctx context.Context, access database.Access) (database.
 	if err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && access != database.Create {
+	if file, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && access != database.Create {
 		return nil, sqlerr.New(sqlerr.UndefinedFile, "there is no such file")
+	} else if err == nil && !file.Mode().IsRegular() { // Opening a pipe would wait for ever.
+		return nil, sqlerr.New(sqlerr.WrongObjectType, "it is not a regular file")
 	}
 	opened, err := new(sqlite3.SQLiteDriver).Open("file:" + (&url.URL{Path: path}).EscapedPath() + "?_sync=FULL&mode=" + modes[access])
 	if err != nil {
@@ -43,13 +45,15 @@ func (d *driver) Connect(ctx context.Context, access database.Access) (database.
 	const maxParameters = 32_766
 	c := &conn{Boxed: &database.Boxed{Conn: opened, Translate: translate, TextIsString: true, MaxParameters: maxParameters}}
 	// Spilling changed pages would take the file's lock, and shut out the query whose rows are being written.
+	var encoding [][]string
 	if err = c.Exec(ctx, "PRAGMA cache_spill = off; PRAGMA trusted_schema = off"); err == nil {
-		c.encoding, err = database.Strings(ctx, c, "PRAGMA encoding", 1)
+		encoding, err = database.Strings(ctx, c, "PRAGMA encoding", 1)
 	}
 	if err != nil {
 		c.Close()
 		return nil, err
 	}
+	c.isUTF8 = encoding[0][0] == "UTF-8"
 	opened.(*sqlite3.SQLiteConn).RegisterAuthorizer(authorize)
 	return c, nil
 }
@@ -85,7 +89,7 @@ func translate(err error) error {
 
 type conn struct {
 	*database.Boxed
-	encoding [][]string
+	isUTF8 bool
 }
 
 func (c *conn) Query(ctx context.Context, query string, columns []types.Type) (database.Rows, error) {
