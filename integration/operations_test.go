@@ -79,7 +79,7 @@ func (p program) testDraining(t *testing.T) {
 	data := t.TempDir()
 	running := p.start(t, data, password, "--drain", "10m")
 	idle, busy := running.connect(t), running.connect(t)
-	v := (&server{httpAddress: running.find(t, `http://(.*)/metrics`)}).visit(t).logIn("postgres", password)
+	v := running.visit(t)
 	busyTab, idleTab := v.open(), v.open()
 	query(t, busy, "CREATE TABLE t (n int); COMMIT; BEGIN; INSERT INTO t VALUES (1)")
 	v.expect(200, "POST", busyTab+"/run", "BEGIN; INSERT INTO t VALUES (10)")

@@ -25,10 +25,8 @@ type process struct {
 
 // TestProgram tests what only a process of its own can show.
 func TestProgram(t *testing.T) {
-	binary := program(filepath.Join(t.TempDir(), "sqlserver"))
-	if output, err := exec.Command("go", "build", "-o", string(binary), "../cmd/sqlserver").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	binary := install(t)
+	t.Run("what go install makes does the main job", binary.testMainJob)
 	t.Run("the banner's psql line works, and the password lasts", binary.testFirstStart)
 	t.Run("a data folder has one server", binary.testLock)
 	t.Run("a taken port names its flag", binary.testTakenPorts)
@@ -45,13 +43,14 @@ func TestProgram(t *testing.T) {
 	t.Run("sql runs a nightly Hive script, alone and through a server", binary.testNightlyScript)
 	t.Run("sql logs in to a server", binary.testThroughAServer)
 	t.Run("help, version and completion", binary.testHelp)
+	t.Run("the manual's commands print what it says", binary.testManualCommands)
 }
 
 type program string
 
 func (p program) command(data, password string, args ...string) *exec.Cmd {
 	command := exec.Command(string(p), append([]string{"--data", data, "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"}, args...)...)
-	command.Env = []string{"SQLSERVER_PASSWORD=" + password}
+	command.Dir, command.Env = filepath.Dir(string(p)), []string{"SQLSERVER_PASSWORD=" + password}
 	return command
 }
 

@@ -143,6 +143,8 @@ const steps = {
     await press('demo.transactions');
     await page.getByText('year=2024/month=1', {exact: true}).click();
     await see('.parquet');
+    await shoot('files');
+    await press('Close');
     await shoot('table');
     assert.equal(await page.locator('img').count(), 0);
   },

@@ -109,7 +109,11 @@ export async function keepFresh(target, load, draw) {
   do {
     try {
       const loaded = document.hidden && shown ? JSON.parse(shown) : await load();
-      if (shown !== (shown = JSON.stringify(loaded))) redraw(target, draw(loaded));
+      const latest = JSON.stringify(loaded);
+      if (latest !== shown && !target.matches(':active')) { // To replace a button that is being pressed would lose the click.
+        shown = latest;
+        redraw(target, draw(loaded));
+      }
     } catch (error) {
       shown = undefined;
       fill(target, problem(error));

@@ -6,8 +6,8 @@ import {History} from './history.js';
 import {Results} from './results.js';
 import {SchemaBrowser} from './schemas.js';
 
-const demoQuery = `-- Monthly revenue of the demo shop. Change anything, and press Ctrl+Enter.
-SELECT make_date(year, month, 1) AS month, category, sum(price * quantity) AS revenue
+const demoQuery = `-- The demo shop's monthly revenue, by way of paying. Change anything, and press Ctrl+Enter.
+SELECT make_date(year, month, 1) AS month, payment, sum(price * quantity) AS revenue
 FROM demo.transactions
 WHERE NOT returned
 GROUP BY 1, 2
@@ -103,7 +103,7 @@ export class QueryPage {
     if (this.#isRunning) return;
     this.#isRunning = true;
     this.#showState();
-    const answer = await this.#session.send('run', text, share => this.#isRunning && this.#results.showProgress(share))
+    const answer = await this.#session.send('run', text, share => this.#isRunning && !isSilent && this.#results.showProgress(share))
       .catch(error => this.#results.showError(error));
     this.#isRunning = false;
     this.#showState();

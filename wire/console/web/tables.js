@@ -1,7 +1,7 @@
 // Lists the tables, and shows one with its columns, partitions and files.
 
 import {call} from './api.js';
-import {element, empty, facts, fill, keepFresh, listing, problem} from './dom.js';
+import {element, empty, facts, fill, keepFresh, listing, openDialog, problem} from './dom.js';
 import {count, size} from './format.js';
 
 /** @typedef {import('./api.js').Relation & {Schema: string}} Relation */
@@ -66,12 +66,17 @@ async function describe(id, query) {
       Rows: isManaged(relation) && count(relation.Rows), Size: Partitions && size(storage.Bytes), Files: Partitions && count(storage.Files),
       Partitions: Partitions && keys && count(storage.PartitionCount), Owner: relation.Owner, Location: relation.Location,
     }),
-    listing({Column: '', Type: 'wide'}, (relation.Columns ?? []).map(column => [
-      element('span', {}, column.Name, ' ', column.IsPartition && element('span.badge', {}, 'partition')), element('code.muted', {}, column.Type)])),
     storage.error && problem(storage.error),
-    Partitions?.length > 0 && (keys ? partitionListing : fileListing)(keys ? Partitions : Partitions[0], isManaged(relation)),
+    element('div.halves', {}, columnListing(relation),
+      Partitions?.length > 0 && (keys ? partitionListing(Partitions, isManaged(relation)) : fileListing(Partitions[0], isManaged(relation)))),
     storage.PartitionCount > Partitions?.length && element('p.muted', {}, `These are the first ${count(Partitions.length, 'partition')}.`),
   ];
+}
+
+/** @param {Relation} relation */
+function columnListing({Columns}) {
+  return listing({Column: '', Type: 'wide.clip'}, (Columns ?? []).map(({Name, Type, IsPartition}) => [
+    element('span', {}, Name, ' ', IsPartition && element('span.badge', {}, 'partition')), element('code.muted', {title: Type}, Type)]));
 }
 
 /**
@@ -80,13 +85,21 @@ async function describe(id, query) {
  */
 function partitionListing(partitions, hasRows) {
   const largest = Math.max(...partitions.map(partition => partition.Bytes));
-  return listing({Partition: 'wide', Files: 'number', Rows: 'number', Size: 'number', '': ''}, partitions.map(partition => {
-    const files = element('div');
-    return [
-      element('details', {ontoggle: () => fill(files, fileListing(partition, hasRows))}, element('summary.clip', {}, element('code', {}, partition.Path)), files),
-      count(partition.Files), hasRows && count(partition.Rows), size(partition.Bytes), element('progress', {value: partition.Bytes / (largest || 1)}),
-    ];
-  }));
+  partitions.sort((a, b) => a.Path.localeCompare(b.Path, 'en', {numeric: true}));
+  return listing({Partition: 'wide', Files: 'number', Rows: 'number', Size: 'number', '': ''}, partitions.map(partition => [
+    element('button.link.clip', {onclick: () => showFiles(partition, hasRows)}, element('code', {}, partition.Path)),
+    count(partition.Files), hasRows && count(partition.Rows), size(partition.Bytes), element('progress', {value: partition.Bytes / (largest || 1)}),
+  ]));
+}
+
+/**
+ * @param {import('./api.js').Partition} partition
+ * @param {boolean} hasRows
+ */
+function showFiles(partition, hasRows) {
+  const dialog = openDialog('large', element('div', {},
+    element('div.row', {}, element('h1.grow', {}, partition.Path), element('button', {onclick: () => dialog.close()}, 'Close')),
+    fileListing(partition, hasRows)));
 }
 
 /**
@@ -94,7 +107,7 @@ function partitionListing(partitions, hasRows) {
  * @param {boolean} hasRows
  */
 function fileListing({Listed, Files}, hasRows) {
-  const rows = Listed.map(file => [element('code', {}, file.Name), hasRows && count(file.Rows), size(file.Bytes)]);
+  const rows = Listed.map(file => [element('code', {title: file.Name}, file.Name), hasRows && count(file.Rows), size(file.Bytes)]);
   if (Files > Listed.length) rows.push([`and ${count(Files - Listed.length)} more`, '', '']);
   return listing({File: 'wide.clip', Rows: 'number', Size: 'number'}, rows);
 }
