@@ -4,6 +4,8 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -32,14 +34,14 @@ var heavyInMemory = []heavyStatement{
 	{"moving median", "SELECT max(m) FROM (SELECT median(k) OVER (ORDER BY n ROWS 1000 PRECEDING) AS m FROM big) t"},
 	{"recursion", "WITH RECURSIVE r(n) AS (SELECT k FROM big UNION SELECT n + 1 FROM r) SELECT count(*) FROM r"},
 	{"generator", "SELECT sum(n % 7) FROM generate_series(1, 100000000000) n"},
-	{"CSV inference", "SELECT count(*) FROM read_csv('DIR/big.csv')"},
-	{"JSON inference", "SELECT count(*) FROM read_json('DIR/big.json')"},
+	{"CSV inference", "SELECT max(s) FROM read_csv('DIR/big.csv')"},
+	{"JSON inference", "SELECT max(s) FROM read_json('DIR/big.json')"},
 	{"partitioned write", "BEGIN; CREATE TABLE parts USING parquet PARTITIONED BY (p) AS SELECT s, n % 50 AS p FROM big; ROLLBACK"},
 	{"update", "BEGIN; UPDATE big SET k = k + 1; ROLLBACK"},
 	{"export", "BEGIN; COPY big TO 'DIR/out.parquet'; ROLLBACK"},
 	{"parse and plan values", "SELECT count(*) FROM (VALUES " + numbered(200_000, "(%d, 'a')", ", ") + ") t"},
 	{"plan a chain", chainOfQueries(5000)},
-	{"long strings", "SELECT sum(length(lpad(s, 20000000 + n::int % 2, 'xy'))) FROM big"},
+	{"long strings", "SELECT sum(length(lpad(s, 10000000 + n::int % 2, 'xy'))) FROM big"},
 	{"edit distance", "SELECT sum(levenshtein(repeat(s, 1000), repeat(md5(s), 1000))) FROM big"},
 	{"backtracking", `SELECT count(*) FROM big WHERE repeat('a', 40) || n ~ '^(a+)+\1b'`},
 }
@@ -65,7 +67,7 @@ func BenchmarkCancel(b *testing.B) {
 		server := startServer(b, "--memory", memory)
 		query(b, server.connect(b, "postgres"), strings.ReplaceAll(`
 			CREATE TABLE big AS SELECT n, n * 2654435761 % 1000000007 AS k, md5(n::text) AS s FROM generate_series(1::bigint, 10000000) n;
-			COPY (SELECT * FROM big LIMIT 3000000) TO 'DIR/big.csv'; COPY (SELECT * FROM big LIMIT 3000000) TO 'DIR/big.json'`, "DIR", server.files))
+			COPY big TO 'DIR/big.csv'; COPY big TO 'DIR/big.json'`, "DIR", server.files))
 		for _, heavy := range statements {
 			b.Run(heavy.name, func(b *testing.B) {
 				sql := strings.ReplaceAll(heavy.sql, "DIR", server.files)
@@ -87,6 +89,9 @@ func cancelAfter(b *testing.B, server *server, sql string, wait time.Duration) (
 	conn, done := must(pgconn.Connect(b.Context(), urlOf(server.address, "postgres")))(b), make(chan error, 1)
 	defer conn.Close(context.Background())
 	query(b, conn, "CLEAR CACHE")
+	for _, file := range must(filepath.Glob(filepath.Join(server.files, "big.*")))(b) {
+		check(b, os.Chtimes(file, time.Now(), time.Now())) // Its columns are then inferred again.
+	}
 	start := time.Now()
 	go func() {
 		_, err := conn.Exec(b.Context(), fmt.Sprint(sql, " -- No plan is kept for ", start)).ReadAll()

@@ -33,11 +33,11 @@ func (l ledger) String() string {
 	return l.name + ": " + strings.Join(rows, "; ")
 }
 
-// step returns a transaction, and the table as it leaves it.
-func (l ledger) step(random *rand.Rand) (sql string, next ledger) {
+// step returns a transaction, and the table as it leaves it. It may use a folder that SQL is allowed.
+func (l ledger) step(random *rand.Rand, folder string) (sql string, next ledger) {
 	next = ledger{l.name, maps.Clone(l.values), l.nextID}
 	divisor, part, other := 2+random.IntN(4), random.IntN(4), map[string]string{"one": "two", "two": "one"}[l.name]
-	switch random.IntN(8) {
+	switch random.IntN(9) {
 	case 0:
 		for id := range l.values {
 			if id%divisor == 0 {
@@ -59,6 +59,10 @@ func (l ledger) step(random *rand.Rand) (sql string, next ledger) {
 	case 5:
 		next.name = other
 		return fmt.Sprintf("CREATE TABLE %s USING parquet PARTITIONED BY (part) AS SELECT * FROM %s; DROP TABLE %[2]s", other, l.name), next
+	case 6:
+		id, file := l.nextID, filepath.Join(folder, fmt.Sprint(rand.Uint64(), ".parquet"))
+		next.values[id], next.nextID = 0, id+1
+		return fmt.Sprintf("COPY (SELECT %d AS id, 0 AS value) TO '%s'; COMMIT; LOAD DATA INPATH '%[2]s' INTO TABLE %s PARTITION (part = %d)", id, file, l.name, id%4), next
 	}
 	for ; next.nextID < l.nextID+10; next.nextID++ {
 		next.values[next.nextID] = 0
@@ -74,8 +78,8 @@ func readLedger(t *testing.T, conn *pgconn.PgConn) string {
 const createLedger = "CREATE TABLE one (id int, value int, part int) USING parquet PARTITIONED BY (part)"
 
 func (p program) testSeededKills(t *testing.T) {
-	data, acknowledged := t.TempDir(), ledger{name: "one", values: map[int]int{}}
-	running := p.start(t, data, password)
+	data, files, acknowledged := t.TempDir(), t.TempDir(), ledger{name: "one", values: map[int]int{}}
+	running := p.start(t, data, password, "--allow-path", files)
 	conn := running.connect(t)
 	query(t, conn, createLedger)
 	for seed := range uint64(*kills) {
@@ -84,13 +88,13 @@ func (p program) testSeededKills(t *testing.T) {
 		for err := error(nil); err == nil; {
 			var sql string
 			acknowledged = attempted
-			sql, attempted = acknowledged.step(random)
+			sql, attempted = acknowledged.step(random, files)
 			if _, err = runSimple(t.Context(), conn, sql); err != nil && !conn.IsClosed() {
 				t.Fatalf("%s: %v", sql, err)
 			}
 		}
 		running.kill()
-		running = p.start(t, data, password)
+		running = p.start(t, data, password, "--allow-path", files)
 		conn = running.connect(t)
 		if found := readLedger(t, conn); found == attempted.String() {
 			acknowledged = attempted
@@ -113,8 +117,8 @@ func expectOnlyFilesOf(t *testing.T, conn *pgconn.PgConn, table, data string) {
 
 // testBackup takes backups while the table is rewritten, renamed and dropped.
 func (p program) testBackup(t *testing.T) {
-	data, random, state := t.TempDir(), rand.New(rand.NewPCG(1, 2)), ledger{name: "one", values: map[int]int{}}
-	running := p.start(t, data, password)
+	data, files, random, state := t.TempDir(), t.TempDir(), rand.New(rand.NewPCG(1, 2)), ledger{name: "one", values: map[int]int{}}
+	running := p.start(t, data, password, "--allow-path", files)
 	conn := running.connect(t)
 	query(t, conn, createLedger)
 	statesDuring := map[string][]string{}
@@ -128,7 +132,7 @@ func (p program) testBackup(t *testing.T) {
 				go func() { done <- command.Run() }()
 			}
 			var sql string
-			sql, state = state.step(random)
+			sql, state = state.step(random, files)
 			query(t, conn, sql)
 		}
 		check(t, <-done)

@@ -43,13 +43,13 @@ func TestSoak(t *testing.T) {
 			time.Sleep(10 * time.Millisecond)
 		}
 		query(t, admin, "CLEAR CACHE")
-		return measureHoldings(server)
+		return measureHoldings(server, data)
 	}
 	warm := load(*soakTime / 4)
 	end := load(*soakTime * 3 / 4)
 	for tries := 100; end.exceeds(warm) && tries > 0; tries-- { // A merge of small files may be under way.
 		time.Sleep(100 * time.Millisecond)
-		end = measureHoldings(server)
+		end = measureHoldings(server, data)
 	}
 	t.Logf("%d statements; held %+v, and then %+v", server.engine.Statistics().Statements, warm, end)
 	if end.exceeds(warm) {
@@ -62,22 +62,31 @@ func TestSoak(t *testing.T) {
 
 // holdings are the whole process's. A spill file has no name, so it shows among the open files.
 type holdings struct {
-	goroutines, files int
-	heap, charged     int64
+	goroutines, files      int
+	heap, charged, spilled int64
 }
 
-func measureHoldings(server *server) holdings {
+func measureHoldings(server *server, data string) holdings {
 	runtime.GC()
 	runtime.GC() // The second empties the pools.
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	open, _ := os.ReadDir("/dev/fd")
-	return holdings{runtime.NumGoroutine(), len(open), int64(memory.HeapAlloc), server.engine.Statistics().MemoryUsed}
+	held := holdings{goroutines: runtime.NumGoroutine(), files: len(open), heap: int64(memory.HeapAlloc), charged: server.engine.Statistics().MemoryUsed}
+	for _, descriptor := range open {
+		link := filepath.Join("/dev/fd", descriptor.Name())
+		if target, _ := os.Readlink(link); strings.HasPrefix(target, filepath.Join(data, "spill")) {
+			if file, err := os.Stat(link); err == nil {
+				held.spilled += file.Size()
+			}
+		}
+	}
+	return held
 }
 
 func (h holdings) exceeds(earlier holdings) bool {
 	const heapSlack, chargeSlack = 32 << 20, 1 << 20
-	return h.goroutines > earlier.goroutines+2 || h.files > earlier.files+2 || h.heap > earlier.heap+heapSlack || h.charged > earlier.charged+chargeSlack
+	return h.spilled > 0 || h.goroutines > earlier.goroutines+2 || h.files > earlier.files+2 || h.heap > earlier.heap+heapSlack || h.charged > earlier.charged+chargeSlack
 }
 
 type soakClient struct {
@@ -91,7 +100,7 @@ type soakClient struct {
 }
 
 func (c *soakClient) work(until time.Time) {
-	steps := []func(){c.transfer, c.audit, c.audit, c.record, c.record, c.recall, c.recall, c.sortAll, c.cancel, c.vanish}
+	steps := []func(){c.transfer, c.audit, c.audit, c.record, c.record, c.recall, c.recall, c.sortAll, c.joinInTransaction, c.cancel, c.vanish}
 	for time.Now().Before(until) && !c.t.Failed() {
 		var err error
 		if c.conn == nil {
@@ -130,9 +139,9 @@ func (c *soakClient) halfOfTransfer(amount int) string {
 	return fmt.Sprintf("UPDATE accounts SET balance = balance + %d WHERE id = %d", amount, 1+c.random.IntN(50))
 }
 
-// transfer may lose a conflict, or memory to others: within a transaction the server cannot start a write again.
+// transfer may lose a conflict.
 func (c *soakClient) transfer() {
-	if !c.expect("BEGIN; "+c.halfOfTransfer(-7)+"; "+c.halfOfTransfer(7)+"; COMMIT", "", "40001", "53200") {
+	if !c.expect("BEGIN; "+c.halfOfTransfer(-7)+"; "+c.halfOfTransfer(7)+"; COMMIT", "", "40001") {
 		c.expect("ROLLBACK", "")
 	}
 }
@@ -153,6 +162,13 @@ const longQuery = "SELECT count(*), sum(place) FROM (SELECT row_number() OVER (O
 
 func (c *soakClient) sortAll() { c.expect(longQuery, "300000|45000150000") }
 
+// joinInTransaction needs memory when it can no longer start again: after a write, and after its first row.
+func (c *soakClient) joinInTransaction() {
+	c.expect(`BEGIN; CREATE TEMP TABLE digests AS SELECT md5(n::text) AS digest, sum(n) AS n FROM numbers WHERE n <= 100000 GROUP BY 1`, "")
+	c.expect(`SELECT 0::bigint UNION ALL SELECT count(*) FROM digests a JOIN digests b USING (digest) WHERE a.n = b.n`, "0; 100000")
+	c.expect("ROLLBACK", "")
+}
+
 // cancel reconnects afterwards, as a request that comes late would hit the next statement.
 func (c *soakClient) cancel() {
 	ctx, stop := context.WithTimeout(c.t.Context(), time.Duration(c.random.IntN(50))*time.Millisecond)
@@ -169,7 +185,7 @@ func (c *soakClient) cancel() {
 
 // vanish leaves in the middle of a transfer and of a result.
 func (c *soakClient) vanish() {
-	c.expect("BEGIN; "+c.halfOfTransfer(-7), "", "53200")
+	c.expect("BEGIN; "+c.halfOfTransfer(-7), "")
 	c.conn.Exec(c.t.Context(), "SELECT md5(n::text) FROM numbers ORDER BY 1")
 	time.Sleep(time.Duration(c.random.IntN(20)) * time.Millisecond)
 	c.disconnect()

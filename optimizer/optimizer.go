@@ -184,7 +184,12 @@ func atRoot(root plan.Node, rule func(plan.Node) plan.Node) plan.Node { return r
 
 func by(traverse traversal, rule func(*rewrite.Context, plan.Node) plan.Node) pass {
 	return func(r *runner, root plan.Node) plan.Node {
-		return traverse(root, func(n plan.Node) plan.Node { return rule(r.Context, n) })
+		return traverse(root, func(n plan.Node) plan.Node {
+			if r.Err() != nil { // A pass over a large plan can be long.
+				return n
+			}
+			return rule(r.Context, n)
+		})
 	}
 }
 
@@ -193,6 +198,6 @@ func byCost(traverse traversal, rule func(*rewrite.Context, *estimate.Estimator,
 		if r.estimator == nil {
 			r.estimator = estimate.New(r.Context.Context, r.Env, root)
 		}
-		return traverse(root, func(n plan.Node) plan.Node { return rule(r.Context, r.estimator, n) })
+		return by(traverse, func(c *rewrite.Context, n plan.Node) plan.Node { return rule(c, r.estimator, n) })(r, root)
 	}
 }

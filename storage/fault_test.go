@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage"
 )
 
@@ -26,20 +27,67 @@ func (f *fixture) fill() {
 type writePath struct {
 	change func(work) error
 	after  string
+	// source, if not nil, says where a file with the row 9 is put first. It may go only once its row is in the table.
+	source func(*fixture) string
+}
+
+func strayPath(f *fixture) string { return filepath.Join(f.Root(), "t", "k=c", "stray.parquet") }
+func loadPath(f *fixture) string  { return filepath.Join(f.files, "_incoming", "load.parquet") }
+
+func (p writePath) prepare(t *testing.T) *fixture {
+	f := newFixture(t)
+	if f.fill(); p.source != nil {
+		f.do(func(w work) error { return errors.Join(w.create("maker", ""), w.insert("maker", 9, "c")) })
+		data, err := os.ReadFile(f.filesUnder(filepath.Join(f.Root(), "maker"))[0])
+		f.must(err, os.MkdirAll(filepath.Dir(p.source(f)), 0o700), os.WriteFile(p.source(f), data, 0o600))
+		f.do(func(w work) error { w.Drop(w.find("maker").ID); return nil })
+	}
+	return f
+}
+
+// checkFiles is [fixture.checkFolders] with the source of a failed change still in its place.
+func (p writePath) checkFiles(f *fixture, failure error) {
+	if p.source != nil && failure != nil {
+		aside := filepath.Join(f.TempDir(), "aside")
+		f.must(os.Rename(p.source(f), aside))
+		defer func() { f.must(os.Rename(aside, p.source(f))) }()
+	}
+	f.checkFolders()
+}
+
+func (w work) adopt() error {
+	_, err := w.edit("t").Adopt(w.Context())
+	return err
+}
+
+// load does as LOAD DATA does.
+func (w work) load(name string) error {
+	loaded, err := w.Tables.OpenLoad(w.Context(), w.find(name).Object, loadPath(w.fixture))
+	if err != nil {
+		return err
+	}
+	if err := w.edit(name).Consume(loaded); err != nil {
+		return err
+	}
+	return loaded.ReadAll(w.Context(), nil, func(batch vector.Batch) error { return w.insert(name, batch.Columns[0].Value(0), "c") })
 }
 
 var writePaths = map[string]writePath{
-	"create":             {func(w work) error { return errors.Join(w.create("u", ""), w.insert("u", 7, "c")) }, beforeFault + "; u: 7c"},
-	"create external":    {func(w work) error { return errors.Join(w.create("u", w.files+"/new/deep"), w.insert("u", 7, "c")) }, beforeFault + "; u: 7c"},
-	"insert":             {func(w work) error { return w.insert("t", 7, "c") }, "t: 1a 2a 3b 4a 7c; x: 5a 6b"},
-	"overwrite":          {func(w work) error { return w.overwrite("t", "k=b", 7, "b") }, "t: 1a 2a 4a 7b; x: 5a 6b"},
-	"delete":             {func(w work) error { return w.delete("t", 1) }, "t: 2a 3b 4a; x: 5a 6b"},
-	"compact":            {func(w work) error { return w.edit("t").Compact(w.Context()) }, beforeFault},
-	"rename":             {func(w work) error { return w.rename("t", "u") }, "u: 1a 2a 3b 4a; x: 5a 6b"},
-	"rename partition":   {func(w work) error { return w.edit("t").RenamePartition(w.Context(), "k=b", "k=c") }, "t: 1a 2a 3c 4a; x: 5a 6b"},
-	"drop":               {func(w work) error { w.Drop(w.find("t").ID); return nil }, "x: 5a 6b"},
-	"overwrite external": {func(w work) error { return w.overwrite("x", "k=b", 7, "c") }, "t: 1a 2a 3b 4a; x: 5a 7c"},
-	"export":             {func(w work) error { return w.export(7, "b", 8, "c") }, "t: 1a 2a 3b 4a; x: 7b 8c"},
+	"create":             {change: func(w work) error { return errors.Join(w.create("u", ""), w.insert("u", 7, "c")) }, after: beforeFault + "; u: 7c"},
+	"create external":    {change: func(w work) error { return errors.Join(w.create("u", w.files+"/new/deep"), w.insert("u", 7, "c")) }, after: beforeFault + "; u: 7c"},
+	"insert":             {change: func(w work) error { return w.insert("t", 7, "c") }, after: "t: 1a 2a 3b 4a 7c; x: 5a 6b"},
+	"overwrite":          {change: func(w work) error { return w.overwrite("t", "k=b", 7, "b") }, after: "t: 1a 2a 4a 7b; x: 5a 6b"},
+	"delete":             {change: func(w work) error { return w.delete("t", 1) }, after: "t: 2a 3b 4a; x: 5a 6b"},
+	"compact":            {change: func(w work) error { return w.edit("t").Compact(w.Context()) }, after: beforeFault},
+	"rename":             {change: func(w work) error { return w.rename("t", "u") }, after: "u: 1a 2a 3b 4a; x: 5a 6b"},
+	"rename partition":   {change: func(w work) error { return w.edit("t").RenamePartition(w.Context(), "k=b", "k=c") }, after: "t: 1a 2a 3c 4a; x: 5a 6b"},
+	"drop":               {change: func(w work) error { w.Drop(w.find("t").ID); return nil }, after: "x: 5a 6b"},
+	"overwrite external": {change: func(w work) error { return w.overwrite("x", "k=b", 7, "c") }, after: "t: 1a 2a 3b 4a; x: 5a 7c"},
+	"export":             {change: func(w work) error { return w.export(7, "b", 8, "c") }, after: "t: 1a 2a 3b 4a; x: 7b 8c"},
+	"update":             {change: func(w work) error { return errors.Join(w.delete("t", 1), w.insert("t", 7, "b")) }, after: "t: 2a 3b 4a 7b; x: 5a 6b"},
+	"load":               {change: func(w work) error { return w.load("t") }, after: "t: 1a 2a 3b 4a 9c; x: 5a 6b", source: loadPath},
+	"load external":      {change: func(w work) error { return errors.Join(w.create("u", w.files+"/new"), w.load("u")) }, after: beforeFault + "; u: 9c", source: loadPath},
+	"adopt":              {change: work.adopt, after: "t: 1a 2a 3b 4a 9c; x: 5a 6b", source: strayPath},
 }
 
 // TestFaults fails each file-system call of each write path: alone, and with all that follow. The
@@ -48,11 +96,14 @@ func TestFaults(t *testing.T) {
 	for name, path := range writePaths {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			points := 0
+			defer func() { t.Logf("%d fault points", points) }()
 			for call, reached := 0, true; reached && !t.Failed(); call++ {
 				for round := range *faultRounds {
 					random := rand.New(rand.NewPCG(uint64(call), uint64(round)))
 					path.failAt(t, call, 1, random.Float64())
 					reached = path.failAt(t, call, 1<<30, random.Float64()*float64(min(round, 1)))
+					points += 2
 				}
 			}
 		})
@@ -62,8 +113,7 @@ func TestFaults(t *testing.T) {
 var faultRounds = flag.Int("fault-rounds", 1, "how many seeded power failures follow each fault")
 
 func (p writePath) failAt(t *testing.T, call, failing int, survives float64) (reached bool) {
-	f := newFixture(t)
-	f.fill()
+	f := p.prepare(t)
 	f.faults.Fail(call, failing)
 	err := f.try(p.change)
 	reached = f.faults.Fail(0, 0) > 0
@@ -73,7 +123,7 @@ func (p writePath) failAt(t *testing.T, call, failing int, survives float64) (re
 	}
 	f.crashKeeping(survives)
 	f.expect(f.contents(), want)
-	if f.checkFolders(); t.Failed() {
+	if p.checkFiles(f, err); t.Failed() {
 		t.Logf("%d calls failed from call %d, %.2f survived, and the change gave %v", failing, call, survives, err)
 	}
 	return reached
@@ -92,13 +142,12 @@ func (p writePath) outcome(f *fixture, err error, wanted sqlerr.State) string {
 func TestFullDisk(t *testing.T) {
 	for name, path := range writePaths {
 		t.Run(name, func(t *testing.T) {
-			f := newFixture(t)
-			f.fill()
+			f := path.prepare(t)
 			for room, done := int64(0), false; !done && !t.Failed(); room += 97 {
 				f.disk.room.Store(room)
 				err := f.try(path.change)
 				f.expect(f.contents(), path.outcome(f, err, sqlerr.DiskFull))
-				f.checkFolders() // What was half written must not keep the disk full.
+				path.checkFiles(f, err) // What was half written must not keep the disk full.
 				done = err == nil
 			}
 		})

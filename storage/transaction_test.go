@@ -143,10 +143,7 @@ func TestStraysAreKeptUntilAdopted(t *testing.T) {
 	f.crash()
 	f.expect(f.contents(), "t: 1a; x: 6b")
 	for range 2 {
-		f.do(func(w work) error {
-			_, err := w.edit("t").Adopt(t.Context())
-			return err
-		})
+		f.do(work.adopt)
 	}
 	f.expect(f.contents(), "t: 1a 5z; x: 6b")
 	f.checkFolders()

@@ -81,8 +81,12 @@ func (c Collector) Collect(stream Stream) (vector.Batch, error) {
 		pieceOf := w.numberPieces()
 		return func(batch vector.Batch) error {
 			arena, pieces, piece := staging.Of(w), &byWorker[w.Index], pieceOf(batch)
-			if (c.MaxRows == 0 || rows.Add(int64(batch.Len)) <= c.MaxRows) && (c.Overflow == nil || !r.IsFull(arena)) {
-				*pieces = append(*pieces, Piece{piece.Place, piece.Rows.Clone(arena)})
+			tooMany := c.MaxRows > 0 && rows.Add(int64(batch.Len)) > c.MaxRows
+			if !tooMany { // A copy leaves behind the rest of a heap that it shares.
+				piece.Rows = piece.Rows.Clone(arena)
+			}
+			if !tooMany && (c.Overflow == nil || !r.IsFull(arena)) {
+				*pieces = append(*pieces, piece)
 				return nil
 			}
 			overflowed.Store(true)

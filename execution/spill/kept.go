@@ -11,10 +11,11 @@ import (
 
 // Kept runs a stream when its rows are first wanted, and keeps them for later readers, in memory or else on disk.
 type Kept struct {
-	file   *File
-	arenas *pipeline.Arenas
-	input  pipeline.Stream
-	replay pipeline.Stream
+	file    *File
+	arenas  *pipeline.Arenas
+	input   pipeline.Stream
+	replay  pipeline.Stream
+	isEmpty bool
 }
 
 // NewKept returns rows that the caller closes.
@@ -38,6 +39,9 @@ func (k *Kept) Stream(sink pipeline.Sink) error {
 	return k.replay(sink)
 }
 
+// IsEmpty reports, after [Kept.Fill], that there are no rows.
+func (k *Kept) IsEmpty() bool { return k.isEmpty }
+
 // Fill runs the input now.
 func (k *Kept) Fill() error {
 	var mutex sync.Mutex
@@ -58,7 +62,7 @@ func (k *Kept) Fill() error {
 	switch r := k.file.runner; {
 	case err != nil:
 	case blocks == nil:
-		k.replay = r.Stream(rows)
+		k.replay, k.isEmpty = r.Stream(rows), rows.Len == 0
 	default:
 		slices.SortFunc(blocks, func(a, b Block) int { return cmp.Compare(a.place, b.place) })
 		k.replay = k.file.Stream(r, blocks)
