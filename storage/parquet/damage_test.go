@@ -2,7 +2,9 @@ package parquet_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,6 +60,15 @@ func TestChecksumsCatchDamage(t *testing.T) {
 	data := written(t, write.Options{}, vector.Of(types.String, "a value that will be damaged")).Data
 	data[bytes.Index(data, []byte("will"))] = 'W'
 	if err := readDamaged(t, data); !sqlerr.Is(err, sqlerr.DataException) || !strings.Contains(err.Error(), "checksum") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAHugePageIsRefusedByItsHeader(t *testing.T) {
+	const sizeAt = len("PAR1") + 3 // After the page's type, and the next field's own header.
+	data := written(t, write.Options{}, vector.Of(types.Int32, 1)).Data
+	data = slices.Replace(data, sizeAt, sizeAt+1, binary.AppendVarint(nil, 1<<30+1)...)
+	if err := readDamaged(t, data); !sqlerr.Is(err, sqlerr.ProgramLimitExceeded) || !strings.Contains(err.Error(), "1024 MiB") {
 		t.Errorf("got %v", err)
 	}
 }
