@@ -48,6 +48,8 @@ type Options struct {
 	Parameters []types.Type
 	// Variable, if not nil, returns the value of the session's variable of a lower-case name, or nil.
 	Variable func(name string) *vector.Vector
+	// Java, if not nil, declares a function that is written in Java.
+	Java func(*catalog.Function) (*function.Definition, error)
 }
 
 // Analyzer analyzes the parts of one statement.

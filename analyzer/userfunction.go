@@ -18,6 +18,10 @@ import (
 // That is inferred if the function declares none: [types.Null], or a struct without fields for a table.
 func (a *Analyzer) CheckFunction(f *catalog.Function) (types.Type, error) {
 	b := a.root()
+	if f.Language == catalog.Java {
+		b.javaFunction(f)
+		return types.Null, a.statement.Err()
+	}
 	for _, param := range f.Params {
 		b.defaultOf(param)
 	}
@@ -62,6 +66,9 @@ func (b *binder) chooseFunction(functions []*catalog.Function, arguments []typin
 
 // userCall puts a SQL function's body in the place of its call.
 func (b *binder) userCall(functions []*catalog.Function, arguments []typing.Argument) expr.Expr {
+	if functions[0].Language == catalog.Java {
+		return b.javaCall(functions[0], arguments)
+	}
 	f, args := b.chooseFunction(functions, arguments)
 	switch {
 	case f == nil:

@@ -22,6 +22,7 @@ var comparisons = []comparison{
 	{"tables", "warm, against DuckDB's own tables (the faster of memory and file)", againstDuckDB("on", true)},
 	{"uncached", "SET cache = off, against DuckDB on the same Parquet files", againstDuckDB("off", false)},
 	{"spark", "warm, against Spark on the same Parquet files", (*benchmark).againstSpark},
+	{"cluster", "engine = spark, against the same text sent straight to the cluster", (*benchmark).onCluster},
 	{"cores", "all cores against one", (*benchmark).againstOneCore},
 	{"first", "a first run, with an empty cache, against SET cache = off", (*benchmark).againstUncached},
 	{"clients", "16 clients against one", (*benchmark).againstOneClient},

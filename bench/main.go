@@ -35,6 +35,7 @@ type options struct {
 	dataFolder          string
 	dumpFolder          string
 	binary, url         string
+	sparkURL            string
 	postgresURL         string
 	dialect             string
 	queries             string
@@ -68,6 +69,7 @@ func parseOptions(args []string) (options, error) {
 	flags.StringVar(&opts.binary, "binary", "", "sqlserver binary to start (default: build the enclosing checkout)")
 	flags.StringVar(&opts.url, "url", "", "use this running server, which must be allowed to read --data, instead of starting one")
 	flags.StringVar(&opts.postgresURL, "postgres", "", "URL of the PostgreSQL database that the protocol suite compares with")
+	flags.StringVar(&opts.sparkURL, "spark", "", "Spark Connect URL of the cluster to use (default: start one of two executors)")
 	flags.StringVar(&opts.dialect, "dialect", "", "postgres or spark (default: the suite's own)")
 	flags.StringVar(&opts.queries, "queries", "", "comma-separated names of the queries to run (default: all)")
 	flags.StringVar(&opts.comparisons, "compare", "", "comma-separated comparisons to make (default: parquet,tables,uncached, or all of the formats suite's)")

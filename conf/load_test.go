@@ -54,14 +54,14 @@ spark.sql.ansi.enabled = false
 
 func TestBadOptionsAreNamed(t *testing.T) {
 	for want, args := range map[string][]string{
-		"--spark is not supported": {"--spark", "sc://localhost:15002"},
-		"--warehouse":              {"--warehouse", "gs://bucket/x"},
-		"--memory lots":            {"--memory", "lots"},
-		"--tls-key":                {"--tls-cert", "x.pem"},
-		"--set nope=1":             {"--set", "nope=1"},
-		"unknown flag":             {"--nope"},
-		"unexpected argument":      {"serve"},
-		`unknown option "lisen"`:   {"--config", writeConfig(t, `lisen = "x"`)},
+		"--spark must be a Spark": {"--spark", "spark://localhost:7077"},
+		"--warehouse":             {"--warehouse", "gs://bucket/x"},
+		"--memory lots":           {"--memory", "lots"},
+		"--tls-key":               {"--tls-cert", "x.pem"},
+		"--set nope=1":            {"--set", "nope=1"},
+		"unknown flag":            {"--nope"},
+		"unexpected argument":     {"serve"},
+		`unknown option "lisen"`:  {"--config", writeConfig(t, `lisen = "x"`)},
 	} {
 		if _, err := Load(args, variables()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %q", args, err, want)

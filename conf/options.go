@@ -38,6 +38,8 @@ type Options struct {
 	// Memory is the budget of queries and cache together, in bytes.
 	Memory int64
 	Demo   bool
+	// Spark is a Spark Connect string, or empty. It may hold a token.
+	Spark string
 	// Config is the file that was read, if any.
 	Config string
 
@@ -58,8 +60,8 @@ type Options struct {
 
 // spelled holds the options that are parsed further before they become part of [Options].
 type spelled struct {
-	memory, spark string
-	settings      []string
+	memory   string
+	settings []string
 }
 
 // declareFlags is the one list of options. Variables and the configuration file use the same names.
@@ -84,16 +86,15 @@ func declareFlags(o *Options, s *spelled) *pflag.FlagSet {
 	o.Logging.declareFlags(flags)
 	flags.StringArrayVar(&s.settings, "set", nil, "A `NAME=VALUE` setting that every session starts with. Repeatable.")
 	flags.StringVar(&o.Config, "config", "", "A TOML `FILE` of options. A flag wins over a SQLSERVER_* variable, and that over the file.")
-	flags.StringVar(&s.spark, "spark", "", "")
-	flags.Lookup("spark").Hidden = true
+	flags.StringVar(&o.Spark, "spark", "", "The `URL` of a Spark cluster for work that outgrows this machine, as in sc://HOST:PORT/;use_ssl=true;token=TOKEN.")
 	return flags
 }
 
 // complete parses what was only spelled, and fills in the defaults that depend on the machine.
 func (o *Options) complete(s *spelled) (err error) {
 	switch {
-	case s.spark != "":
-		return fmt.Errorf("--spark is not supported: every query runs on this machine")
+	case o.Spark != "" && !strings.HasPrefix(o.Spark, "sc://"):
+		return fmt.Errorf("--spark must be a Spark Connect address: sc://HOST:PORT")
 	case (o.TLSCert == "") != (o.TLSKey == ""):
 		return fmt.Errorf("--tls-cert and --tls-key must be given together")
 	case o.MaxConnections < 1:

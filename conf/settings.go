@@ -27,6 +27,10 @@ type Settings struct {
 	// SubstituteVariables turns on ${name} in the Spark dialect.
 	SubstituteVariables bool
 
+	// Engine is one of the Engine constants. Under [EngineAuto], a scan of over SparkThreshold bytes goes to Spark.
+	Engine         string
+	SparkThreshold int64
+
 	Cache, Codegen bool
 	RemotePushdown bool
 	// Profile measures each operator, for the console to show.
@@ -57,6 +61,13 @@ type Settings struct {
 	changed     map[string]Value
 	fingerprint string
 }
+
+// The values of the setting engine.
+const (
+	EngineAuto  = "auto"
+	EngineLocal = "local"
+	EngineSpark = "spark"
+)
 
 // Value is a setting as SHOW prints it.
 type Value struct{ Name, Text string }

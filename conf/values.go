@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/emberhouse/emberhouse/sql/datetime"
 	"github.com/emberhouse/emberhouse/sql/datetime/input"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -223,4 +225,15 @@ func clientEncoding(_ *Settings, text string) (string, error) {
 		return "SQL_ASCII", nil
 	}
 	return "", notBuilt{"UTF8"}
+}
+
+func byteSize(field func(*Settings) *int64) parser {
+	return func(s *Settings, text string) (string, error) {
+		bytes, err := humanize.ParseBytes(text)
+		if err != nil || bytes > math.MaxInt64 {
+			return "", hint("Give a size, such as '500GB'.")
+		}
+		store(s, field, int64(bytes))
+		return strings.TrimSpace(text), nil
+	}
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/emberhouse/emberhouse/conf"
+	"github.com/emberhouse/emberhouse/execution/spark"
 	"github.com/emberhouse/emberhouse/session/info"
 	"github.com/emberhouse/emberhouse/session/monitor"
 	"github.com/emberhouse/emberhouse/session/system"
@@ -51,6 +52,8 @@ type Engine struct {
 
 	// allowScripts lets superusers run commands with TRANSFORM.
 	allowScripts bool
+	// cluster is nil without --spark.
+	cluster *spark.Cluster
 
 	mutex    sync.Mutex
 	sessions map[uint32]*Session
@@ -77,6 +80,9 @@ func Open(ctx context.Context, options *conf.Options) (*Engine, error) {
 		allowScripts: options.AllowScripts, statements: newStatementCache(), monitor: monitor.New(options.Logging.SlowQuery), sessions: map[uint32]*Session{}}
 	if err := e.openFolder(ctx, options); err != nil {
 		return nil, errors.Join(err, lock.Unlock())
+	}
+	if err := e.joinCluster(options); err != nil {
+		return nil, errors.Join(err, e.Close())
 	}
 	if e.password, err = e.loadPassword(ctx, options); err != nil {
 		return nil, errors.Join(err, e.Close())
@@ -111,7 +117,7 @@ func (e *Engine) openFolder(ctx context.Context, options *conf.Options) (err err
 
 // Close lets go of the data folder. Every session must have been closed.
 func (e *Engine) Close() error {
-	return errors.Join(e.store.Close(context.Background()), e.lock.Unlock())
+	return errors.Join(e.leaveCluster(), e.store.Close(context.Background()), e.lock.Unlock())
 }
 
 func (e *Engine) register(s *Session, role *metastore.Object) error {

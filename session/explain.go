@@ -44,7 +44,7 @@ func (t *task) compileExplain(node *ast.Explain) (*compiled, error) {
 func (t *task) explain(node *ast.Explain, analyzed *plan.Query) (lines []string, err error) {
 	run := explain.Run{Env: &t.env, Codegen: t.settings.Codegen}
 	if node.Extended && !node.Analyze {
-		return explain.Phases(t.ctx, analyzed, t.optimization(), run)
+		return t.explainPhases(analyzed, run)
 	}
 	start := time.Now()
 	optimized, err := t.optimize(t.ctx, analyzed)
@@ -59,8 +59,12 @@ func (t *task) explain(node *ast.Explain, analyzed *plan.Query) (lines []string,
 }
 
 func (t *task) explainOptimized(node *ast.Explain, optimized *plan.Query, run explain.Run, start time.Time) ([]string, error) {
-	if !node.Analyze {
-		lines := explain.Plan(t.ctx, optimized, run)
+	placed, err := t.placeOnCluster(t.ctx, optimized)
+	if err != nil {
+		return nil, err
+	}
+	if optimized = placed.Query; !node.Analyze {
+		lines := append(explain.Plan(t.ctx, optimized, run), placed.Reasons...)
 		if t.settings.Codegen && slices.ContainsFunc(node.Options, func(option ast.Option) bool { return option.Key == "codegen" }) {
 			lines = append(lines, execution.GeneratedCode(optimized)...)
 		}
@@ -68,11 +72,23 @@ func (t *task) explainOptimized(node *ast.Explain, optimized *plan.Query, run ex
 	}
 	planned := time.Now()
 	run.Profile = plan.Profile{}
-	if err := t.execute(t.ctx, optimized, run.Profile, discardRows); err != nil {
+	account := t.engine.memory.Open()
+	defer account.Close()
+	if err := t.executeHere(t.ctx, account, optimized, run.Profile, discardRows); err != nil {
 		return nil, err
 	}
 	times := []string{timeLine("Planning", planned.Sub(start)), timeLine("Execution", time.Since(planned))}
-	return append(explain.Plan(t.ctx, optimized, run), times...), nil
+	return slices.Concat(explain.Plan(t.ctx, optimized, run), placed.Reasons, times), nil
+}
+
+// explainPhases ends with what the plan becomes when parts of it go to a cluster.
+func (t *task) explainPhases(analyzed *plan.Query, run explain.Run) ([]string, error) {
+	lines, err := explain.Phases(t.ctx, analyzed, t.optimization(), run)
+	if err != nil || t.engine.cluster == nil {
+		return lines, err
+	}
+	placed, err := t.explain(&ast.Explain{}, analyzed)
+	return slices.Concat(lines, []string{"", "== Placed plan =="}, placed), err
 }
 
 func timeLine(phase string, spent time.Duration) string {

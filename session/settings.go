@@ -8,6 +8,7 @@ import (
 	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/optimizer"
 	"github.com/emberhouse/emberhouse/sql/ast"
+	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
@@ -106,6 +107,9 @@ func (t *task) set(node *ast.Set) error {
 	}
 	if err := t.SetSetting(name, value, node.Local); err != nil {
 		return err
+	}
+	if strings.EqualFold(name, "engine") && t.Settings().Engine == conf.EngineSpark && t.engine.cluster == nil {
+		return catalog.NeedsCluster("engine = spark")
 	}
 	for _, rule := range t.Settings().DisabledRules { // A misspelled one would leave a test testing nothing.
 		if rules := optimizer.RuleNames(); !slices.Contains(rules, rule) && strings.EqualFold(name, "disabled_rules") {

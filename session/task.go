@@ -95,7 +95,7 @@ func (t *task) actingUser() *access.User {
 func (t *task) analysis(names catalog.Catalog) analyzer.Options {
 	return analyzer.Options{Catalog: names, Functions: t.extensions.registry(), Env: &t.env, Parameters: t.statement.declared,
 		DialectChosen: t.settings.DialectChosen, SparkSyntax: t.statement.SparkSyntax, Variable: t.variables.value,
-		AllowScripts: t.engine.allowScripts}
+		AllowScripts: t.engine.allowScripts, Java: t.javaFunction}
 }
 
 func (t *task) optimization() optimizer.Options {
@@ -114,7 +114,13 @@ func (t *task) execute(ctx context.Context, query *plan.Query, profile plan.Prof
 }
 
 func (t *task) executeWithin(ctx context.Context, account *memory.Account, query *plan.Query, profile plan.Profile, emit emitter) error {
-	return t.delegating(ctx, query, func(query *plan.Query) error { return t.executeHere(ctx, account, query, profile, emit) })
+	return t.delegating(ctx, query, func(query *plan.Query) error {
+		placed, err := t.placeOnCluster(ctx, query)
+		if err != nil {
+			return err
+		}
+		return t.executeHere(ctx, account, placed.Query, profile, emit)
+	})
 }
 
 func (t *task) executeHere(ctx context.Context, account *memory.Account, query *plan.Query, profile plan.Profile, emit emitter) error {

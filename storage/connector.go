@@ -8,12 +8,26 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/storage/format"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
 // Connectors are what USING can name besides the file formats. They are safe for concurrent use.
-type Connectors struct{ byName sync.Map }
+type Connectors struct {
+	byName sync.Map
+	// fallback, if not nil, takes the names that are neither a file format's nor a connector's.
+	fallback *catalog.Connector
+}
+
+// SetFallback must be called before the connectors are used.
+func (c *Connectors) SetFallback(connector catalog.Connector) { c.fallback = &connector }
+
+// IsForeign reports whether a name is left to the fallback, whether or not there is one.
+func (c *Connectors) IsForeign(name string) bool {
+	_, isAdded := c.byName.Load(name)
+	return !isAdded && name != "" && name != "hive" && !format.IsKnown(name)
+}
 
 // Add makes a connector known by a lower-case name, in the place of any other.
 func (c *Connectors) Add(name string, connector catalog.Connector) { c.byName.Store(name, &connector) }
@@ -28,6 +42,9 @@ func (c *Connectors) Find(name string) catalog.Connector {
 
 // find returns the same pointer until the connector is replaced.
 func (c *Connectors) find(name string) *catalog.Connector {
+	if c.fallback != nil && c.IsForeign(name) {
+		return c.fallback
+	}
 	found, _ := c.byName.Load(name)
 	connector, _ := found.(*catalog.Connector)
 	return connector
@@ -37,7 +54,8 @@ func (c *Connectors) find(name string) *catalog.Connector {
 func (c *Connectors) Open(ctx context.Context, definition catalog.Definition) (catalog.Table, error) {
 	connector := c.Find(definition.Connector)
 	if connector == nil {
-		return nil, sqlerr.Unsupported("the data source %q", definition.Connector).WithHint("The program that added it is not the one that is running.")
+		return nil, sqlerr.Unsupported("the data source %q", definition.Connector).
+			WithHint("It needs the program that added it or, if it is one of Spark's, a server started with --spark.")
 	}
 	return connector.Open(ctx, definition)
 }

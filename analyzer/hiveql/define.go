@@ -2,6 +2,7 @@ package hiveql
 
 import (
 	"github.com/emberhouse/emberhouse/sql/ast"
+	"strings"
 )
 
 func (p *parser) create() ast.Statement {
@@ -77,8 +78,8 @@ func (p *parser) createView(create *ast.CreateView) ast.Statement {
 
 func (p *parser) createFunction(create *ast.CreateFunction) ast.Statement {
 	create.IfNotExists, create.Name = p.ifNotExists(), p.name()
-	if p.is("as") {
-		p.refuse("a function written in Java", "Write it in SQL: CREATE FUNCTION name(parameters) RETURN expression.")
+	if p.accept("as") {
+		return p.javaFunction(create)
 	}
 	create.Parameters = optionalList(p, p.plainColumn)
 	switch {
@@ -96,6 +97,19 @@ func (p *parser) createFunction(create *ast.CreateFunction) ast.Statement {
 		_, create.Body = p.finalQuery()
 	} else {
 		create.Body = p.source().Text
+	}
+	return create
+}
+
+// javaFunction reads 'class' [USING JAR 'path', ...].
+func (p *parser) javaFunction(create *ast.CreateFunction) ast.Statement {
+	create.Language, create.Body = "java", p.text()
+	for more := p.accept("using"); more; more = p.accept(",") {
+		kind := strings.ToUpper(p.Raw(p.next, p.next+1))
+		if !p.acceptAny("jar", "file", "archive") {
+			p.expected("JAR, FILE or ARCHIVE")
+		}
+		create.Resources = append(create.Resources, ast.Option{Key: kind, Value: p.text()})
 	}
 	return create
 }

@@ -18,7 +18,7 @@ func (p *parser) statement() ast.Statement {
 	}
 	switch isResource := p.peek().IsAny("add", "list"); {
 	case isResource && p.ahead(1).IsAny("jar", "jars"):
-		p.refuse(strings.ToUpper(p.Raw(0, 2)), "There is no JVM here. Write the function in SQL with CREATE FUNCTION.")
+		p.refuse(strings.ToUpper(p.Raw(0, 2)), "Name the file in CREATE FUNCTION f AS 'class' USING JAR 'path', on a server started with --spark.")
 	case isResource && p.ahead(1).IsAny("file", "files", "archive", "archives"):
 		p.refuse(strings.ToUpper(p.Raw(0, 2)), "TRANSFORM runs on the server. Name the script by its path there.")
 	}

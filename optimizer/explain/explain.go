@@ -126,9 +126,18 @@ func (p *printer) figures(n plan.Node) string {
 	}
 }
 
+// A delegate is a table that stands for a part of the plan, which another engine runs as SQL.
+type delegate interface {
+	Delegated() (part plan.Node, sql string)
+}
+
 func (p *printer) scanDetails(scan *plan.Scan) (details []string) {
 	if table, ok := scan.Table.(catalog.Explainer); ok {
 		details = table.Explain(catalog.ScanRequest{Ordinals: scan.Ordinals, Columns: scan.Columns, Filters: scan.Filters})
+	}
+	if table, ok := scan.Table.(delegate); ok {
+		part, sql := table.Delegated()
+		details = append(Shape(part), "SQL: "+sql)
 	}
 	if len(scan.Filters) > 0 {
 		details = append(details, "Pushed filters: "+expr.Format(expr.AllOf(scan.Filters...)))

@@ -65,6 +65,12 @@ func SQLType(t arrow.DataType) (types.Type, error) {
 			return types.Timestamp, nil
 		}
 		return types.TimestampTZ, nil
+	case *arrow.MonthIntervalType:
+		return types.YearMonth, nil
+	case *arrow.DurationType:
+		return types.DayTime, nil
+	case *arrow.MonthDayNanoIntervalType:
+		return types.Interval, nil
 	case *arrow.ListType:
 		element, err := SQLType(t.Elem())
 		return types.Array(element), err

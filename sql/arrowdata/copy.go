@@ -108,6 +108,18 @@ func importValues(from arrow.Array, t types.Type) *vector.Vector {
 	case *array.Timestamp:
 		unit := from.DataType().(*arrow.TimestampType).Unit
 		return tabulate(t, n, func(i int) int64 { return from.Value(i).ToTime(unit).UnixMicro() })
+	case *array.MonthInterval:
+		return tabulate(t, n, func(i int) types.Duration { return types.Duration{Months: int32(from.Value(i))} })
+	case *array.Duration:
+		unit := from.DataType().(*arrow.DurationType).Unit
+		return tabulate(t, n, func(i int) types.Duration {
+			return types.Duration{Micros: arrow.Timestamp(from.Value(i)).ToTime(unit).UnixMicro()}
+		})
+	case *array.MonthDayNanoInterval:
+		return tabulate(t, n, func(i int) types.Duration {
+			value := from.Value(i)
+			return types.Duration{Months: value.Months, Days: value.Days, Micros: value.Nanoseconds / 1000}
+		})
 	case *array.Date32:
 		return tabulate(t, n, from.Value)
 	case *array.Boolean:

@@ -59,6 +59,8 @@ type CreateFunction struct {
 	// Body is the source of an expression or, if BodyIsQuery is set, of a query.
 	Body        string
 	BodyIsQuery bool
+	// Resources are the kind and location of each file that a function in Java needs. Its body is its class's name.
+	Resources []Option
 }
 
 // Drop removes objects of one kind.

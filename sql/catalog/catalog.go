@@ -80,6 +80,18 @@ type Function struct {
 	Language string
 	// Strict gives NULL, or no rows, when an argument is NULL.
 	Strict bool
+	// Resources are what a function in [Java] needs.
+	Resources []Resource
+}
+
+// Java is the language of a Hive UDF. Its source is the name of its class, and it declares no types.
+const Java = "java"
+
+// Resource is a file that a Spark cluster fetches.
+type Resource struct {
+	// Kind is JAR, FILE or ARCHIVE.
+	Kind     string `json:"kind"`
+	Location string `json:"location"`
 }
 
 // Column describes a column of a table or a view, or a parameter of a function.

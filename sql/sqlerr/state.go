@@ -114,6 +114,7 @@ const (
 	QueryCanceled                   State = "57014"
 	AdminShutdown                   State = "57P01"
 	IdleSessionTimeout              State = "57P05"
+	SystemError                     State = "58000"
 	IOError                         State = "58030"
 	UndefinedFile                   State = "58P01"
 	DuplicateFile                   State = "58P02"

@@ -51,7 +51,14 @@ func New(name string, options map[string]string, columnCache *cache.Cache) (Form
 	if text, err := newText(name, options, columnCache); text != nil || err != nil {
 		return text, err
 	}
-	return nil, sqlerr.Unsupported("the file format %q", name).WithHint("Use parquet, orc, avro, csv, json or text.")
+	return nil, sqlerr.Unsupported("the file format %q", name).
+		WithHint("Use parquet, orc, avro, csv, json or text. A table USING any other data source needs a server started with --spark.")
+}
+
+// IsKnown reports whether a lower-case name is a format's.
+func IsKnown(name string) bool {
+	_, err := New(name, nil, nil)
+	return !sqlerr.Is(err, sqlerr.FeatureNotSupported)
 }
 
 // Source is where a file is.

@@ -41,5 +41,6 @@ func (b Body) Source() catalog.Source {
 // CatalogFunction returns a function as the analyzer knows it.
 func (o *Object) CatalogFunction() *catalog.Function {
 	return &catalog.Function{Source: o.Function.Source(), Name: o.Name, Params: CatalogColumns(o.Function.Parameters),
-		Result: o.Function.Result.Type, ReturnsTable: o.Function.ReturnsSet, Language: o.Function.Language, Strict: o.Function.Strict}
+		Result: o.Function.Result.Type, ReturnsTable: o.Function.ReturnsSet, Language: o.Function.Language, Strict: o.Function.Strict,
+		Resources: o.Function.Resources}
 }

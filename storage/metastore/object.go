@@ -1,6 +1,10 @@
 package metastore
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/emberhouse/emberhouse/sql/catalog"
+)
 
 // ID names an object for as long as it exists, whatever it is renamed to. It serves as its OID.
 type ID uint32
@@ -190,6 +194,8 @@ type Function struct {
 	Result     Type `json:"result,omitzero"`
 	ReturnsSet bool `json:"returns_set,omitempty"`
 	Strict     bool `json:"strict,omitempty"`
+	// Resources are set for a function in Java.
+	Resources []catalog.Resource `json:"resources,omitempty"`
 }
 
 // IsRelation reports whether the object is a table or a view.

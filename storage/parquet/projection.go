@@ -62,3 +62,25 @@ func attach(matched *drift.Binding, siblings []*metadata.Node) (*binding, error)
 	}
 	return b, nil
 }
+
+// Stored returns the file's own name and type for column i. It is plain if no other column has that name, and
+// if its values are of the kinds that Spark has.
+func (p *Projection) Stored(i int) (field types.Field, isMissing, isPlain bool) {
+	node := p.columns[i].node
+	if node == nil || node.Type.Kind == types.KindNull {
+		return field, true, true
+	}
+	isNamesake := func(other *metadata.Node) bool { return other != node && other.Name == node.Name }
+	return types.Field{Name: node.Name, Type: node.Type}, false, hasPlainValues(node) && !slices.ContainsFunc(p.file.schema.Columns, isNamesake)
+}
+
+func hasPlainValues(node *metadata.Node) bool {
+	if node.Leaf == nil {
+		return !slices.ContainsFunc(node.Children, func(child *metadata.Node) bool { return !hasPlainValues(child) })
+	}
+	switch node.Meaning {
+	case metadata.Nanoseconds, metadata.HalfFloat:
+		return false
+	}
+	return node.Type.Kind != types.KindNull && (node.Type.Kind != types.KindInterval || node.Meaning == metadata.IntervalPart)
+}

@@ -31,12 +31,17 @@ type fileWriter struct {
 	scratch    *vector.Arena
 }
 
-func (w *Writer) stage(ctx context.Context, partition, ending string) (*warehouse.File, vfs.WritableFile, error) {
+// checkFolder looks at an external table's folder, which may be a link, or no longer among the allowed paths.
+func (w *Writer) checkFolder(partition string) (err error) {
 	if library := w.editor.library; w.entry.IsExternal() {
-		// The folder may be a link, or the allowed paths may have changed since the table was made.
-		if _, err := library.guard.Check(library.warehouse.PartitionFolder(w.entry, partition)); err != nil {
-			return nil, nil, err
-		}
+		_, err = library.guard.Check(library.warehouse.PartitionFolder(w.entry, partition))
+	}
+	return err
+}
+
+func (w *Writer) stage(ctx context.Context, partition, ending string) (*warehouse.File, vfs.WritableFile, error) {
+	if err := w.checkFolder(partition); err != nil {
+		return nil, nil, err
 	}
 	return w.editor.tx.Stage(ctx, w.entry, partition, ending, w.editor.memory)
 }

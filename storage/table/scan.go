@@ -67,22 +67,9 @@ func (t *Table) Scan(ctx context.Context, request catalog.ScanRequest) (catalog.
 
 // scanSources scans the files and gathered batches whose numbers pass a test.
 func (t *Table) scanSources(ctx context.Context, request catalog.ScanRequest, isWanted func(source int) bool) (*scan, error) {
-	values, err := t.keys()
+	s, files, err := t.prune(ctx, request, isWanted)
 	if err != nil {
 		return nil, err
-	}
-	s := &scan{Table: t, request: request, values: values, slots: make([]int, len(request.Ordinals))}
-	for i, ordinal := range request.Ordinals {
-		if s.slots[i] = -1; t.isStored(ordinal) {
-			s.slots[i], s.wanted = len(s.wanted), append(s.wanted, t.stored[ordinal])
-		}
-	}
-	var files []int
-	kept := t.keptPartitions(ctx, request, values)
-	for file := range t.files {
-		if kept[t.partitionOf[file]] && isWanted(file) && s.fileMayPass(file) {
-			files = append(files, file)
-		}
 	}
 	if err := s.addFiles(ctx, files); err != nil {
 		s.Close()
@@ -95,6 +82,27 @@ func (t *Table) scanSources(ctx context.Context, request catalog.ScanRequest, is
 	}
 	s.cutLastMorsels()
 	return s, nil
+}
+
+// prune returns a scan that has no parts yet, and the files that it would have to open.
+func (t *Table) prune(ctx context.Context, request catalog.ScanRequest, isWanted func(source int) bool) (s *scan, files []int, err error) {
+	values, err := t.keys()
+	if err != nil {
+		return nil, nil, err
+	}
+	s = &scan{Table: t, request: request, values: values, slots: make([]int, len(request.Ordinals))}
+	for i, ordinal := range request.Ordinals {
+		if s.slots[i] = -1; t.isStored(ordinal) {
+			s.slots[i], s.wanted = len(s.wanted), append(s.wanted, t.stored[ordinal])
+		}
+	}
+	kept := t.keptPartitions(ctx, request, values)
+	for file := range t.files {
+		if kept[t.partitionOf[file]] && isWanted(file) && s.fileMayPass(file) {
+			files = append(files, file)
+		}
+	}
+	return s, files, nil
 }
 
 func (s *scan) addFiles(ctx context.Context, files []int) error {

@@ -49,6 +49,8 @@ type shape struct {
 	// bucketColumns are the positions of the columns whose hash picks one of a partition's buckets.
 	bucketColumns []int
 	buckets       int
+	// isManaged says that the files are in the warehouse, and isTemporary that they last only for a session.
+	isManaged, isTemporary bool
 }
 
 func (l *Library) newShape(fileFormat format.Format, columns []catalog.Column, keyColumns []int) *shape {
@@ -81,7 +83,7 @@ func (l *Library) shapeOf(table *metastore.Object) (*shape, error) {
 		stored, columns = append(slices.Clip(stored), group), append(columns, catalog.Column{Name: group.Name, Type: group.Type.Type, Hidden: true})
 	}
 	s := l.newShape(fileFormat, columns, keyColumns)
-	s.buckets = table.Table.Buckets.Count
+	s.buckets, s.isManaged, s.isTemporary = table.Table.Buckets.Count, !table.IsExternal(), table.Temporary && !table.IsExternal()
 	for _, id := range table.Table.Buckets.By {
 		s.bucketColumns = append(s.bucketColumns, table.Position(id))
 	}

@@ -77,8 +77,12 @@ type guess struct {
 
 func (t *wideTable) Columns() []catalog.Column { return t.columns }
 
+func (t *wideTable) listFor(ctx context.Context, request catalog.ScanRequest) (*Table, error) {
+	return t.open(ctx, func(folders []string) []bool { return t.keptFolders(ctx, request, folders) })
+}
+
 func (t *wideTable) Scan(ctx context.Context, request catalog.ScanRequest) (catalog.Scan, error) {
-	wanted, err := t.open(ctx, func(folders []string) []bool { return t.keptFolders(ctx, request, folders) })
+	wanted, err := t.listFor(ctx, request)
 	if err != nil {
 		return nil, err
 	}

@@ -43,6 +43,8 @@ type Writer struct {
 	waiting waitingRows
 	aside   asideRows
 	scratch *vector.Arena
+	// adopted are the files that another engine wrote.
+	adopted []*warehouse.File
 }
 
 // NewWriter returns a writer for rows that have all the table's columns. The caller closes it.
@@ -116,9 +118,8 @@ func (w *Writer) addStreams() error {
 	var added []string
 	for distinct := w.numbers.Keys(w.scratch); len(w.streams) < distinct.Len; {
 		s := &stream{partition: w.shape.partitionPath(distinct.Columns, len(w.streams))}
-		if w.entry.IsExternal() && hive.Folder(s.partition) != s.partition {
-			return sqlerr.New(sqlerr.InvalidParameterValue, "only a managed table can hold the empty partition value in %q", s.partition).
-				WithHint("Its folder would be read back as NULL. Use nullif(value, '') if that is what you want.")
+		if err := w.checkPartition(s.partition); err != nil {
+			return err
 		}
 		if w.shape.buckets > 0 {
 			s.bucket = distinct.Columns[len(distinct.Columns)-1].IntAt(len(w.streams))
@@ -127,6 +128,14 @@ func (w *Writer) addStreams() error {
 	}
 	_, err := w.shape.parsePartitions(added) // What cannot be read back must not be written.
 	return err
+}
+
+func (w *Writer) checkPartition(partition string) error {
+	if w.entry.IsExternal() && hive.Folder(partition) != partition {
+		return sqlerr.New(sqlerr.InvalidParameterValue, "only a managed table can hold the empty partition value in %q", partition).
+			WithHint("Its folder would be read back as NULL. Use nullif(value, '') if that is what you want.")
+	}
+	return nil
 }
 
 // deal gives each stream its waiting rows. One that has a large share may open its file.
@@ -172,12 +181,15 @@ func (w *Writer) Partitions() map[string]bool {
 	for _, s := range w.streams {
 		paths[s.partition] = true
 	}
+	for _, file := range w.adopted {
+		paths[file.Partition] = true
+	}
 	return paths
 }
 
 // Finish adds the rows to the table. A few stay in memory, to share a file with those that follow.
 func (w *Writer) Finish(ctx context.Context) error {
-	if w.open == nil && w.aside.file == nil && w.waiting.size < fileWorth {
+	if w.open == nil && w.adopted == nil && w.aside.file == nil && w.waiting.size < fileWorth {
 		if w.streams == nil {
 			return nil
 		}
@@ -206,7 +218,7 @@ func (w *Writer) finishFiles(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var files []*warehouse.File
+	files := w.adopted
 	for _, s := range w.streams {
 		files = append(files, s.finished...)
 	}

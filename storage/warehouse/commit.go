@@ -23,7 +23,9 @@ func (t *Transaction) Commit(ctx context.Context) error {
 		return vfs.Explain(err)
 	}
 	w := t.warehouse
-	w.committing.Lock()
+	if err := t.lockForCommit(ctx); err != nil {
+		return err
+	}
 	defer w.committing.Unlock()
 
 	c, err := t.planCommit(ctx)

@@ -29,6 +29,7 @@ func (w *Warehouse) recover(ctx context.Context, dataFolder string) error {
 	w.journal = journal{system: w.system, root: w.root}
 	w.journal.restore(state.Moves)
 	w.loose = w.newLooseFiles(ctx, state.Loose)
+	w.removeSharedFolders(ctx)
 	if err := w.tidy(ctx); err != nil {
 		return err
 	}

@@ -52,6 +52,7 @@ type Warehouse struct {
 	journal         journal
 	externalStaging map[string]bool
 	lastArrival     int64
+	held            holds
 
 	mutex   sync.Mutex // Guards what follows, and is never held across I/O.
 	latest  *snapshot

@@ -21,6 +21,15 @@ func connectedStorage(s *task.Session, clauses ast.Storage) (metastore.Table, er
 	if err := s.User.RequireRemote(); err != nil {
 		return stored, err
 	}
+	if s.Store.Store.Connectors.IsForeign(clauses.Using) {
+		if !s.User.IsSuperuser() {
+			return stored, sqlerr.New(sqlerr.InsufficientPrivilege, "permission denied for data source %s", clauses.Using).
+				WithHint("It runs on the cluster with all of Spark's rights, so only a superuser may name it.")
+		}
+		if clauses.Location != "" {
+			stored.Options["path"], clauses.Location = clauses.Location, ""
+		}
+	}
 	if clauses.Location != "" || clauses.RowFormat != nil || clauses.InputFormat+clauses.StoredAs != "" {
 		return stored, sqlerr.Unsupported("LOCATION, STORED AS or ROW FORMAT with USING %s", clauses.Using)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/emberhouse/emberhouse/analyzer/typename"
 	"github.com/emberhouse/emberhouse/session/command/task"
 	"github.com/emberhouse/emberhouse/sql/ast"
+	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/script"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -20,6 +21,10 @@ func CreateFunction(ctx context.Context, s *task.Session, statement *ast.CreateF
 	if statement.Language == script.Language && !s.User.IsSuperuser() {
 		return sqlerr.New(sqlerr.InsufficientPrivilege, "permission denied for language %s", script.Language).
 			WithHint("A script's memory is not limited, so only a superuser may make one.")
+	}
+	if statement.Language == catalog.Java && !s.User.IsSuperuser() {
+		return sqlerr.New(sqlerr.InsufficientPrivilege, "permission denied for language %s", catalog.Java).
+			WithHint("Its code runs on the cluster with all of Spark's rights, so only a superuser may make one.")
 	}
 	object, err := newObject(s, metastore.KindFunction, statement.Name, PersistenceOf(statement))
 	if err != nil {
@@ -54,6 +59,9 @@ func PersistenceOf(statement *ast.CreateFunction) ast.Persistence {
 func declareFunction(ctx context.Context, s *task.Session, statement *ast.CreateFunction, name string) (metastore.Function, error) {
 	function := metastore.Function{Body: metastore.Body{SQL: s.SQL(statement.Body), SearchPath: s.Store.SearchPath()},
 		Language: cmp.Or(statement.Language, "sql"), ReturnsSet: statement.ReturnsSet, Strict: statement.Strict}
+	for _, resource := range statement.Resources {
+		function.Resources = append(function.Resources, catalog.Resource{Kind: resource.Key, Location: resource.Value})
+	}
 	d := &draft{s, &metastore.Object{}}
 	for i, definition := range statement.Parameters {
 		parameter := metastore.Column{ID: metastore.ColumnID(i + 1), Name: definition.Name.In(s.Dialect())}

@@ -37,7 +37,9 @@ type Session struct {
 	Optimize func(context.Context, *plan.Query) (*plan.Query, error)
 	// Execute runs an optimized query with the statement's parameters.
 	Execute func(context.Context, *plan.Query, Emit) error
-	Notice  func(*sqlerr.Error)
+	// FileMaker, if not nil, returns a way for a cluster to write an optimized query's rows, or nil if the query stays here.
+	FileMaker func(context.Context, *plan.Query) (catalog.FileMaker, error)
+	Notice    func(*sqlerr.Error)
 }
 
 // Command is a statement that is ready to run. It may be run many times, for as long as the

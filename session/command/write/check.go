@@ -71,8 +71,7 @@ func (c *checker) checkRows(rows vector.Batch) error {
 			continue
 		}
 		if row := slices.Index(vector.ReadNulls(c.scratch, rows.Columns[position]), true); row >= 0 {
-			return sqlerr.New(sqlerr.NotNullViolation, "null value in column %q of relation %q violates not-null constraint", column.Name, c.Name).
-				WithDetail("Failing row contains (%s).", c.show(rows, row))
+			return c.nullViolation(column.Name).WithDetail("Failing row contains (%s).", c.show(rows, row))
 		}
 	}
 	for i, check := range c.checks {
@@ -86,6 +85,10 @@ func (c *checker) checkRows(rows vector.Batch) error {
 		}
 	}
 	return nil
+}
+
+func (t *target) nullViolation(column string) *sqlerr.Error {
+	return sqlerr.New(sqlerr.NotNullViolation, "null value in column %q of relation %q violates not-null constraint", column, t.Name)
 }
 
 func pick(rows vector.Batch, positions []int) vector.Batch {

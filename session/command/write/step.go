@@ -17,11 +17,16 @@ type query struct {
 	analyzed, optimized *plan.Query
 }
 
-func (q *query) run(ctx context.Context, s *task.Session, emit task.Emit) (err error) {
+func (q *query) optimize(ctx context.Context, s *task.Session) (err error) {
 	if q.optimized == nil {
-		if q.optimized, err = s.Optimize(ctx, q.analyzed); err != nil {
-			return err
-		}
+		q.optimized, err = s.Optimize(ctx, q.analyzed)
+	}
+	return err
+}
+
+func (q *query) run(ctx context.Context, s *task.Session, emit task.Emit) error {
+	if err := q.optimize(ctx, s); err != nil {
+		return err
 	}
 	return s.Execute(ctx, q.optimized, emit)
 }
@@ -83,6 +88,9 @@ type step struct {
 }
 
 func (st *step) run(ctx context.Context, s *task.Session, out *sink, changed *changedRows) (count int64, err error) {
+	if count, isDone, err := st.delegate(ctx, s, out, changed); isDone {
+		return count, err
+	}
 	err = st.query.run(ctx, s, func(batch vector.Batch) (err error) {
 		defer out.scratch.Reset()
 		if batch, err = st.admit(out, batch); err != nil {

@@ -1,0 +1,101 @@
+package spark
+
+import (
+	"context"
+	"maps"
+	"strconv"
+	"time"
+
+	"github.com/emberhouse/emberhouse/execution/spark/connect"
+	"github.com/emberhouse/emberhouse/execution/spark/sparksql"
+	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/expr"
+	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/plan"
+	"github.com/emberhouse/emberhouse/sql/printer"
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/types"
+)
+
+// Connector stands for every data source that the cluster may have. It implements [catalog.Connector].
+type Connector struct {
+	Cluster *Cluster
+	// CheckPath refuses a path that SQL may not use, and returns any other in its absolute form.
+	CheckPath func(path string) (string, error)
+}
+
+// ResolveFile implements [catalog.FileConnector].
+func (c Connector) ResolveFile(options map[string]string) (resolved map[string]string, err error) {
+	if _, given := options["paths"]; given {
+		return nil, sqlerr.Unsupported("the option paths").WithHint("Give one path.")
+	}
+	if _, given := options["path"]; !given {
+		return nil, nil
+	}
+	resolved = maps.Clone(options)
+	resolved["path"], err = c.CheckPath(options["path"])
+	return resolved, err
+}
+
+// Open implements [catalog.Connector].
+func (c Connector) Open(ctx context.Context, definition catalog.Definition) (catalog.Table, error) {
+	t := &connectedTable{cluster: c.Cluster, columns: definition.Columns, source: connect.Source{Format: definition.Connector, Options: definition.Options}}
+	resolved, err := c.ResolveFile(definition.Options) // The allowed paths may have changed.
+	if err != nil {
+		return nil, err
+	}
+	if resolved != nil {
+		resolved["path"], t.source.Options = hadoopPath(resolved["path"]), resolved
+	}
+	if t.columns == nil {
+		noRows := connect.SQL("SELECT * FROM source LIMIT 0", map[string]connect.Relation{"source": t.relation()})
+		t.columns, err = c.Cluster.columnsOf(ctx, request{dialect: sparksql.For(&function.Env{Zone: time.UTC}), plan: noRows.Query()})
+	}
+	for _, column := range t.columns {
+		if _, refusal := sparksql.TypeName(column.Type); refusal != nil || column.Type.Flavor == types.FlavorChar {
+			return nil, sqlerr.Unsupported("type %s in a table of Spark's", column.Type)
+		}
+	}
+	return t, err
+}
+
+// A connectedTable's columns are found in its source by name, and cast to their declared types.
+type connectedTable struct {
+	cluster *Cluster
+	source  connect.Source
+	columns []catalog.Column
+}
+
+func isConnected(scan *plan.Scan) bool {
+	_, ok := scan.Table.(*connectedTable)
+	return ok
+}
+
+func (t *connectedTable) Columns() []catalog.Column { return t.columns }
+
+func (t *connectedTable) relation() connect.Relation { return connect.Read(t.source, "", nil) }
+
+func (t *connectedTable) open(context.Context) (connect.Relation, func(), error) {
+	return t.relation(), func() {}, nil
+}
+
+func (t *connectedTable) values(ordinals []int) []string {
+	values := make([]string, len(ordinals))
+	for i, ordinal := range ordinals {
+		values[i] = sparksql.As(sparksql.Name(t.columns[ordinal].Name), t.columns[ordinal].Type)
+	}
+	return values
+}
+
+// Scan serves those who read the table without placing a plan.
+func (t *connectedTable) Scan(ctx context.Context, request catalog.ScanRequest) (catalog.Scan, error) {
+	var source expr.ColumnSource
+	ordinals, columns, positions := request.Ordinals, make([]*expr.Column, len(request.Ordinals)), make([]int, len(request.Ordinals))
+	for i, ordinal := range ordinals {
+		columns[i], positions[i] = source.New(strconv.Itoa(i), t.columns[ordinal].Type), i
+	}
+	job := &Job{Statement: &printer.Statement{SQL: selection(columns, t.values(ordinals), "source"), Columns: columns},
+		cluster: t.cluster, dialect: sparksql.For(request.Env), readings: []reading{{"source", t.open}}}
+	request.Ordinals = positions
+	return job.Scan(ctx, request)
+}
