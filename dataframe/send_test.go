@@ -24,6 +24,6 @@ func TestDatabaseRoundTrip(t *testing.T) {
 	check(send(first, df.Ignore))
 	check(send(s.FromRows("n INT, name STRING", df.Row{2, "bolt"}), df.Append))
 	expect(t, items, "[[nut 1] [bolt 2]]")
-	check(send(items.Where(df.Col("n").Gt(1)), df.Overwrite))
+	check(send(items.Filter(df.Col("n").Gt(1)), df.Overwrite))
 	expect(t, items, "[[bolt 2]]")
 }

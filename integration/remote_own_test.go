@@ -52,9 +52,10 @@ func (r remoteDatabase) testPostgres(t *testing.T) {
 func (r remoteDatabase) testMySQL(t *testing.T) {
 	r.run(t, `CREATE TABLE zeros (day date); INSERT INTO zeros VALUES ('0000-00-00'), ('2024-01-01');
 		CREATE TABLE long_texts (t text); INSERT INTO long_texts VALUES (concat(repeat('x', 2000), 'b')), (concat(repeat('x', 2000), 'a'));
-		SET GLOBAL sql_select_limit = 1, time_zone = '+09:00', sql_mode = 'NO_BACKSLASH_ESCAPES,ANSI_QUOTES,EMPTY_STRING_IS_NULL'`)
+		SET GLOBAL sql_select_limit = 1, time_zone = '+09:00', sql_mode = 'NO_BACKSLASH_ESCAPES,ANSI_QUOTES,ONLY_FULL_GROUP_BY,EMPTY_STRING_IS_NULL'`)
 	query(t, r.conn, "CREATE OR REPLACE SCHEMA far "+strings.Replace(r.using(""), ":mysql:", ":mariadb:", 1))
 	expect(t, r.conn, `SELECT id, instant FROM far.sample WHERE word IN ('', 'it''s \ "x"; --') ORDER BY 1`, "2|1970-01-01 00:00:01+00; 9|2024-03-01 00:00:00+00")
+	expect(t, r.conn, "SELECT mood, flag, count(*) FROM far.sample WHERE id > 8 GROUP BY 1, 2 ORDER BY 1, 2 LIMIT 2", "Ok|f|1; Ok|t|1")
 	expect(t, r.conn, "SELECT count(DISTINCT t) FROM far.long_texts", "2")
 	expect(t, r.conn, "SELECT right(t, 1) FROM far.long_texts ORDER BY t LIMIT 1", "a")
 	expect(t, r.conn, "SELECT count(*) FROM far.kinds WHERE western IN ('né', '😀') AND truth AND born <> 70", "1")
@@ -125,5 +126,8 @@ func TestRemoteLoginIsStoredAndNeverBorrowed(t *testing.T) {
 	})
 	for _, folder := range []string{data, copied} {
 		expect(t, startServer(t, "--data", folder).connect(t, "postgres"), "SELECT n FROM kept", "7")
+		if mode := must(os.Stat(filepath.Join(folder, "metastore.db")))(t).Mode(); mode.Perm() != 0o600 {
+			t.Errorf("the metastore has the mode %s", mode)
+		}
 	}
 }

@@ -51,7 +51,7 @@ func (b block) text(dialect Dialect, items []string, isOutermost bool) string {
 	if b.grouped {
 		filler = "count(*)"
 	}
-	text := "SELECT " + cmp.Or(strings.Join(items, ", "), filler+" AS nothing") + clause(" FROM ", b.from) +
+	text := "SELECT " + cmp.Or(strings.Join(items, ", "), filler+" AS filler") + clause(" FROM ", b.from) +
 		clause(" WHERE ", strings.Join(b.where, " AND ")) + clause(" GROUP BY ", strings.Join(b.groupBy, ", "))
 	if isOutermost || b.limit != "" {
 		text += clause(" ORDER BY ", orderText(dialect, b.order))

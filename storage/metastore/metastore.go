@@ -10,7 +10,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
+	"os"
 	"path/filepath"
 
 	"github.com/mattn/go-sqlite3"
@@ -103,7 +105,23 @@ type Metastore struct {
 
 // Open opens the metastore at a path, creating it or bringing its format up to date.
 func Open(ctx context.Context, path string) (*Metastore, error) {
+	if err := makePrivate(path); err != nil {
+		return nil, err
+	}
 	return open(ctx, path, "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate", migrate)
+}
+
+// makePrivate keeps the passwords of remote tables from the system's other users. It makes an empty file, which is
+// an empty database, if there is none. SQLite gives the files that it adds the same mode.
+func makePrivate(path string) error {
+	err := os.Chmod(path, 0o600)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = os.WriteFile(path, nil, 0o600)
+	}
+	if err != nil {
+		return sqlerr.New(sqlerr.IOError, "metastore: %w", err)
+	}
+	return nil
 }
 
 // OpenForReading opens a metastore that another process may be changing.
@@ -133,6 +151,9 @@ func open(ctx context.Context, path, parameters string, prepare func(*statements
 // another warehouse: it has an ID of its own, and has promised no moves and no deletions.
 func (m *Metastore) Fork(ctx context.Context, path string) (*Metastore, error) {
 	path, err := filepath.Abs(path)
+	if err == nil {
+		err = makePrivate(path)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -86,7 +86,7 @@ func (r *BoxedRows) Next(scope eval.Scope, most int) (batch vector.Batch, err er
 		for i := range columns {
 			bytes, fits := columns[i].add(r.values[i])
 			if size += bytes; !fits {
-				return batch, sqlerr.New(sqlerr.InvalidTextRepresentation, "a column of type %s has a value of another type, or out of range", r.types[i])
+				return batch, r.misfit(r.types[i])
 			}
 		}
 	}
@@ -95,6 +95,14 @@ func (r *BoxedRows) Next(scope eval.Scope, most int) (batch vector.Batch, err er
 		batch.Columns[i], err = Convert(scope, columns[i].Vector(), r.types[i])
 	}
 	return batch, err
+}
+
+// misfit is the error for a value that a column cannot hold. Where columns keep to their types, such an integer is a sum.
+func (r *BoxedRows) misfit(t types.Type) error {
+	if t.IsInteger() && !r.conn.TextIsString {
+		return sqlerr.New(sqlerr.NumericValueOutOfRange, "%s out of range", t)
+	}
+	return sqlerr.New(sqlerr.InvalidTextRepresentation, "a column of type %s has a value of another type", t)
 }
 
 // carrierOf returns the type in which values are gathered. Those of most types come as text.

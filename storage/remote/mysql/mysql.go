@@ -35,7 +35,9 @@ func New(address database.Address, options *remote.Options) database.Driver {
 		"sql_select_limit":  strconv.FormatUint(math.MaxUint64, 10), // A server's own would cut results short.
 		"net_write_timeout": "86400",                                // We read only as fast as our client does.
 		"sql_auto_is_null":  "0",
+		"max_sort_length":   "1024",
 	}
+	_ = config.Apply(mysql.Charset("utf8mb4", "")) // It cannot fail.
 	security := database.Preferred
 	switch uses := options.Text("useSSL"); {
 	case options.Flag("verifyServerCertificate", false):
