@@ -14,6 +14,15 @@ func Unary[A, R Value](loop func(out []R, a []A)) Overload {
 	}, ParamOf[A]())
 }
 
+// Binary is [Unary] for two arguments.
+func Binary[A, B, R Value](loop func(out []R, a []A, b []B)) Overload {
+	return declare[R](true, func(c *Context, args []*vector.Vector, n int) (*vector.Vector, error) {
+		out, results := newResults[R](c, n)
+		loop(results, Arg[A](c, args, 0), Arg[B](c, args, 1))
+		return out, nil
+	}, ParamOf[A](), ParamOf[B]())
+}
+
 // Pure1 adapts a function of one row that cannot fail, whatever values it is given.
 func Pure1[A, R Value](row func(A) R) Overload {
 	return declare[R](true, func(c *Context, args []*vector.Vector, n int) (*vector.Vector, error) {

@@ -73,3 +73,13 @@ SELECT generate_series(TIMESTAMPTZ '2024-03-30 00:00+01', '2024-04-01 00:00+02',
 
 SELECT time '10:00' + time '1:00';
 ---- error 42725
+
+-- Years of four digits are written another way than the rest.
+SELECT to_char(t, 'YYYY-MM-DD"T"HH24:MI:SS YY')
+FROM (VALUES (TIMESTAMP '0001-12-31 23:59:59 BC'), ('0001-01-01 00:00:00'), ('1969-12-31 23:59:59.9'), ('9999-12-31 23:59:59'), ('10000-01-01 01:02:03')) v(t);
+----
+0001-12-31T23:59:59 01
+0001-01-01T00:00:00 01
+1969-12-31T23:59:59 69
+9999-12-31T23:59:59 99
+10000-01-01T01:02:03 00

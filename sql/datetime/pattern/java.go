@@ -10,6 +10,7 @@ import (
 type Java struct {
 	source   string
 	elements []element
+	form     form
 	hasEra   bool
 }
 
@@ -53,6 +54,7 @@ func CompileJava(source string) (*Java, error) {
 		}
 		p.elements, rest = append(p.elements, next), rest[length:]
 	}
+	p.form = javaForm(p.elements)
 	return p, p.link()
 }
 

@@ -10,6 +10,9 @@ func (p *Java) Append(dst []byte, instant types.Instant, zone *datetime.Zone) []
 	if !datetime.IsFinite(instant) {
 		return datetime.SparkStyle.AppendInstant(dst, instant, zone)
 	}
+	if written, ok := p.form.append(dst, zone.WallClock(instant)); ok {
+		return written
+	}
 	m := momentIn(instant, zone)
 	for i := range p.elements {
 		switch e := &p.elements[i]; e.letter {

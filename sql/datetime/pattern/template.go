@@ -6,7 +6,10 @@ import (
 )
 
 // Template is a compiled format of PostgreSQL's to_char, to_date and to_timestamp.
-type Template struct{ nodes []node }
+type Template struct {
+	nodes []node
+	form  form
+}
 
 // field is what a keyword stands for. The numbers come first.
 type field uint8
@@ -97,6 +100,7 @@ func CompileTemplate(source string) *Template {
 		next.ordinal, source = cutAny(source, "TH", "th")
 		t.nodes = append(t.nodes, next)
 	}
+	t.form = templateForm(t.nodes)
 	return t
 }
 

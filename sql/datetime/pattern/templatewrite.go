@@ -8,12 +8,18 @@ import (
 
 // Append writes a finite instant as a zone's clock shows it.
 func (t *Template) Append(dst []byte, instant types.Instant, zone *datetime.Zone) []byte {
+	if written, ok := t.form.append(dst, zone.WallClock(instant)); ok {
+		return written
+	}
 	m := momentIn(instant, zone)
 	return t.appendMoment(dst, &m)
 }
 
 // AppendWallClock writes a finite timestamp that has no zone.
 func (t *Template) AppendWallClock(dst []byte, wall types.WallClock) []byte {
+	if written, ok := t.form.append(dst, wall); ok {
+		return written
+	}
 	m := momentAt(wall)
 	return t.appendMoment(dst, &m)
 }

@@ -29,13 +29,24 @@ func (t bitTally) combine(other bitTally) bitTally {
 	return bitTally{t.set | other.set, t.clear | other.clear, t.odd ^ other.odd}
 }
 
+func tallyBits(c *function.Context, tallies []bitTally, groups []int32, args []*vector.Vector) {
+	values := vector.Read[int64](c.Arena, args[0])
+	if len(tallies) == 1 { // The only tally can stay in registers.
+		tally := tallies[0]
+		for _, value := range values {
+			tally = tally.combine(bitTally{value, ^value, value})
+		}
+		tallies[0] = tally
+		return
+	}
+	for i, value := range values {
+		tallies[groups[i]] = tallies[groups[i]].combine(bitTally{value, ^value, value})
+	}
+}
+
 func bitwise(names function.Names, doc string, param function.Param, example, want string, result func(bitTally) int64) *function.Definition {
 	fold := Fold[bitTally]{
-		Add: func(c *function.Context, tallies []bitTally, groups []int32, args []*vector.Vector) {
-			for i, value := range vector.Read[int64](c.Arena, args[0]) {
-				tallies[groups[i]] = tallies[groups[i]].combine(bitTally{value, ^value, value})
-			}
-		},
+		Add:     tallyBits,
 		Combine: bitTally.combine,
 		Finish: func(c *function.Context, tallies []bitTally) (*vector.Vector, error) {
 			out, values := vector.New[int64](c.Arena, c.Result, len(tallies))

@@ -3,6 +3,7 @@ package collection
 import (
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/function/list"
+	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -40,17 +41,15 @@ func searches() []*function.Definition {
 // skipping some, that is not distinct from the row's value, or [list.None].
 func finder(c *function.Context, args []*vector.Vector) (list.Lists, func(row int, skip int32) int32) {
 	lists := list.Read(c.Arena, args[0])
-	if args[1].Form == vector.Constant {
-		if marks, first := lists.Matches(c.Arena, args[1]); marks != nil {
-			return lists, func(row int, skip int32) int32 {
-				span := lists.Spans[row]
-				for entry := span.Offset + min(skip, span.Len); entry < span.End(); entry++ {
-					if marks[entry-first] {
-						return entry
-					}
+	if marks, first := matchesOfConstant(c, lists, args[1]); marks != nil {
+		return lists, func(row int, skip int32) int32 {
+			span := lists.Spans[row]
+			for entry := span.Offset + min(skip, span.Len); entry < span.End(); entry++ {
+				if marks[entry-first] {
+					return entry
 				}
-				return list.None
 			}
+			return list.None
 		}
 	}
 	compare := list.Order(lists.Elements(), vector.Flatten(c.Arena, args[1]), vector.NullsGreatest)
@@ -66,14 +65,42 @@ func finder(c *function.Context, args []*vector.Vector) (list.Lists, func(row in
 }
 
 func contains(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-	lists, find := finder(c, args)
-	return function.Collect(c, n, func(i int) (bool, error) {
-		found := find(i, 0) != list.None
-		if !found && lists.HasNull(i) {
-			return false, function.ErrNull
+	out, found := vector.New[bool](c.Arena, c.Result, n)
+	lists := list.Read(c.Arena, args[0])
+	if marks, first := matchesOfConstant(c, lists, args[1]); marks != nil {
+		anyMarked(found, lists.Spans, marks, first)
+	} else {
+		_, find := finder(c, args)
+		for i := range found {
+			found[i] = find(i, 0) != list.None
 		}
-		return found, nil
-	})
+	}
+	if nulls := lists.Elements().Nulls; nulls != nil {
+		out.Nulls = vector.Make[bool](c.Arena, n)
+		anyMarked(out.Nulls, lists.Spans, nulls, 0)
+		kernel.AndNot(out.Nulls, out.Nulls, found)
+	}
+	return out, nil
+}
+
+// matchesOfConstant is [list.Lists.Matches] for a value that may not be a constant.
+func matchesOfConstant(c *function.Context, lists list.Lists, value *vector.Vector) (marks []bool, first int32) {
+	if value.Form != vector.Constant {
+		return nil, 0
+	}
+	return lists.Matches(c.Arena, value)
+}
+
+// anyMarked tells of each span whether it has a marked entry. The marks start at some first entry.
+func anyMarked(out []bool, spans []vector.Span, marks []bool, first int32) {
+	results, bytes := kernel.Bytes(out), kernel.Bytes(marks)
+	for i, span := range spans {
+		var marked int8
+		for entry := span.Offset; entry < span.End(); entry++ {
+			marked |= bytes[entry-first]
+		}
+		results[i] = marked
+	}
 }
 
 func positionOrZero(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {

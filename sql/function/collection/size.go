@@ -23,24 +23,24 @@ func sizes() []*function.Definition {
 		Overloads: []function.Overload{function.Vectorized(countEntries, count, anyArray).Infallible()},
 	}, {
 		Names:     function.Postgres("cardinality"),
-		Doc:       "Counts the elements of an array in all its dimensions, or the entries of a map.",
+		Doc:       "Counts the elements of an array in all its dimensions.",
 		Examples:  []function.Example{{SQL: "cardinality(ARRAY[[1, 2], [3, 4]])", Want: "4"}},
 		Overloads: []function.Overload{function.Vectorized(countInnermost, count, anyArray)},
 	}, {
 		Names:     function.Postgres("array_length"),
 		Doc:       "Gives the length of a dimension, or NULL for an empty array.",
 		Examples:  []function.Example{{SQL: "array_length(ARRAY[[1, 2, 3]], 2)", Want: "3"}},
-		Overloads: []function.Overload{dimension(func(_, length int32) int32 { return length })},
+		Overloads: []function.Overload{dimension(1, func(int32) int32 { return 0 })},
 	}, {
 		Names:     function.Postgres("array_lower"),
 		Doc:       "Gives the first subscript of a dimension.",
 		Examples:  []function.Example{{SQL: "array_lower(ARRAY[7, 8], 1)", Want: "1"}},
-		Overloads: []function.Overload{dimension(func(first, _ int32) int32 { return first })},
+		Overloads: []function.Overload{dimension(0, func(first int32) int32 { return first })},
 	}, {
 		Names:     function.Postgres("array_upper"),
 		Doc:       "Gives the last subscript of a dimension.",
 		Examples:  []function.Example{{SQL: "array_upper(ARRAY[7, 8], 1)", Want: "2"}},
-		Overloads: []function.Overload{dimension(func(first, length int32) int32 { return first + length - 1 })},
+		Overloads: []function.Overload{dimension(1, func(first int32) int32 { return first - 1 })},
 	}, {
 		Names:     function.Postgres("array_ndims"),
 		Doc:       "Counts an array's dimensions.",
@@ -78,20 +78,21 @@ func lengths(c *function.Context, lists list.Lists) *vector.Vector {
 	return out
 }
 
-func dimension(result func(first, length int32) int32) function.Overload {
+// dimension gives some multiple of a dimension's length, plus an offset that depends on its first subscript.
+func dimension(lengths int32, offset func(first int32) int32) function.Overload {
 	return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-		dimensions, first := function.Arg[int32](c, args, 1), list.LowerBound(args[0].Type)
-		spans := list.Read(c.Arena, args[0]).Spans
-		return function.Collect(c, n, func(i int) (int32, error) {
-			length := spans[i].Len
+		dimensions, added := function.Arg[int32](c, args, 1), offset(list.LowerBound(args[0].Type))
+		out, results := vector.New[int32](c.Arena, c.Result, n)
+		for i, span := range list.Read(c.Arena, args[0]).Spans {
+			length := span.Len
 			if dimensions[i] != 1 {
 				length = list.Dimension(args[0], i, dimensions[i])
 			}
-			if length == 0 {
-				return 0, function.ErrNull
+			if results[i] = lengths*length + added; length == 0 {
+				out.SetNull(c.Arena, i)
 			}
-			return result(first, length), nil
-		})
+		}
+		return out, nil
 	}, function.Always(types.Int32), anyArray, integer).Infallible()
 }
 

@@ -22,7 +22,7 @@ func subscripts() []*function.Definition {
 		Overloads: []function.Overload{
 			function.Choose([]function.Param{anyArray, bigint}, func(call *function.Call) (function.Overload, error) {
 				if call.Env.Dialect == types.Spark {
-					return element(fromZero).OrNullIfLenient(), nil
+					return element(0, refuseOutside).OrNullIfLenient(), nil
 				}
 				return elementOrNull(int64(list.LowerBound(call.Args[0]))), nil
 			}),
@@ -42,7 +42,7 @@ func subscripts() []*function.Definition {
 		Names:     function.Spark("try_element_at"),
 		Doc:       "Is element_at, but gives NULL outside the array.",
 		Examples:  []function.Example{{SQL: "try_element_at(array(7, 8), 3)", Want: "NULL"}},
-		Overloads: []function.Overload{element(fromEitherEndOrNull), valueOfKey},
+		Overloads: []function.Overload{element(1, fromEitherEndOrNull), valueOfKey},
 	}, {
 		Names:     function.Both("[:]"),
 		Doc:       "Gives the elements between two subscripts, counted from 1.",
@@ -68,24 +68,26 @@ var (
 
 func plainArray(args []types.Type) types.Type { return types.Array(args[0].Element()) }
 
-// element picks by a rule that turns a subscript into a place from zero.
-func element(place func(subscript, length int64) (int64, error)) function.Overload {
+// element picks by a subscript that counts from first. For one outside the array, a rule gives a place from zero or an error.
+func element(first int64, outside func(subscript, length int64) (int64, error)) function.Overload {
 	return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 		arrays, subscripts := list.Read(c.Arena, args[0]), function.Arg[int64](c, args, 1)
-		return list.PickOne(c, n, arrays.Elements(), func(i int) (int32, error) {
-			at, err := place(subscripts[i], int64(arrays.Spans[i].Len))
-			return arrays.Spans[i].Offset + int32(at), err
-		})
+		picks := vector.Make[int32](c.Arena, n)
+		for i, span := range arrays.Spans {
+			if place := subscripts[i] - first; uint64(place) < uint64(span.Len) {
+				picks[i] = span.Offset + int32(place)
+			} else if place, err := outside(subscripts[i], int64(span.Len)); err == nil {
+				picks[i] = span.Offset + int32(place)
+			} else if picks[i] = list.None; c.Fail(err) != nil {
+				return nil, err
+			}
+		}
+		return vector.TakeOrNull(c.Arena, arrays.Elements(), picks), nil
 	}, function.PartOf(0), anyArray, bigint)
 }
 
 func elementOrNull(first int64) function.Overload {
-	return element(func(subscript, length int64) (int64, error) {
-		if subscript < first || subscript-first >= length {
-			return 0, function.ErrNull
-		}
-		return subscript - first, nil
-	}).Infallible()
+	return element(first, func(_, _ int64) (int64, error) { return 0, function.ErrNull }).Infallible()
 }
 
 func outOfBounds(subscript, length int64, instead string) error {
@@ -93,11 +95,8 @@ func outOfBounds(subscript, length int64, instead string) error {
 		WithHint("%s gives NULL instead.", instead)
 }
 
-func fromZero(subscript, length int64) (int64, error) {
-	if subscript < 0 || subscript >= length {
-		return 0, outOfBounds(subscript, length, "get")
-	}
-	return subscript, nil
+func refuseOutside(subscript, length int64) (int64, error) {
+	return 0, outOfBounds(subscript, length, "get")
 }
 
 func fromEitherEndOrNull(subscript, length int64) (int64, error) {
@@ -114,9 +113,9 @@ func fromEitherEndOrNull(subscript, length int64) (int64, error) {
 
 func chooseElementAt(call *function.Call) (function.Overload, error) {
 	if call.Env.Lenient {
-		return element(fromEitherEndOrNull), nil
+		return element(1, fromEitherEndOrNull), nil
 	}
-	return element(func(subscript, length int64) (int64, error) {
+	return element(1, func(subscript, length int64) (int64, error) {
 		if subscript > length || subscript < -length {
 			return 0, outOfBounds(subscript, length, "try_element_at")
 		}

@@ -19,18 +19,18 @@ func logarithms() []*function.Definition {
 	return []*function.Definition{
 		define(function.Both("ln"), "Gives the natural logarithm. Spark's is NULL where there is none.", "ln(1)", "0", logarithm(math.Log)...),
 		define(function.Both("log10"), "Gives the logarithm to base 10.", "log10(1000)", "3", logarithm(log10)...),
-		define(function.Spark("log2"), "Gives the logarithm to base 2.", "log2(8)", "3", function.Row1(nullUpTo(0, math.Log2))),
-		define(function.Spark("log1p"), "Gives ln(1 + x), accurately even for x near zero.", "log1p(0)", "0", function.Row1(nullUpTo(-1, math.Log1p))),
+		define(function.Spark("log2"), "Gives the logarithm to base 2.", "log2(8)", "3", nullUpTo(0, math.Log2)),
+		define(function.Spark("log1p"), "Gives ln(1 + x), accurately even for x near zero.", "log1p(0)", "0", nullUpTo(-1, math.Log1p)),
 		define(function.Postgres("log"), "Gives the logarithm to base 10 or, with two arguments, to the base that comes first.", "log(2, 64)", "6",
 			append(logarithm(log10), numeric2(numericLog))...),
 		define(function.Spark("log"), "Gives the natural logarithm or, with two arguments, that to the base that comes first.", "log(2, 1024)", "10",
-			function.Row1(nullUpTo(0, math.Log)), function.Row2(sparkLog)),
+			nullUpTo(0, math.Log), function.Row2(sparkLog)),
 	}
 }
 
 func logarithm(log func(float64) float64) []function.Overload {
 	return []function.Overload{
-		function.Row1(nullUpTo(0, log)).In(types.Spark), function.Row1(checkedLog(log)).In(types.Postgres),
+		nullUpTo(0, log).In(types.Spark), checking(each(log), func(x, _ float64) error { return checkLogArgument(x) }).In(types.Postgres),
 		numeric1(func(x number) (decimal.Int128, error) {
 			if err := checkLogArgument(x.float()); err != nil {
 				return x.unscaled, err
@@ -49,17 +49,13 @@ func log10(x float64) float64 {
 	return result
 }
 
-func nullUpTo(limit float64, log func(float64) float64) func(float64) (float64, error) {
-	return func(x float64) (float64, error) {
+func nullUpTo(limit float64, log func(float64) float64) function.Overload {
+	return checking(each(log), func(x, _ float64) error {
 		if x <= limit {
-			return 0, function.ErrNull
+			return function.ErrNull
 		}
-		return log(x), nil
-	}
-}
-
-func checkedLog(log func(float64) float64) func(float64) (float64, error) {
-	return func(x float64) (float64, error) { return log(x), checkLogArgument(x) }
+		return nil
+	})
 }
 
 func checkLogArgument(x float64) error {

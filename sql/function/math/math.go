@@ -40,28 +40,19 @@ var (
 )
 
 // everywhere adapts a function of doubles that has a value, if only NaN, for every argument.
-func everywhere(f func(float64) float64) function.Overload {
-	return function.Unary(func(out, values []float64) {
-		for i, value := range values {
-			out[i] = f(value)
-		}
-	})
-}
+func everywhere(f func(float64) float64) function.Overload { return function.Unary(each(f)) }
 
 // withDomain adapts a function that is NaN outside its domain, for which PostgreSQL raises an error.
-func withDomain(f func(float64) float64, outside error) []function.Overload {
-	return []function.Overload{everywhere(f).In(types.Spark), function.Row1(checkDomain(f, outside)).In(types.Postgres)}
+func withDomain(apply loop, outside error) []function.Overload {
+	return []function.Overload{function.Unary(apply).In(types.Spark), checking(apply, func(value, result float64) error {
+		if isOutsideDomain(value, result) {
+			return outside
+		}
+		return nil
+	}).In(types.Postgres)}
 }
 
-func checkDomain(f func(float64) float64, outside error) func(float64) (float64, error) {
-	return func(x float64) (float64, error) {
-		result := f(x)
-		if math.IsNaN(result) && !math.IsNaN(x) {
-			return 0, outside
-		}
-		return result, nil
-	}
-}
+func isOutsideDomain(value, result float64) bool { return math.IsNaN(result) && !math.IsNaN(value) }
 
 // magnitude is the length of one of Spark's intervals, in its own unit.
 func magnitude(d types.Duration) float64 { return float64(d.Months) + float64(d.Micros) }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
@@ -12,23 +13,23 @@ import (
 func roundings() []*function.Definition {
 	return []*function.Definition{
 		define(function.Postgres("round"), "Rounds to a number of places, by default none. A tie goes away from zero, but for a double to the even number.",
-			"round(12.345, 2)", "12.35", postgresRounding(decimal.HalfUp, math.RoundToEven)...),
+			"round(12.345, 2)", "12.35", postgresRounding(decimal.HalfUp, nearestOfEach)...),
 		define(function.Spark("round"), "Rounds to a number of places, by default none. A tie goes away from zero.",
 			"round(1250, -2)", "1300", sparkRounding(decimal.HalfUp)...),
 		define(function.Spark("bround"), "Rounds to a number of places, by default none. A tie goes to the even number.",
 			"bround(2.345, 2)", "2.34", sparkRounding(decimal.HalfEven)...),
 		define(function.Postgres("trunc"), "Drops the digits after a number of places, by default none.",
-			"trunc(-12.348, 2)", "-12.34", postgresRounding(decimal.Truncate, math.Trunc)...),
-		define(function.Both("ceil", "ceiling"), "Rounds up, to a whole number or a number of places.", "ceil(-4.7)", "-4", directed(decimal.Ceiling, math.Ceil)...),
-		define(function.Both("floor"), "Rounds down, to a whole number or a number of places.", "floor(-4.2)", "-5", directed(decimal.Floor, math.Floor)...),
-		define(function.Spark("rint"), "Gives the nearest whole double. A tie goes to the even number.", "rint(2.5)", "2", everywhere(math.RoundToEven)),
+			"trunc(-12.348, 2)", "-12.34", postgresRounding(decimal.Truncate, truncOfEach)...),
+		define(function.Both("ceil", "ceiling"), "Rounds up, to a whole number or a number of places.", "ceil(-4.7)", "-4", directed(decimal.Ceiling, ceilOfEach)...),
+		define(function.Both("floor"), "Rounds down, to a whole number or a number of places.", "floor(-4.2)", "-5", directed(decimal.Floor, floorOfEach)...),
+		define(function.Spark("rint"), "Gives the nearest whole double. A tie goes to the even number.", "rint(2.5)", "2", function.Unary(nearestOfEach)),
 	}
 }
 
 var places = function.Of(types.Int32)
 
-func postgresRounding(mode decimal.Rounding, whole func(float64) float64) []function.Overload {
-	return []function.Overload{everywhere(whole), roundExact(mode, aDecimal), roundExact(mode, function.AnyDecimal, places)}
+func postgresRounding(mode decimal.Rounding, whole loop) []function.Overload {
+	return []function.Overload{function.Unary(whole), roundExact(mode, aDecimal), roundExact(mode, function.AnyDecimal, places)}
 }
 
 func sparkRounding(mode decimal.Rounding) []function.Overload {
@@ -40,10 +41,16 @@ func sparkRounding(mode decimal.Rounding) []function.Overload {
 }
 
 // directed declares ceil or floor. Spark's gives a bigint for anything but a decimal.
-func directed(mode decimal.Rounding, whole func(float64) float64) []function.Overload {
+func directed(mode decimal.Rounding, whole loop) []function.Overload {
 	return []function.Overload{
-		everywhere(whole).In(types.Postgres),
-		function.Pure1(func(x float64) int64 { return saturate(whole(x)) }).In(types.Spark),
+		function.Unary(whole).In(types.Postgres),
+		function.Unary(func(out []int64, values []float64) {
+			rounded := memory.Cast[float64](out)
+			whole(rounded, values)
+			for i, value := range rounded {
+				out[i] = saturate(value)
+			}
+		}).In(types.Spark),
 		function.Unary(func(out, values []int64) { copy(out, values) }).In(types.Spark),
 		roundExact(mode, aDecimal),
 		toPlaces(mode).In(types.Spark),

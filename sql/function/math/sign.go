@@ -14,7 +14,7 @@ import (
 func signs() []*function.Definition {
 	return []*function.Definition{
 		define(function.Both("abs").Postgres("@"), "Gives the absolute value.", "abs(-4.5)", "4.5",
-			everywhere(math.Abs),
+			function.Unary(absOfEach),
 			function.Pure1(func(x float32) float32 { return float32(math.Abs(float64(x))) }),
 			function.Overload{Params: []function.Param{anExact}, Bind: bindExactAbs},
 			function.Row1(absInterval).Taking(aSparkInterval).Adjust(func(call *function.Call, i *function.Implementation) { i.Result = call.Args[0] })),

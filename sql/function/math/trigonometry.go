@@ -10,7 +10,7 @@ const radiansPerDegree = math.Pi / 180
 
 // partial declares a function of one double for which some arguments are out of range.
 func partial(names function.Names, doc, example, want string, f func(float64) float64) *function.Definition {
-	return define(names, doc, example, want, withDomain(f, errOutOfRange)...)
+	return define(names, doc, example, want, withDomain(each(f), errOutOfRange)...)
 }
 
 func trigonometry() []*function.Definition {
@@ -18,8 +18,8 @@ func trigonometry() []*function.Definition {
 		define(function.Both("pi"), "Is the ratio of a circle's circumference to its diameter.", "pi()", "3.141592653589793", function.Expands("3.141592653589793D")),
 		partial(function.Both("degrees"), "Converts radians to degrees.", "degrees(pi())", "180", func(x float64) float64 { return x / radiansPerDegree }),
 		partial(function.Both("radians"), "Converts degrees to radians.", "radians(180) = pi()", "t", func(x float64) float64 { return x * radiansPerDegree }),
-		partial(function.Both("sin"), "Gives the sine of an angle in radians.", "sin(0)", "0", math.Sin),
-		partial(function.Both("cos"), "Gives the cosine of an angle in radians.", "cos(0)", "1", math.Cos),
+		define(function.Both("sin"), "Gives the sine of an angle in radians.", "sin(0)", "0", withDomain(sineOfEach, errOutOfRange)...),
+		define(function.Both("cos"), "Gives the cosine of an angle in radians.", "cos(0)", "1", withDomain(cosineOfEach, errOutOfRange)...),
 		partial(function.Both("tan"), "Gives the tangent of an angle in radians.", "tan(0)", "0", math.Tan),
 		partial(function.Both("cot"), "Gives the cotangent of an angle in radians.", "cot(0)", "Infinity", reciprocal(math.Tan)),
 		partial(function.Spark("sec"), "Gives the secant of an angle in radians.", "sec(0)", "1", reciprocal(math.Cos)),

@@ -1,0 +1,79 @@
+package math
+
+import (
+	"math"
+
+	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/sql/vector"
+)
+
+// A loop applies a function to a batch of doubles.
+type loop = func(out, values []float64)
+
+// each makes a loop that calls a function for each value. One that takes a single instruction has a loop of its own below.
+func each(f func(float64) float64) loop {
+	return func(out, values []float64) {
+		for i, value := range values {
+			out[i] = f(value)
+		}
+	}
+}
+
+// checking adapts a loop that gives an infinity or NaN wherever it fails. Only there is check asked for the row's error.
+func checking(apply loop, check func(value, result float64) error) function.Overload {
+	return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
+		out, results := vector.New[float64](c.Arena, c.Result, n)
+		values := function.Arg[float64](c, args, 0)
+		apply(results, values)
+		for i, result := range results {
+			const exponent = 0x7ff << 52
+			if math.Float64bits(result)&exponent != exponent {
+				continue
+			}
+			if err := check(values[i], result); c.Fail(err) != nil {
+				return nil, err
+			} else if err != nil {
+				results[i] = 0
+				out.SetNull(c.Arena, i)
+			}
+		}
+		return out, nil
+	}, function.Always(types.Float64), function.Of(types.Float64))
+}
+
+func rootOfEach(out, values []float64) {
+	for i, value := range values {
+		out[i] = math.Sqrt(value)
+	}
+}
+
+func absOfEach(out, values []float64) {
+	for i, value := range values {
+		out[i] = math.Abs(value)
+	}
+}
+
+func floorOfEach(out, values []float64) {
+	for i, value := range values {
+		out[i] = math.Floor(value)
+	}
+}
+
+func ceilOfEach(out, values []float64) {
+	for i, value := range values {
+		out[i] = math.Ceil(value)
+	}
+}
+
+func truncOfEach(out, values []float64) {
+	for i, value := range values {
+		out[i] = math.Trunc(value)
+	}
+}
+
+func nearestOfEach(out, values []float64) {
+	for i, value := range values {
+		out[i] = math.RoundToEven(value)
+	}
+}
