@@ -11,7 +11,7 @@
 //   - query, with, recursive, set, values: the bodies of a query.
 //   - from, join, tablefunction, files, filename, pivot, script: the items of FROM.
 //   - select, groupby, regroup, order, limit, timewindow: the clauses of one SELECT.
-//   - expr, column, operator, predicate, nested, subquery: expressions.
+//   - expr, column, operator, predicate, rowlist, nested, subquery: expressions.
 //   - call, special, aggregate, withingroup, window, frame, generator: function calls.
 //   - inline, userfunction: stored text, such as a view's.
 package analyzer

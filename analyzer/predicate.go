@@ -142,18 +142,14 @@ func (b *binder) membership(e *ast.In) expr.Expr {
 	if e.Query != nil {
 		return b.anyRow("=", false, e.Operand, e.Query)
 	}
-	if !b.comparesByField(e.Operand) {
-		values := append([]expr.Expr{b.expr(e.Operand)}, b.listItems(e.List)...)
-		if b.IsSpark() && b.Lenient { // Unlike =, it compares as strings if any value is one.
-			b.Unify("IN", values)
-		}
-		return b.AnyEqual(values[0], values[1:])
+	if b.comparesByField(e.Operand) {
+		return b.rowInList(e)
 	}
-	terms := make([]expr.Expr, len(e.List))
-	for i, item := range e.List {
-		terms[i] = b.comparison(expr.Equal, e.Operand, item)
+	values := append([]expr.Expr{b.expr(e.Operand)}, b.listItems(e.List)...)
+	if b.IsSpark() && b.Lenient { // Unlike =, it compares as strings if any value is one.
+		b.Unify("IN", values)
 	}
-	return expr.AnyOf(terms...)
+	return b.AnyEqual(values[0], values[1:])
 }
 
 // listItems analyzes a row of VALUES, where a star stands for its columns, or the list of an IN, where it does in Spark.

@@ -52,7 +52,8 @@ func DistinctCalls(c *rewrite.Context, n plan.Node) plan.Node {
 // separateCalls computes some of an aggregate's calls apart from the others, and joins the results, which have
 // the same groups. It leaves alone an input that is dear to compute twice.
 func separateCalls(c *rewrite.Context, aggregate *plan.Aggregate, some, others []plan.AggregateCall) plan.Node {
-	if !isCheap(aggregate.Input) {
+	const mostApart = 32 // Each is a scan and a join, and planning them takes time in the square of their number.
+	if len(others) > mostApart || !isCheap(aggregate.Input) {
 		return aggregate
 	}
 	second := &plan.Aggregate{Input: aggregate.Input, Keys: aggregate.Keys, Calls: others}
