@@ -52,6 +52,7 @@ func wide(name, query, item string) shape {
 var wideShapes = []shape{
 	wide("wide-select", "SELECT %s FROM (SELECT * FROM (SELECT * FROM t) a) b ORDER BY c0 DESC LIMIT 1", "c%[1]d - %[1]d"),
 	wide("wide-aggregate", "SELECT %s FROM t", "max(c%[1]d) - %[1]d"),
+	wide("wide-distinct", "SELECT %s FROM t", "count(DISTINCT c%[1]d)"),
 	wide("wide-group", "SELECT count(*) FROM (SELECT %s FROM t GROUP BY %s) g", "c%[1]d"),
 	wide("wide-sort", "SELECT * FROM t ORDER BY %s", "c%[1]d DESC"),
 	wide("wide-join", "SELECT count(*) FROM t a JOIN t b USING (%s)", "c%[1]d"),
@@ -77,6 +78,8 @@ var correlatedShapes = []shape{
 	overRows("correlated-all", "SELECT count(*) FROM t WHERE NOT id >= ALL (SELECT id FROM t)", allButOne),
 	overRows("correlated-limit", "SELECT count(*) FROM t a WHERE id = (SELECT id FROM t b WHERE b.key = a.key ORDER BY name LIMIT 1)", aTenth),
 	overRows("correlated-band", "SELECT count(*) FROM t a WHERE 2 = (SELECT count(*) FROM t b WHERE b.id BETWEEN a.id AND a.id + 1)", allButOne),
+	overRows("correlated-running", "SELECT count(*) FROM t a WHERE id > 0 AND id = (SELECT count(*) FROM t b WHERE b.id < a.id)", allButOne),
+	overRows("correlated-previous", "SELECT count(*) FROM t a WHERE id - 1 = (SELECT id FROM t b WHERE b.id < a.id ORDER BY id DESC LIMIT 1)", allButOne),
 	overRows("correlated-nested", `SELECT count(*) FROM t a WHERE NOT EXISTS (
 		SELECT FROM t b WHERE b.key = a.key AND b.id IN (SELECT c.id FROM t c WHERE c.id = a.id + 1))`, aTenth),
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/emberhouse/emberhouse/optimizer/pushdown"
 	"github.com/emberhouse/emberhouse/optimizer/rewrite"
 	"github.com/emberhouse/emberhouse/optimizer/simplify"
+	"github.com/emberhouse/emberhouse/optimizer/sweep"
 	"github.com/emberhouse/emberhouse/optimizer/unnest"
 	"github.com/emberhouse/emberhouse/sql/plan"
 )
@@ -60,6 +61,7 @@ var batches = []batch{
 	}},
 	{name: "cost", rules: []rule{
 		{name: "reorderJoins", apply: byCost(atRoot, joinorder.Reorder)},
+		{name: "sweepJoins", apply: byCost(plan.RewriteUp, sweep.Joins)},
 		{name: "splitDistinctCalls", apply: by(plan.RewriteUp, lower.DistinctCalls)},
 		{name: "pushAggregates", apply: byCost(plan.RewriteDown, pushdown.Aggregates)},
 		removeRenames,

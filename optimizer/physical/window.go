@@ -33,7 +33,7 @@ func WindowTop(_ *rewrite.Context, n plan.Node) plan.Node {
 	}
 	var tops []int
 	for _, condition := range filter.Conditions {
-		if top, ok := upperBound(condition, ranks); ok && top > 0 && top <= math.MaxInt32 {
+		if top, ok := property.UpperBound(condition, ranks); ok && top > 0 && top <= math.MaxInt32 {
 			tops = append(tops, int(top))
 		}
 	}
@@ -41,20 +41,4 @@ func WindowTop(_ *rewrite.Context, n plan.Node) plan.Node {
 		return n
 	}
 	return rewrite.Over(filter, rewrite.Edit(window, func(window *plan.Window) { window.Top = slices.Min(tops) }))
-}
-
-// upperBound returns the greatest value that a condition allows one of some integer columns.
-func upperBound(condition expr.Expr, columns expr.ColumnSet) (int64, bool) {
-	compare, ok := condition.(*expr.Compare)
-	if !ok {
-		return 0, false
-	}
-	if column, ok := compare.Left.(*expr.Column); !ok || !columns.Has(column.ID) {
-		return 0, false
-	}
-	bound, known := property.Integer(compare.Right)
-	if compare.Op == expr.Less {
-		return bound - 1, known
-	}
-	return bound, known && (compare.Op == expr.LessOrEqual || compare.Op == expr.Equal)
 }

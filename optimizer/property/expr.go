@@ -140,3 +140,19 @@ func ReadsBoundValue(e expr.Expr) bool {
 		return ok && parameter.Index < 0
 	})
 }
+
+// UpperBound returns the greatest value that a condition allows one of some integer columns.
+func UpperBound(condition expr.Expr, columns expr.ColumnSet) (int64, bool) {
+	compare, ok := condition.(*expr.Compare)
+	if !ok {
+		return 0, false
+	}
+	if column, ok := compare.Left.(*expr.Column); !ok || !columns.Has(column.ID) {
+		return 0, false
+	}
+	bound, known := Integer(compare.Right)
+	if compare.Op == expr.Less {
+		return bound - 1, known
+	}
+	return bound, known && (compare.Op == expr.LessOrEqual || compare.Op == expr.Equal)
+}

@@ -43,6 +43,12 @@ func (c *Context) NumberRows(input plan.Node, partitionBy []expr.Expr, orderBy [
 	return &plan.Window{Input: input, PartitionBy: partitionBy, OrderBy: orderBy, Calls: []plan.WindowCall{call}}, call.Column
 }
 
+// Least returns a call of min that defines a new column.
+func (c *Context) Least(value expr.Expr) plan.AggregateCall {
+	bound := c.bind("min", function.Variant{Dialect: types.Postgres}, value)
+	return plan.AggregateCall{Column: c.Columns.New("min", value.Type()), Function: bound, Args: []expr.Expr{value}}
+}
+
 // OverNoRows returns what an aggregate gives for no input.
 func (c *Context) OverNoRows(call plan.AggregateCall) *expr.Literal {
 	accumulator := call.Function.NewAccumulator(nil)
