@@ -72,6 +72,18 @@ func ExampleReader_Option() {
 	// Output: [[/home 2] [/old 1]]
 }
 
+// JSON becomes Parquet, and that JSON again.
+func ExampleWriter_Format() {
+	s, folder := must(df.Open(ctx, "")), must(os.MkdirTemp("", "people"))
+	defer os.RemoveAll(folder)
+	defer s.Close()
+	parquet, json := filepath.Join(folder, "parquet"), filepath.Join(folder, "json")
+	check(s.Read().Load("json", "testdata/people.json").Write().Save(ctx, parquet))
+	check(s.Read().Load("parquet", parquet).Write().Format("json").Save(ctx, json))
+	printRows(s.Read().Load("json", json).Filter("age < 21"))
+	// Output: [[Bo 19]]
+}
+
 // JSON becomes Avro, and Avro becomes Parquet in a folder for each age.
 func ExampleWriter_Save() {
 	s, folder := must(df.Open(ctx, "")), must(os.MkdirTemp("", "people"))
