@@ -39,8 +39,4 @@
 // TestSoak runs for a few seconds unless it is given longer:
 //
 //	go test ./integration -run TestSoak -soak 20m -clients 100 -timeout 30m -v
-//
-// The program is killed at a few seeded moments, or at as many as it is told:
-//
-//	go test ./integration -run 'TestProgram/kills' -kills 1000
 package integration

@@ -79,7 +79,8 @@ func TestLargerThanMemory(t *testing.T) {
 	conn := startServer(t, "--memory", "24MiB").connect(t, "postgres")
 	query(t, conn, "CREATE VIEW wide AS SELECT n, n * 0 AS same, repeat(md5(n::text), 100) AS s FROM generate_series(1, 20000) n")
 	for sql, want := range map[string]string{
-		"SELECT count(DISTINCT s) FROM wide":                                                                                                                              "20000",
+		"SELECT count(DISTINCT s) FROM wide": "20000",
+		"SELECT sum(length(joined)) FROM (SELECT string_agg(s, '' ORDER BY n) AS joined FROM wide GROUP BY n % 500) t":                                                    "64000000",
 		"SELECT length(s) FROM wide ORDER BY s OFFSET 19999":                                                                                                              "3200",
 		"SELECT count(*) FROM (SELECT s FROM wide EXCEPT ALL SELECT s FROM wide WHERE n > 5) t":                                                                           "5",
 		"SELECT count(*) FROM wide WHERE s NOT IN (SELECT s FROM wide WHERE n > 5)":                                                                                       "5",

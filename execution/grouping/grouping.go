@@ -11,6 +11,7 @@
 package grouping
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/emberhouse/emberhouse/execution/pipeline"
@@ -82,20 +83,18 @@ func (g Grouping) run(r *pipeline.Runner, input pipeline.Stream, sink pipeline.S
 	defer arenas.Free()
 	defer overflow.Close()
 	partials, err := g.aggregate(r, arenas, input, overflow)
-	switch {
-	case err != nil:
-		return err
-	case overflow.IsEmpty():
-		return g.finish(r, arenas, partials, inherited, sink)
-	case g.Node.IsMergeable():
-		for _, p := range partials {
-			inherited = append(inherited, share{p, vector.Sequence(arenas.Main, 0, p.len())})
-		}
-	default: // The groups in memory took all their rows.
-		if err := g.finish(r, arenas, partials, nil, sink); err != nil {
-			return err
-		}
+	if errors.Is(err, errOutgrown) {
 		arenas.Free()
+		err = setAside(input, overflow)
+	}
+	if err != nil {
+		return err
+	}
+	if overflow.IsEmpty() && partials != nil {
+		return g.finish(r, arenas, partials, inherited, sink)
+	}
+	for _, p := range partials {
+		inherited = append(inherited, share{p, vector.Sequence(arenas.Main, 0, p.len())})
 	}
 	dealt := deal(r, arenas.Main, overflow, inherited)
 	return overflow.Each(sink, func(r *pipeline.Runner, partition spill.Partition, sink pipeline.Sink) error {

@@ -1,9 +1,10 @@
 package grouping
 
 import (
+	"errors"
+
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/execution/spill"
-	"github.com/emberhouse/emberhouse/sql/keys"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
@@ -12,9 +13,17 @@ const manyGroups = 300_000
 
 // overflowing returns a consumer that updates a partial result while that pays, and otherwise sets rows aside in a buffer of overflow.
 func (g Grouping) overflowing(r *pipeline.Runner, w *pipeline.Worker, u *updater, overflow *spill.Partitions, buffer int) pipeline.Consumer {
-	a, p, mergeable, write := w.Arena, u.partial, g.Node.IsMergeable(), overflow.Writer(w, buffer)
+	p, write := u.partial, overflow.Writer(w, buffer)
 	if p.table == nil || overflow.Depth == spill.MaxDepth {
 		return u.push
+	}
+	if !g.Node.IsMergeable() {
+		return func(batch vector.Batch) error {
+			if p.len() > 0 && p.arena.Size()/int64(r.Threads) > r.Share() { // All workers share it.
+				return errOutgrown
+			}
+			return u.push(batch)
+		}
 	}
 	var decided, splits bool
 	return func(batch vector.Batch) error {
@@ -22,21 +31,23 @@ func (g Grouping) overflowing(r *pipeline.Runner, w *pipeline.Worker, u *updater
 		if !decided && p.table.MissesCaches() {
 			decided, splits = true, float64(p.len())/w.Progress() > manyGroups
 		}
-		if mergeable && (p.isFull || splits && !overflow.KeysRepeat(buffer)) {
+		if p.isFull || splits && !overflow.KeysRepeat(buffer) {
 			return write(batch)
 		}
-		if !p.isFull {
-			return u.push(batch)
-		}
-		// A group that cannot be merged later must have all its rows in one place.
-		known := keys.Found(a, p.table.Find(a, batch.Columns[:u.keys]...))
-		if rows := batch.Filter(a, vector.Select(a, known)); rows.Len > 0 {
-			if err := u.push(rows); err != nil {
-				return err
-			}
-		}
-		return write(batch.Filter(a, vector.SelectOthers(a, known)))
+		return u.push(batch)
 	}
+}
+
+// errOutgrown stops an aggregation whose groups fill memory and cannot be merged later. Even those that it has
+// may go on growing, as a collect_list does, so it starts again and sets all rows aside.
+var errOutgrown = errors.New("the groups have outgrown memory")
+
+// setAside partitions all of the input, keeping its order.
+func setAside(input pipeline.Stream, overflow *spill.Partitions) error {
+	if err := input.Through(pipeline.InOrder)(func(w *pipeline.Worker) pipeline.Consumer { return overflow.Writer(w, 0) }); err != nil {
+		return err
+	}
+	return overflow.Finish()
 }
 
 // deal gives groups that are in memory to the partitions that have the rest of their rows.
