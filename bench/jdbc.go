@@ -2,8 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 
@@ -39,14 +39,13 @@ func runJDBC(ctx context.Context, opts options, scratch string) error {
 			"password '%s', dbtable 'orders', fetchsize '10000'%s)", name, postgres.Port, outside.DatabasePassword, more)
 	}
 	ranges := fmt.Sprintf(", partitionColumn 'id', lowerBound '1', upperBound '%d', numPartitions '%d'", rows, runtime.NumCPU())
-	job := sparkJob{Tables: map[string]string{}, Queries: map[string]string{}, Runs: min(1+opts.runs, 3), Jars: "/usr/share/java/postgresql.jar",
+	job := sparkJob{Tables: map[string]string{}, Queries: map[string]string{}, Runs: 2, Jars: "/usr/share/java/postgresql.jar",
 		Setup: []string{view("plain", ""), view("one_connection", ", numPartitions '1'"), view("id_ranges", ranges)}}
 	data := dataSet{folder: scratch}
 	for _, name := range []string{"plain", "one_connection", "id_ranges"} {
 		data.queries = append(data.queries, query{name: name, text: everyValue + name})
 	}
 	job.Queries["one_connection"], job.Queries["id_ranges"] = data.queries[1].text, data.queries[2].text
-	opts.runs = job.Runs - 1
 	return compareAll(ctx, opts, data, scratch, []comparison{{"spark", "every value of a PostgreSQL table, against Spark's jdbc source",
 		func(b *benchmark, ctx context.Context) error { return b.againstSparkJDBC(ctx, job, want) }}})
 }
@@ -79,10 +78,17 @@ func (b *benchmark) againstSparkJDBC(ctx context.Context, job sparkJob, want row
 	}
 	times["plain"] = times["one_connection"] // Without ranges in its options, Spark reads through one connection.
 	return b.table(ctx, "spark", func(q query) (timing, error) {
-		if got, err := b.ours.query(ctx, q.text); err != nil || !slices.Equal(got.rows[0], want) {
-			return timing{}, errors.Join(err, fmt.Errorf("got %v, and PostgreSQL has %v", got.rows, want))
+		best := timing{math.Inf(1), times[q.name]}
+		for range job.Runs {
+			got, err := b.ours.query(ctx, q.text)
+			if err != nil {
+				return best, err
+			}
+			if !slices.Equal(got.rows[0], want) {
+				return best, fmt.Errorf("got %v, and PostgreSQL has %v", got.rows[0], want)
+			}
+			best.ours = min(best.ours, milliseconds(got.elapsed))
 		}
-		ours, err := b.fastest(ctx, q)
-		return timing{ours, times[q.name]}, err
+		return best, nil
 	})
 }
