@@ -14,20 +14,20 @@ func TestTransform(t *testing.T) {
 	conn := startServer(t, "--allow-scripts", "--set", "threads=4").connect(t, "spark")
 	const pairs = " FROM VALUES (1, 'x'), (2, NULL) t(a, b)"
 	for sql, want := range map[string]string{
-		"SELECT TRANSFORM(a, b) USING 'cat'" + pairs:                                                                               "1|x\n2|NULL",
-		"SELECT TRANSFORM(a) USING 'cat'" + pairs:                                                                                  "1|NULL\n2|NULL",
+		"SELECT TRANSFORM(a, b) USING 'cat'" + pairs:                                                                               "1|x; 2|NULL",
+		"SELECT TRANSFORM(a) USING 'cat'" + pairs:                                                                                  "1|NULL; 2|NULL",
 		"SELECT TRANSFORM(*, a) USING 'cat' AS x, y" + pairs + " WHERE a = 1":                                                      "1|x\t1",
-		"SELECT TRANSFORM(a, b) USING 'cat' AS (x int, y int, z string)" + pairs:                                                   "1|NULL|NULL\n2|NULL|NULL",
+		"SELECT TRANSFORM(a, b) USING 'cat' AS (x int, y int, z string)" + pairs:                                                   "1|NULL|NULL; 2|NULL|NULL",
 		"SELECT TRANSFORM(sum(a)) USING 'cat' AS x" + pairs + " HAVING sum(a) > 1":                                                 "3",
 		"SELECT TRANSFORM(a) USING 'cat' AS x" + pairs + " ORDER BY x DESC LIMIT 1":                                                "2",
-		"FROM (" + pairs + " MAP -a, a USING 'cat' AS k int, v CLUSTER BY k) m REDUCE m.v USING 'cat' AS x":                        "2\n1",
-		"SELECT TRANSFORM(a, b) ROW FORMAT DELIMITED FIELDS TERMINATED BY '+' NULL DEFINED AS 'N' USING 'tr + -' AS x" + pairs:     "1-x\n2-N",
+		"FROM (" + pairs + " MAP -a, a USING 'cat' AS k int, v CLUSTER BY k) m REDUCE m.v USING 'cat' AS x":                        "2; 1",
+		"SELECT TRANSFORM(a, b) ROW FORMAT DELIMITED FIELDS TERMINATED BY '+' NULL DEFINED AS 'N' USING 'tr + -' AS x" + pairs:     "1-x; 2-N",
 		"SELECT TRANSFORM(a) USING 'echo 1.N.3' AS x, y ROW FORMAT DELIMITED FIELDS TERMINATED BY '.' NULL DEFINED AS 'N'" + pairs: "1|NULL",
 		"SELECT TRANSFORM(array(1, NULL), map('a', 1), x'41', 1e10) USING 'cat' AS a array<int>, b, c binary, d":                   `{1,NULL}|{"a":1}|\x41|1.0E10`,
-		`SELECT TRANSFORM(1) USING 'printf "a\\r\\n\\nb"' AS x`:                                                                    "a\n\nb",
+		`SELECT TRANSFORM(1) USING 'printf "a\\r\\n\\nb"' AS x`:                                                                    "a; ; b",
 		"SELECT TRANSFORM(id) USING 'echo unasked' AS x FROM range(0)":                                                             "",
 		"SELECT TRANSFORM(id) USING 'head -1' AS x FROM range(300000)":                                                             "0",
-		"SELECT TRANSFORM(id) USING 'yes' AS x FROM range(300000) LIMIT 2":                                                         "y\ny",
+		"SELECT TRANSFORM(id) USING 'yes' AS x FROM range(300000) LIMIT 2":                                                         "y; y",
 		"SELECT count(*) FROM (SELECT TRANSFORM(id, id) USING 'cat' AS a long, b FROM range(300000)) WHERE a = b":                  "300000",
 		"SELECT TRANSFORM(id) USING 'sort -nc && echo sorted' AS x FROM range(300000)":                                             "sorted",
 	} {

@@ -70,9 +70,17 @@ func (c *converter) render() string {
 			text.WriteByte(' ')
 		}
 		c.starts[i] = int32(text.Len())
+		if c.isJSONOption(i) {
+			token.Kind = lex.QuotedName
+		}
 		text.WriteString(spell(token))
 	}
 	return text.String()
+}
+
+// isJSONOption finds the value in COPY's (FORMAT json). PostgreSQL 16 takes those two words for SQL/JSON's clause, unless one is quoted.
+func (c *converter) isJSONOption(index int) bool {
+	return c.source.Has(index-1, "format", "json") && c.source.At(index-2).IsAny("(", ",") && c.source.Has(0, "copy")
 }
 
 func spell(token lex.Token) string {

@@ -1,3 +1,9 @@
+COPY (SELECT 1 AS n) TO '${DIR}/n.data' (FORMAT json);
+
+SELECT n FROM read_json('${DIR}/n.data') WHERE input_file_name() LIKE '%/n.data';
+----
+1
+
 SET dialect = spark;
 
 COPY (SELECT 1 AS n) TO '${DIR}/a b.parquet';
