@@ -127,7 +127,7 @@ func (p program) testNightlyScript(t *testing.T) {
 	data := filepath.Join(folder, "data")
 	run := func() {
 		t.Helper()
-		got, _ := p.sql(t, folder, 0, "--data", data, "-o", "csv", "-f", script, "--hivevar", "day=2025-03-01", "--hivevar", "db=web", "--hivevar", "landing="+folder)
+		got, _ := p.sql(t, folder, 0, "--data", data, "-o", "csv", "-f", script, "--hivevar", "day=2025-03-01", "--hivevar", "db=web", "--hiveconf", "landing="+folder)
 		if got != want {
 			t.Errorf("got\n%s", got)
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -79,9 +80,9 @@ func (v *visit) open() string {
 }
 
 type listedStatement struct {
-	ID            int
-	Text, Outcome string
-	Progress      float64
+	ID                   int
+	Text, Outcome, Error string
+	Progress             float64
 }
 
 func (v *visit) find(text string) (found listedStatement) {
@@ -208,8 +209,9 @@ func TestConsoleFollowsPrivileges(t *testing.T) {
 	ann.expect(403, "POST", path+"/cancel", "")
 	root.expect(200, "POST", path+"/cancel", "")
 	expectState(t, running.Close(), "57014")
-	if outcome := root.find(long).Outcome; outcome != "cancelled" {
-		t.Errorf("its outcome is %q", outcome)
+	query(t, admin, "GRANT pg_read_all_stats TO ann")
+	if own, other := root.find(long), ann.find(long); own.Outcome != "cancelled" || own.Error == "" || other.Outcome != "cancelled" || other.Error != "" {
+		t.Errorf("its user sees %+v, and another %+v", own, other)
 	}
 }
 
@@ -253,10 +255,23 @@ func TestConsoleUpload(t *testing.T) {
 	}
 	expect(t, admin, `SELECT (SELECT sum(n) FROM own.a), n FROM own."b""; --"`, "3|7")
 	expectText(t, ann.expect(200, "POST", tab+"/run", "SELECT * FROM read_parquet('"+server.files+"/n.parquet')"), `"42501"`)
-	if left := must(filepath.Glob(filepath.Join(data, "console-uploads", "*")))(t); left != nil {
-		t.Errorf("left behind: %v", left)
-	}
 	ann.expect(413, "POST", tab+"/run", strings.Repeat(" ", 4<<20+1))
+	expectText(t, ann.breakOff(tab+"/upload?schema=own&table=h&file=h.csv", 1<<30+1), "413", "1.0 GiB")
+	expectText(t, ann.breakOff(tab+"/upload?schema=own&table=h&file=h.csv", 100), "did not arrive whole")
+	expect(t, admin, "SELECT count(*) FROM pg_tables WHERE schemaname = 'own'", "3")
+	expectEmpty(t, filepath.Join(data, "console-uploads"))
+}
+
+// breakOff announces a body of some length, sends only the start of it, and returns the response.
+func (v *visit) breakOff(path string, length int) string {
+	v.t.Helper()
+	socket := must(net.Dial("tcp", strings.TrimPrefix(v.base, "http://")))(v.t)
+	defer socket.Close()
+	must(fmt.Fprintf(socket, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n", path, length))(v.t)
+	check(v.t, v.header.Write(socket))
+	must(io.WriteString(socket, "\r\nn\n1\n"))(v.t)
+	check(v.t, socket.(*net.TCPConn).CloseWrite())
+	return string(must(io.ReadAll(socket))(v.t))
 }
 
 func TestConsoleCutsResultsShortWithoutCuttingWrites(t *testing.T) {

@@ -62,9 +62,15 @@ func (v *Visitor) Statements(id int64) []monitor.Statement {
 		}
 	}
 	user := v.user()
-	return v.engine.monitor.History(running, func(origin monitor.Origin, other int64) bool {
+	history := v.engine.monitor.History(running, func(origin monitor.Origin, other int64) bool {
 		return (id == 0 || id == other) && user.CanSee(origin.Role)
 	})
+	for i := range history {
+		if !user.Inherits(history[i].Role) {
+			history[i].Error = "" // It may quote a row.
+		}
+	}
+	return history
 }
 
 // Cancel stops a statement if it is still running, as pg_cancel_backend does. It never stops the session's next one.

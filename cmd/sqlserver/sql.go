@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -19,8 +21,8 @@ import (
 
 // sqlFlags are those that only "sqlserver sql" has.
 type sqlFlags struct {
-	file, format, dialect string
-	variables             []string
+	file, format, dialect   string
+	variables, hiveSettings []string
 }
 
 func sqlCommand() *cobra.Command {
@@ -41,8 +43,9 @@ If there is no data folder and --data names none, tables last only as long as th
 	flags := command.Flags()
 	flags.StringVarP(&own.file, "file", "f", "", "A `FILE` of statements, or - for standard input.")
 	flags.StringVarP(&own.format, "format", "o", "table", "The `FORMAT` of rows: table, csv or json.")
-	flags.StringVar(&own.dialect, "dialect", "", "The `DIALECT`: postgres or spark. The default is spark with --hivevar or a .hql file, and otherwise postgres.")
+	flags.StringVar(&own.dialect, "dialect", "", "The `DIALECT`: postgres or spark. The default is spark with --hivevar, --hiveconf or a .hql file, and otherwise postgres.")
 	flags.StringArrayVar(&own.variables, "hivevar", nil, "A `NAME=VALUE` for ${NAME} and ${hivevar:NAME}. Repeatable.")
+	flags.StringArrayVar(&own.hiveSettings, "hiveconf", nil, "A `NAME=VALUE` setting of Hive's, or one for ${hiveconf:NAME}. Repeatable.")
 	completeWith(command, "format", render.Formats...)
 	completeWith(command, "dialect", "postgres", "spark")
 	readTarget := withTarget(command)
@@ -65,7 +68,7 @@ func (f *sqlFlags) run(target client.Target, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := f.addSettings(target.Settings); err != nil {
+	if err := f.chooseDialect(target.Settings); err != nil {
 		return err
 	}
 	script, err := f.script(args)
@@ -80,29 +83,39 @@ func (f *sqlFlags) run(target client.Target, args []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, connection.Close()) }()
+	if err := errors.Join(assign(ctx, connection, "--hiveconf", "", f.hiveSettings), assign(ctx, connection, "--hivevar", "hivevar:", f.variables)); err != nil {
+		return err
+	}
 	return connection.Run(ctx, script, out)
 }
 
-func (f *sqlFlags) addSettings(settings map[string]string) error {
-	dialect := strings.ToLower(f.dialect)
+// chooseDialect leaves the choice to the server if nothing points to one.
+func (f *sqlFlags) chooseDialect(settings map[string]string) error {
+	hasVariables := len(f.variables)+len(f.hiveSettings) > 0
 	isHiveFile := slices.Contains([]string{".hql", ".q"}, strings.ToLower(filepath.Ext(f.file)))
-	switch {
-	case dialect == "" && (isHiveFile || len(f.variables) > 0):
-		dialect = "spark"
-	case dialect == "postgres" && len(f.variables) > 0:
-		return errors.New("--hivevar needs --dialect spark: only that dialect replaces ${variables}")
-	case dialect != "" && dialect != "postgres" && dialect != "spark":
-		return fmt.Errorf("--dialect %s: want postgres or spark", f.dialect)
-	}
-	if dialect != "" {
+	switch dialect := strings.ToLower(cmp.Or(f.dialect, settings["dialect"])); {
+	case dialect == "postgres" && hasVariables:
+		return errors.New("a Hive variable needs --dialect spark: only that dialect replaces ${NAME}")
+	case dialect == "postgres" || dialect == "spark":
 		settings["dialect"] = dialect
+	case dialect != "":
+		return fmt.Errorf("--dialect %s: want postgres or spark", f.dialect)
+	case hasVariables || isHiveFile:
+		settings["dialect"] = "spark"
 	}
-	for _, assignment := range f.variables {
+	return nil
+}
+
+// assign sets what a flag gave as NAME=VALUE, each name under a prefix.
+func assign(ctx context.Context, connection *client.Connection, flag, prefix string, assignments []string) error {
+	for _, assignment := range assignments {
 		name, value, found := strings.Cut(assignment, "=")
 		if !found || name == "" {
-			return fmt.Errorf("--hivevar %s: want NAME=VALUE", assignment)
+			return fmt.Errorf("%s %s: want NAME=VALUE", flag, assignment)
 		}
-		settings["hivevar:"+name] = value
+		if err := connection.ExecParams(ctx, "SELECT set_config($1, $2, false)", [][]byte{[]byte(prefix + name), []byte(value)}, nil, nil, nil).Read().Err; err != nil {
+			return fmt.Errorf("%s %s: %w", flag, name, err)
+		}
 	}
 	return nil
 }

@@ -92,6 +92,9 @@ func (m *Monitor) History(running []*Run, isWanted func(Origin, int64) bool) (hi
 }
 
 func (s Statement) withoutSecrets() Statement {
+	if secret.Start(s.Text) < len(s.Text) {
+		s.Plan = nil // It may have the secret as a constant.
+	}
 	s.Text, s.Error = secret.Opening(s.Text, longestText), secret.URLs(s.Error)
 	return s
 }

@@ -62,7 +62,7 @@ function showDetails(id, query) {
       element('button', {name: 'edit', onclick: () => edit(statement.Text)}, 'Open in the editor'),
       element('button', {name: 'close', onclick: () => dialog.close()}, 'Close')),
     element('pre', {}, statement.Text),
-    statement.Error && problem({Message: statement.Error, State: statement.State}),
+    statement.State && problem({Message: statement.Error || 'Only its own user sees the message.', State: statement.State}),
     facts({
       User: statement.User, Time: duration(statement.Elapsed), Planning: statement.Planning > 0 && duration(statement.Planning),
       Rows: statement.Outcome === 'ok' && count(statement.Rows), Scanned: size(statement.Scanned), Skipped: size(statement.Skipped), Spilled: size(statement.Spilled),

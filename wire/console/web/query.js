@@ -6,7 +6,7 @@ import {History} from './history.js';
 import {Results} from './results.js';
 import {SchemaBrowser} from './schemas.js';
 
-const demoQuery = `-- The demo shop's monthly revenue, by way of paying. Change anything, and press Ctrl+Enter.
+const demoQuery = `-- The demo shop's monthly revenue, by payment method. Change anything, and press Ctrl+Enter.
 SELECT make_date(year, month, 1) AS month, payment, sum(price * quantity) AS revenue
 FROM demo.transactions
 WHERE NOT returned
