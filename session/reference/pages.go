@@ -47,10 +47,12 @@ func FunctionsPage(registry *function.Registry) string {
 
 const settingsPreface = `# Settings
 
-    SET threads = 2;           -- for the session
-    SET LOCAL cache = off;     -- for the transaction
-    SHOW threads;              -- or SHOW ALL
-    RESET threads;             -- or RESET ALL
+` + "```sql" + `
+SET threads = 2;           -- for the session
+SET LOCAL cache = off;     -- for the transaction
+SHOW threads;              -- or SHOW ALL
+RESET threads;             -- or RESET ALL
+` + "```" + `
 
 A rollback undoes a SET. Sessions start with what the server was given by ` + "`--set NAME=VALUE`" + ` or under ` + "`[settings]`" + ` in its
 [configuration file](server.md#options), and then what the client sends when it connects.
