@@ -56,7 +56,9 @@ type exchangedTable struct {
 	// Source, if it is set, is the format in which both engines read the other's folder with nothing declared.
 	Source string
 	// Where picks the rows to compare.
-	Where   string
+	Where string
+	// Zone is the time zone of Spark and of its JVM, which is UTC unless it is set.
+	Zone    string
 	columns []sampleColumn
 	rows    int
 	// isReadOnly says that only Spark writes it.
@@ -67,6 +69,9 @@ type exchangedTable struct {
 
 func exchangedTables() (tables []exchangedTable) {
 	const someRows = "n BETWEEN 40000 AND 40003 OR word = 'w130001' OR kind = 'k15' AND n % 1000 = 0"
+	// A row group spans under three hours, so bounds in the wrong zone would have it skipped.
+	const oneSecond = "seen = TIMESTAMP '2024-01-01 04:00:00'"
+	seconds := []sampleColumn{{"seen", "timestamp", "TIMESTAMP '2024-01-01 00:00:00' + make_dt_interval(0, 0, 0, id)"}}
 	all, hive := slices.Concat(plainColumns, nestedColumns, exactColumns), slices.Concat(plainColumns, nestedColumns, smallColumns)
 	for source, codecs := range map[string][]string{"parquet": {"gzip", "zstd", "lz4_raw", "none"}, "orc": {"zlib", "zstd", "lz4", "none"}, "avro": {"deflate", "zstandard", "bzip2", "xz"}} {
 		tables = append(tables, exchangedTable{Name: source, Source: source, Clauses: "USING " + source, columns: all},
@@ -82,10 +87,14 @@ func exchangedTables() (tables []exchangedTable) {
 		{Name: "orc_small", Source: "orc", Clauses: "USING orc", columns: smallColumns},
 		{Name: "parquet_indexed", Source: "parquet", Clauses: "USING parquet OPTIONS ('parquet.bloom.filter.enabled' 'true')", columns: manyRows, rows: 140_000, Where: someRows},
 		{Name: "orc_indexed", Source: "orc", Clauses: "USING orc", columns: manyRows, rows: 140_000, Where: someRows},
+		{Name: "orc_west", Source: "orc", Clauses: "USING orc", columns: seconds, rows: 30_000, Where: oneSecond, Zone: "Pacific/Honolulu"},
+		{Name: "orc_east", Source: "orc", Clauses: "USING orc", columns: seconds, rows: 30_000, Where: oneSecond, Zone: "Asia/Tokyo"},
+		{Name: "odd_keys", Source: "parquet", Clauses: "USING parquet PARTITIONED BY (k)", Where: "n > 1", // Spark's writer makes the first two NULL.
+			columns: []sampleColumn{keyColumns[0], {"k", "string", oneOf("'', '__HIVE_DEFAULT_PARTITION__', '..', '7'")}}},
 		{Name: "buckets", Clauses: "USING parquet CLUSTERED BY (word) INTO 16 BUCKETS", columns: manyRows, rows: 200, Where: "word IN ('w1', 'w50', 'w199')"},
-		{Name: "json", Clauses: "USING json", columns: append(hive, awkwardText)},
-		{Name: "json_keys", Clauses: "USING json OPTIONS (compression 'gzip') PARTITIONED BY (k, day, part)", columns: keyColumns},
-		{Name: "csv", Clauses: "USING csv", columns: slices.Concat(plainColumns, smallColumns)},
+		{Name: "json", Clauses: "USING json", columns: append(slices.Clip(hive), awkwardText)},
+		{Name: "json_keys", Clauses: "USING json OPTIONS (compression 'bzip2') PARTITIONED BY (k, day, part)", columns: keyColumns},
+		{Name: "csv", Clauses: "USING csv OPTIONS (compression 'gzip')", columns: slices.Concat(plainColumns, smallColumns)},
 		{Name: "csv_lines", Clauses: "USING csv OPTIONS (header true, sep ';', multiLine true, compression 'snappy', " +
 			"ignoreLeadingWhiteSpace false, ignoreTrailingWhiteSpace false)", columns: append(plainColumns[:1:1], awkwardText)},
 		{Name: "csv_keys", Clauses: "USING csv OPTIONS (compression 'lz4') PARTITIONED BY (k, day, part)", columns: keyColumns},

@@ -52,6 +52,8 @@ type Options struct {
 	// Guessing infers types from the ways that people spell values, and not by Spark's rules.
 	Guessing                                        bool
 	primitivesAsString, prefersDecimal, prefersDate bool
+	// dropsEmptyFields leaves out the keys of JSON that never have a value.
+	dropsEmptyFields bool
 
 	IgnoreNullFields, QuoteAll bool
 	// EscapeFormulas keeps a spreadsheet from running a string.
@@ -94,7 +96,9 @@ func (o *Options) Read(given map[string]string, more Targets) (err error) {
 		"allowunquotedfieldnames": &o.bareKeys, "allownumericleadingzeros": &o.leadingZeros,
 		"allowunquotedcontrolchars": &o.Controls, "allowbackslashescapinganycharacter": &o.anyEscape,
 		"ignorenullfields": &o.IgnoreNullFields, "primitivesasstring": &o.primitivesAsString, "prefersdecimal": &o.prefersDecimal,
+		"dropfieldifallnull": &o.dropsEmptyFields, "infertimestamp": Only("inferTimestamp", "false"),
 	}
+	targets.With(Targets{"locale": Only("locale", "en-US", "en"), "enabledatetimeparsingfallback": Only("enableDateTimeParsingFallback", "false")})
 	if err := targets.With(more).Fill(given); err != nil {
 		return err
 	}
@@ -117,6 +121,16 @@ func (o *Options) Read(given map[string]string, more Targets) (err error) {
 // Targets say where options go, by lower-case name. Each is a pointer to a string, a bool, an int
 // or a byte, or is a func(string) error.
 type Targets map[string]any
+
+// Only is the target of an option that is taken only with the values that ask for what is done anyway.
+func Only(name string, values ...string) func(string) error {
+	return func(given string) error {
+		if !slices.ContainsFunc(values, func(value string) bool { return strings.EqualFold(value, given) }) {
+			return sqlerr.Unsupported("the value %q of the option %s", given, name).WithHint("It can only be %s.", values[0])
+		}
+		return nil
+	}
+}
 
 // With adds more targets, and returns them all.
 func (t Targets) With(more Targets) Targets {

@@ -57,7 +57,7 @@ func (s *Shape) observe(a *vector.Arena, typer *Typer, text []byte, cells []json
 	spans, stringCount, numberStart := vector.Make[vector.Span](a, len(cells)), 0, len(cells)
 	var elements []jsontext.Cell
 	var members jsontext.Columns
-	for _, cell := range cells {
+	for row, cell := range cells {
 		switch span := (vector.Span{Offset: cell.Start, Len: cell.End - cell.Start}); text[cell.Start] {
 		case '"':
 			spans[stringCount], stringCount = span, stringCount+1
@@ -68,7 +68,7 @@ func (s *Shape) observe(a *vector.Arena, typer *Typer, text []byte, cells []json
 			s.kinds, elements = s.kinds|1<<jsontext.Array, jsontext.AppendElements(elements, text, int(cell.Start))
 		case '{':
 			s.kinds |= 1 << jsontext.Object
-			members.Take(text, int(cell.Start), int(cell.End), 0)
+			members.Take(text, int(cell.Start), int(cell.End), row)
 		default:
 			spans[numberStart-1], numberStart = span, numberStart-1
 		}
@@ -196,11 +196,17 @@ func (s *Shape) structType(typer *Typer) (_ types.Type, spelled Spelling) {
 	}
 	var fields []types.Field
 	for _, m := range members {
-		if t, part := m.nestedType(typer); !isEmptyStruct(t) {
+		if t, part := m.nestedType(typer); !isEmptyStruct(t) && (!typer.options.dropsEmptyFields || m.hasScalars()) {
 			fields, spelled.Parts = append(fields, types.Field{Name: m.key, Type: t}), append(spelled.Parts, part)
 		}
 	}
 	return types.Struct(fields...), spelled
+}
+
+// hasScalars reports whether any value was more than null, or than arrays and objects of that.
+func (s *Shape) hasScalars() bool {
+	return s.kinds&^(1<<jsontext.Array|1<<jsontext.Object) != 0 || s.element != nil && s.element.hasScalars() ||
+		slices.ContainsFunc(s.members, func(m *member) bool { return m.hasScalars() })
 }
 
 func isEmptyStruct(t types.Type) bool {

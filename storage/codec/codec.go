@@ -72,7 +72,7 @@ func Compress(codec Codec, scratch, block []byte) ([]byte, error) {
 		return scratch[:size], err
 	}
 	out := bytes.NewBuffer(scratch[:0])
-	stream, err := newWriter(codec, out)
+	stream, err := NewWriter(codec, out)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,8 @@ func Compress(codec Codec, scratch, block []byte) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func newWriter(codec Codec, out io.Writer) (io.WriteCloser, error) {
+// NewWriter compresses a stream with one of the codecs that can.
+func NewWriter(codec Codec, out io.Writer) (io.WriteCloser, error) {
 	switch codec {
 	case Deflate:
 		deflater := deflaters.Get().(*flate.Writer)

@@ -27,6 +27,7 @@ func TestJSONTypes(t *testing.T) {
 		{"quoted numbers", anyJSON, `{"a":"12","b":18446744073709551616}`, "a string, b decimal(20,0): 12|18446744073709551616"},
 		{"declared", textKind{"json", "", "userid int, m map<string,int>, b binary, t timestamp"},
 			`{"userId":1,"m":{"k":2},"b":"aGk=","t":60,"other":[{}]}`, "1|{k -> 2}|hi|1970-01-01 00:01:00"},
+		{"order of keys", anyJSON, `{"s":{"a":NaN,"b":1}}` + "\n" + `{"s":{"b":2,"c":3}}`, "s struct<a:string,b:bigint,c:bigint>: {NaN, 1, null} / {null, 2, 3}"},
 		{"escapes", anyJSON, `{"\u0061":"\"\ud83d\ude00\\"}` + "\n" + `{"a":"b"}`, `a string: "😀\ / b`},
 	})
 }

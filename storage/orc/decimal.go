@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/emberhouse/emberhouse/sql/decimal"
+	"github.com/emberhouse/emberhouse/sql/digits"
 	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -14,7 +15,7 @@ import (
 
 // openDecimals reads varints that each have a scale of their own, since Hive drops trailing zeros.
 func (d *decoder) openDecimals() source {
-	digits := indexed(d, d.open(layout.Data))
+	unscaled := indexed(d, d.open(layout.Data))
 	scales := indexed(d, d.openIntegers(layout.Secondary, stream.Signed))
 	return func(a *vector.Arena, n int) (*vector.Vector, error) {
 		scales, err := scales.Next(a, n)
@@ -23,16 +24,18 @@ func (d *decoder) openDecimals() source {
 		}
 		want := int64(d.node.Type.Scale)
 		least, greatest := kernel.MinMax(scales)
-		v, done, err := shortDigits(a, digits, d.node.Type, n)
+		v, done, err := shortDigits(a, unscaled, d.node.Type, n)
 		if err != nil || done == n && least == want && greatest == want {
 			return v, err
 		}
-		if v = resized(a, v, 8); done == n && rescaleShort(vector.Stored[int64](v), scales, least, greatest, want) {
-			return v, nil
+		if done == n && greatest <= want && least >= want-types.MaxInt64Precision {
+			if rescaled := rescaleShort(a, v, scales, want-least); rescaled != nil {
+				return rescaled, nil
+			}
 		}
 		v = resized(a, v, 16)
 		wide := vector.Stored[decimal.Int128](v)
-		if err := digits.WideVarints(wide[done:]); err != nil {
+		if err := unscaled.WideVarints(wide[done:]); err != nil {
 			return nil, err
 		}
 		return v, rescaleWide(wide, scales, v.Type)
@@ -40,13 +43,13 @@ func (d *decoder) openDecimals() source {
 }
 
 // shortDigits returns n values, of which it has read those before the first that takes more than eight bytes.
-func shortDigits(a *vector.Arena, digits *stream.Reader, t types.Type, n int) (v *vector.Vector, done int, err error) {
+func shortDigits(a *vector.Arena, unscaled *stream.Reader, t types.Type, n int) (v *vector.Vector, done int, err error) {
 	v, narrow := vector.New[int32](a, t, n)
-	if done, err = stream.ShortVarints(digits, narrow); err != nil || done == n {
+	if done, err = stream.ShortVarints(unscaled, narrow); err != nil || done == n {
 		return v, done, err
 	}
 	v = resized(a, v, 8)
-	more, err := stream.ShortVarints(digits, vector.Stored[int64](v)[done:])
+	more, err := stream.ShortVarints(unscaled, vector.Stored[int64](v)[done:])
 	return v, done + more, err
 }
 
@@ -57,23 +60,29 @@ func resized(a *vector.Arena, v *vector.Vector, width int) *vector.Vector {
 	return v
 }
 
-// rescaleShort reports false, and changes nothing, unless every result surely fits 64 bits.
-// It is given the bounds of the scales.
-func rescaleShort(values, scales []int64, least, greatest, want int64) bool {
-	if greatest > want || least < want-types.MaxInt64Precision {
-		return false
+// rescaleShort adds the zeros that values lack, at most some number. It returns nil unless every result surely fits 64 bits.
+func rescaleShort(a *vector.Arena, v *vector.Vector, scales []int64, mostZeros int64) *vector.Vector {
+	low, high, _ := vector.MeasureBounds(a, v)
+	zeros, greatest := vector.Make[int8](a, v.Len), max(-low, high, 1)
+	kernel.Convert(zeros, scales)
+	kernel.Affine(zeros, zeros, -1, int8(v.Type.Scale))
+	switch factor := digits.PowersOfTen[mostZeros]; {
+	case v.Width == 4 && greatest <= math.MaxInt32/factor:
+		addZeros(a, vector.Stored[int32](v), zeros, mostZeros)
+	case greatest <= math.MaxInt64/factor:
+		v = resized(a, v, 8)
+		addZeros(a, vector.Stored[int64](v), zeros, mostZeros)
+	default:
+		return nil
 	}
-	var powers [32]int64
-	for i := range want - least + 1 {
-		powers[i] = decimal.Pow10(int(i)).Int64()
-	}
-	if low, high := kernel.MinMax(values); max(-low, high) > math.MaxInt64/powers[want-least] {
-		return false
-	}
-	for i, scale := range scales[:len(values)] {
-		values[i] *= powers[(want-scale)&31]
-	}
-	return true
+	return v
+}
+
+func addZeros[T int32 | int64](a *vector.Arena, values []T, zeros []int8, most int64) {
+	powers, factors := vector.Make[T](a, int(most)+1), vector.Make[T](a, len(values))
+	kernel.Convert(powers, digits.PowersOfTen[:most+1])
+	kernel.Gather(factors, powers, zeros)
+	kernel.Multiply(values, values, factors)
 }
 
 func rescaleWide(values []decimal.Int128, scales []int64, t types.Type) error {

@@ -187,6 +187,9 @@ func TestLogicalTypesAndOldLayouts(t *testing.T) {
 		{foreign[int64]{node: leaf(required, physical.Int64, -1, schema.NewIntLogicalType(64, false)), values: []int64{-1}}.write(), types.Decimal(20, 0), []any{decimal.Int128{Lo: math.MaxUint64}}},
 		{foreign[int64]{node: leaf(required, physical.Int64, -1, schema.NewTimestampLogicalType(true, schema.TimeUnitNanos)), values: []int64{-1, 1999}}.write(), types.TimestampTZ, []any{-1, 1}},
 		{foreign[int32]{node: leaf(required, physical.Int32, -1, schema.NewTimeLogicalType(true, schema.TimeUnitMillis)), values: []int32{86_399_999}}.write(), types.Time, []any{86_399_999_000}},
+		{foreign[arrow.Int96]{node: leaf(required, physical.Int96, -1, schema.NoLogicalType{}), values: []arrow.Int96{ // Nanoseconds since 1970 would overflow.
+			arrow.NewInt96([3]uint32{0, 0, 1_721_426}), arrow.NewInt96([3]uint32{1000, 0, 5_373_484})}}.write(), types.TimestampTZ,
+			[]any{time.Date(1, 1, 1, 0, 0, 0, 0, time.UTC).UnixMicro(), time.Date(9999, 12, 31, 0, 0, 0, 1000, time.UTC).UnixMicro()}},
 		{foreign[arrow.Int96]{node: leaf(required, physical.Int96, -1, schema.NoLogicalType{}), values: []arrow.Int96{arrow.NewInt96([3]uint32{5000, 0, 2_440_589})}}.write(), types.TimestampTZ, []any{types.MicrosPerDay + 5}},
 		{foreign[arrow.FixedLenByteArray]{node: leaf(required, physical.FixedLenByteArray, 2, schema.NewDecimalLogicalType(4, 1)), values: []arrow.FixedLenByteArray{{0xFF, 0x85}}}.write(), types.Decimal(4, 1), []any{decimal.FromInt64(-123)}},
 		{foreign[arrow.ByteArray]{node: leaf(required, physical.ByteArray, -1, schema.NewDecimalLogicalType(30, 0)), values: []arrow.ByteArray{{0xFF, 0, 0, 0, 0, 0, 0, 0, 1}}}.write(), types.Decimal(30, 0), []any{decimal.Int128{Hi: -1, Lo: 1}}},

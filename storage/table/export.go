@@ -37,6 +37,9 @@ func (l *Library) ExportFile(ctx context.Context, export Export) error {
 	if err != nil {
 		return err
 	}
+	if s.mostFileRows > 0 {
+		return sqlerr.Unsupported("the option maxRecordsPerFile on one file").WithHint("End the path with / to write a folder.")
+	}
 	return l.ReplaceFile(ctx, export.Table.Table.Location, export.Memory, func(output io.Writer) error {
 		encoder, err := s.format.NewEncoder(output, s.stored, l.Edit(nil, 0, export.Memory).WithThreads(export.Threads).resources())
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/hive"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
@@ -50,7 +51,7 @@ func (l *Library) newLister(ctx context.Context, options options) lister {
 // add lists a file or a folder.
 func (l *lister) add(ctx context.Context, path, folder string, info vfs.Info) error {
 	if !info.IsFolder {
-		if matched, _ := filepath.Match(l.options.namePattern, info.Name); matched && (info.Size > 0 || l.keepsEmpty) && !l.sight.Hides(path, info.Identity) {
+		if l.options.picks(info) && (info.Size > 0 || l.keepsEmpty) && !l.sight.Hides(path, info.Identity) {
 			l.found = append(l.found, foundFile{path, folder, info.Identity})
 		}
 		return nil
@@ -160,7 +161,31 @@ func (l *lister) addIfPresent(ctx context.Context, path, folder string) error {
 	} else if err != nil {
 		return vfs.Explain(err)
 	}
-	return l.addChecked(ctx, path, folder, info)
+	if folder != "" { // The partition was declared with a location of its own.
+		return l.addChecked(ctx, path, folder, info)
+	}
+	return l.addNamed(ctx, path, folder, info)
+}
+
+// addNamed lists what a location or a glob names. Under a base path, the folders that lead to it give partition keys.
+func (l *lister) addNamed(ctx context.Context, path, folder string, info vfs.Info) error {
+	if l.options.basePath == "" {
+		return l.addChecked(ctx, path, folder, info)
+	}
+	base, err := vfs.Parse(l.options.basePath)
+	if err == nil {
+		base, err = l.guard.Check(base)
+	}
+	if err != nil {
+		return err
+	}
+	if folder = path; !info.IsFolder {
+		folder = vfs.Dir(path)
+	}
+	if !vfs.IsInside(folder, base) {
+		return sqlerr.New(sqlerr.InvalidParameterValue, "%q is not within the basePath %q", path, base)
+	}
+	return l.addChecked(ctx, path, strings.TrimPrefix(folder[len(base):], "/"), info)
 }
 
 // addPattern lists a file, a folder or a glob.
@@ -198,7 +223,7 @@ func (l *lister) exists(path string) bool {
 func (l *lister) match(ctx context.Context, path, folder string, info vfs.Info, levels []string) error {
 	switch {
 	case len(levels) == 0:
-		return l.addChecked(ctx, path, folder, info)
+		return l.addNamed(ctx, path, folder, info)
 	case !info.IsFolder:
 		return nil
 	}

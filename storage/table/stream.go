@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"context"
+	"math"
 	"sync"
 
 	"github.com/emberhouse/emberhouse/sql/memory"
@@ -37,8 +38,9 @@ func (w *Writer) writeTo(ctx context.Context, s *stream, batch vector.Batch) (er
 				return err
 			}
 		}
-		n := min(s.file.room(), batch.Len-start)
-		if err = s.file.write(batch, start, n); err == nil && s.file.isFull() && !w.entry.IsExternal() {
+		allowed := cmp.Or(w.shape.mostFileRows, math.MaxInt64) - s.file.file.Rows
+		n := int(min(int64(s.file.room()), int64(batch.Len-start), allowed))
+		if err = s.file.write(batch, start, n); err == nil && (int64(n) == allowed || s.file.isFull() && !w.entry.IsExternal()) {
 			err = w.endFile(s)
 		}
 		start += n

@@ -51,6 +51,8 @@ type shape struct {
 	buckets       int
 	// isManaged says that the files are in the warehouse, and isTemporary that they last only for a session.
 	isManaged, isTemporary bool
+	// mostFileRows, if it is not zero, is where a new file ends.
+	mostFileRows int64
 }
 
 func (l *Library) newShape(fileFormat format.Format, columns []catalog.Column, keyColumns []int) *shape {
@@ -74,6 +76,13 @@ func (l *Library) shapeOf(table *metastore.Object) (*shape, error) {
 	if err != nil {
 		return nil, err
 	}
+	options, err := parseOptions(table.Table.Options)
+	if err == nil && !table.IsExternal() {
+		err = options.checkManaged()
+	}
+	if err != nil {
+		return nil, err
+	}
 	keyColumns := make([]int, len(table.Table.PartitionBy))
 	for i, id := range table.Table.PartitionBy {
 		keyColumns[i] = table.Position(id)
@@ -84,6 +93,7 @@ func (l *Library) shapeOf(table *metastore.Object) (*shape, error) {
 	}
 	s := l.newShape(fileFormat, columns, keyColumns)
 	s.buckets, s.isManaged, s.isTemporary = table.Table.Buckets.Count, !table.IsExternal(), table.Temporary && !table.IsExternal()
+	s.mostFileRows = int64(options.mostFileRows)
 	for _, id := range table.Table.Buckets.By {
 		s.bucketColumns = append(s.bucketColumns, table.Position(id))
 	}

@@ -21,7 +21,6 @@ type compression struct {
 	// magic, if there is any, starts every such file and no text.
 	magic     string
 	newReader func(io.Reader) (io.ReadCloser, error)
-	// newWriter is nil if such files are only read.
 	newWriter func(io.Writer) (io.WriteCloser, error)
 }
 
@@ -45,12 +44,14 @@ var compressions = []compression{{
 }, {
 	name: "bzip2", extension: ".bz2",
 	newReader: func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil },
+	newWriter: func(w io.Writer) (io.WriteCloser, error) { return codec.NewWriter(codec.Bzip2, w) },
 }, {
 	name: "xz", extension: ".xz", magic: "\xfd7zX",
 	newReader: func(r io.Reader) (io.ReadCloser, error) {
 		text, err := xz.NewReader(r)
 		return io.NopCloser(text), err
 	},
+	newWriter: func(w io.Writer) (io.WriteCloser, error) { return codec.NewWriter(codec.XZ, w) },
 }, framed("snappy", codec.Snappy), framed("lz4", codec.LZ4)}
 
 // compressionOf returns nil for a file that is not compressed.
@@ -73,5 +74,5 @@ func (s *Settings) setCompression(name string) error {
 	if strings.EqualFold(name, "none") || strings.EqualFold(name, "uncompressed") {
 		return nil
 	}
-	return sqlerr.Unsupported("%s compression", name).WithHint("Use gzip, zstd, deflate, snappy, lz4 or none.")
+	return sqlerr.Unsupported("%s compression", name).WithHint("Use gzip, zstd, deflate, bzip2, xz, snappy, lz4 or none.")
 }

@@ -42,9 +42,6 @@ func (f *Format) NewEncoder(output io.Writer, fields []types.Field) (_ *Encoder,
 		e.recoder = f.settings.encoding.NewEncoder()
 	}
 	if c := f.settings.compression; c != nil {
-		if c.newWriter == nil {
-			return nil, sqlerr.Unsupported("writing %s compression", c.name).WithHint("Use gzip or zstd.")
-		}
 		e.compressor, err = c.newWriter(output)
 		e.output = e.compressor
 	}

@@ -39,12 +39,17 @@ def write(spark: SparkSession, table: dict) -> None:
     spark.sql(f"INSERT INTO theirs_{table['Name']} {table['Query']}")
 
 
+def move_to(spark: SparkSession, zone: str) -> None:
+    spark.conf.set("spark.sql.session.timeZone", zone)
+    zones = spark._jvm.java.util.TimeZone
+    zones.setDefault(zones.getTimeZone(zone))
+
+
 def main(tables_file: Path, problems_file: Path) -> None:
     spark = (
         SparkSession.builder.config("spark.sql.shuffle.partitions", 1)
         .config("spark.sql.leafNodeDefaultParallelism", 1)
         .config("spark.sql.codegen.wholeStage", False)  # Compiling takes longer than these few rows do.
-        .config("spark.sql.session.timeZone", "UTC")
         .config("spark.hadoop.hive.exec.dynamic.partition.mode", "nonstrict")
         .config("spark.hadoop.javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true")
         .enableHiveSupport()
@@ -53,6 +58,7 @@ def main(tables_file: Path, problems_file: Path) -> None:
     problems = {}
     for table in json.loads(tables_file.read_text()):
         try:
+            move_to(spark, table["Zone"] or "UTC")
             write(spark, table)
             problems[table["Name"]] = check(spark, table) if table["Ours"] else ""
         except Exception as error:  # The other tables are still worth checking.

@@ -8,6 +8,7 @@ import (
 	"github.com/emberhouse/emberhouse/session/command/task"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/storage/metastore"
+	"github.com/emberhouse/emberhouse/storage/table"
 )
 
 // overwrite is the part of an INSERT that deals with whole partitions.
@@ -41,12 +42,13 @@ func (o overwrite) begin(ctx context.Context, s *task.Session, out *sink) (proce
 }
 
 // empty removes what is overwritten. With dynamic partitions, Hive replaces only those that are
-// written. Spark's USING tables lose all that match the static ones, unless a setting says otherwise.
+// written. Spark's USING tables lose all that match the static ones, unless an option or a setting says otherwise.
 func (o overwrite) empty(ctx context.Context, s *task.Session, out *sink) error {
 	stored, written := out.Table, out.writer.Partitions()
 	isDynamic := len(o.static.Keys) < len(stored.PartitionBy)
 	covers := o.static.Covers
-	if isDynamic && (!stored.DataSource || s.Settings.DynamicOverwrite) {
+	mode, isGiven := stored.Options[table.OverwriteMode]
+	if isDynamic && (!stored.DataSource || strings.EqualFold(mode, "dynamic") || !isGiven && s.Settings.DynamicOverwrite) {
 		covers = func(path string) bool { return written[path] }
 	}
 	emptied, err := out.editor.Empty(ctx, covers)

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/kernel"
@@ -87,17 +88,28 @@ func (r integers) runV2(out []int64) int {
 		return n
 	}
 	code, out := header>>1&31, out[:header&1<<8+r.byte()+1]
-	switch header >> 6 {
-	case directRun:
+	switch kind := header >> 6; {
+	case kind == directRun && len(out)*widths[code] <= 64:
+		r.directWord(out, widths[code])
+	case kind == directRun:
 		if r.unpack(out, widths[code]); r.sign == Signed {
 			kernel.Unzigzag(out)
 		}
-	case patchedBaseRun:
+	case kind == patchedBaseRun:
 		r.patchedBase(out, widths[code])
 	default:
 		r.deltas(out, code)
 	}
 	return len(out)
+}
+
+// directWord reads a run that fits one word, as those between the short repeats of Java's writer mostly do.
+func (r integers) directWord(out []int64, width int) {
+	word, mask := binary.BigEndian.Uint64(r.take((len(out)*width + 7) / 8)[:8]), ^uint64(0)>>(64-width)
+	for i := range out {
+		word = bits.RotateLeft64(word, width)
+		out[i] = r.sign.decode(word & mask)
+	}
 }
 
 func (r integers) bigEndian(size int) uint64 {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/emberhouse/emberhouse/sql/serde"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -46,6 +47,8 @@ func New(given map[string]string) (*Syntax, error) {
 	err := s.Read(given, s.Targets(serde.Targets{
 		"auto_detect": &s.Guessing, "header": &s.header, "inferschema": &s.infersTypes, "enforceschema": &s.enforcesSchema,
 		"comment": &s.comment, "decimal_separator": &s.point, "skip": &s.skipped, "delim": &s.Separator, "nullstr": &s.NullValue, "all_varchar": &isAllText,
+		"escapequotes": serde.Only("escapeQuotes", "true"), "unescapedquotehandling": serde.Only("unescapedQuoteHandling", "STOP_AT_DELIMITER"),
+		"extension": s.setExtension,
 		// Every row is looked at, and no field or row is too long.
 		"samplingratio": new(string), "maxcolumns": new(string), "maxcharspercolumn": new(string),
 	}))
@@ -70,6 +73,13 @@ func NewOpenCSV(given map[string]string) (*Syntax, error) {
 		s.Escape = '\\' // Hive's reader does so, and still takes a doubled quote.
 	}
 	return s, err
+}
+
+func (s *Syntax) setExtension(letters string) error {
+	if s.Extension = "." + letters; len(letters) != 3 || strings.ContainsFunc(letters, func(c rune) bool { return !unicode.IsLetter(c) }) {
+		return sqlerr.New(sqlerr.InvalidParameterValue, "the option extension must be three letters")
+	}
+	return nil
 }
 
 func (s *Syntax) isGiven(names ...string) bool {
