@@ -190,7 +190,7 @@ func (c Compression) Append(out, data []byte) ([]byte, error) {
 // appendChunks also returns the offset of each chunk, and of their end.
 func (c Compression) appendChunks(out, data []byte) (_ []byte, offsets []uint64, err error) {
 	// A chunk is worth decompressing only if compression leaves no more than this share of it.
-	const worthwhilePercent = 80
+	const worthwhilePercent = 70
 	if c.Codec == codec.None {
 		return append(out, data...), nil, nil
 	}
