@@ -151,10 +151,10 @@ func exactToFloat[F float32 | float64](from, to types.Type) conversion {
 			for i, value := range vector.Read[decimal.Int128](a, v) {
 				results[i] = F(value.Float64(scale))
 			}
-		case v.Width == 8:
-			unscale(results, vector.Read[int64](a, v), scale)
+		case v.Width <= 4 && to.Kind == types.KindFloat64:
+			kernel.ToFloats(vector.Stored[float64](out), vector.Read[int32](a, v), math.Pow10(scale))
 		default:
-			unscale(results, vector.Read[int32](a, v), scale)
+			unscale(results, vector.Read[int64](a, v), scale)
 		}
 		return out, nil
 	}
@@ -162,7 +162,7 @@ func exactToFloat[F float32 | float64](from, to types.Type) conversion {
 }
 
 // unscale divides by a power of ten, which rounds correctly since both numbers are exact.
-func unscale[F float32 | float64, I kernel.Int](out []F, values []I, scale int) {
+func unscale[F float32 | float64](out []F, values []int64, scale int) {
 	out = out[:len(values)]
 	if scale == 0 {
 		for i, value := range values {

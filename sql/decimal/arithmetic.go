@@ -1,6 +1,9 @@
 package decimal
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Multiply returns a * b * 10^shift rounded half away from zero, and whether it fits.
 // The shift is the result's scale less the scales of a and b.
@@ -45,17 +48,35 @@ func divide(a, b Int128, shift int, mode Rounding) (Int128, bool) {
 	return quotient.signed(negative)
 }
 
-// divideWords is the usual division, whose dividend is scaled up within 127 bits.
+// divideWords is the usual division, whose dividend is scaled up within 127 bits. The mode is HalfUp or Truncate.
 func divideWords(a, b int64, shift int, mode Rounding) Int128 {
 	high, low := bits.Mul64(uint64(max(a, -a)), powers[shift].Lo)
 	divisor := uint64(max(b, -b))
+	if mode == HalfUp { // Half the divisor carries the quotient up exactly when the rest is at least half.
+		var carry uint64
+		low, carry = bits.Add64(low, divisor/2, 0)
+		high += carry
+	}
 	var quotient Int128
 	if high >= divisor {
 		quotient.Hi, high = int64(high/divisor), high%divisor
 	}
-	var rest uint64
-	quotient.Lo, rest = bits.Div64(high, low, divisor)
-	return quotient.rounded(rest, divisor, mode, a^b < 0)
+	if quotient.Lo, _ = bits.Div64(high, low, divisor); a^b < 0 {
+		return quotient.Neg()
+	}
+	return quotient
+}
+
+// DivideEach is [Divide] for many pairs of words. It reports false if a divisor is zero, or the shift is too long for words.
+func DivideEach(out []Int128, a, b []int64, shift int) bool {
+	if uint(shift) > wordDigits || slices.Contains(b, 0) {
+		return false
+	}
+	a, b = a[:len(out)], b[:len(out)]
+	for i := range out {
+		out[i] = divideWords(a[i], b[i], shift, HalfUp)
+	}
+	return true
 }
 
 // aligned returns the magnitudes of two decimals at the greater of their scales.

@@ -45,6 +45,10 @@ type routines struct {
 	compress, expand, lookUp, unpack byWidth
 	gather, convert                  [4]byWidth // By the width of the input, then of the output.
 	add, subtract, multiply, affine  byWidth
+	addFloats, subtractFloats        byWidth
+	multiplyFloats, divideFloats     byWidth
+	rankFloats                       byWidth
+	toFloats                         routine
 	minMax, sum, sumWhere            byWidth
 	runningSum, matchBits, setBits   routine
 	hash, hashInto                   byWidth

@@ -3,6 +3,7 @@ package kernel
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -59,6 +60,8 @@ func TestAssemblyAgreesWithGo(t *testing.T) {
 	t.Run("int16", checkWidth[int16])
 	t.Run("int32", checkWidth[int32])
 	t.Run("int64", checkWidth[int64])
+	t.Run("float32", checkFloats[float32])
+	t.Run("float64", checkFloats[float64])
 	for name, kernel := range map[string]func(out, a, b []bool){
 		"And": And, "Or": Or, "AndNot": AndNot, "Not": func(out, a, _ []bool) { Not(out, a) },
 	} {
@@ -87,6 +90,32 @@ func TestAssemblyAgreesWithGo(t *testing.T) {
 	agree(t, "Rows", func(random *rand.Rand, rows int) any {
 		out, mask := make([]int32, rows+blockRows), randomMask(random, rows)
 		return []any{out[:Rows(out, mask)], out[rows:], Count(mask)}
+	})
+}
+
+func floats[T Float](random *rand.Rand, rows int) []T {
+	special := []float64{0, math.Copysign(0, -1), math.Inf(1), math.Inf(-1), math.NaN(), -math.NaN(), math.MaxFloat64, 5e-324}
+	values := make([]T, rows)
+	for i := range values {
+		if values[i] = T(random.NormFloat64()); random.IntN(4) == 0 {
+			values[i] = T(special[random.IntN(len(special))])
+		}
+	}
+	return values
+}
+
+func checkFloats[T Float](t *testing.T) {
+	kernels := map[string]func(out, a, b []T){"Add": AddFloats[T], "Subtract": SubtractFloats[T], "Multiply": MultiplyFloats[T], "Divide": DivideFloats[T]}
+	for name, kernel := range kernels {
+		agree(t, name, func(random *rand.Rand, rows int) any { // As text, because NaN equals nothing.
+			return fmt.Sprint(output(rows, func(out []T) { kernel(out, floats[T](random, rows), floats[T](random, rows)) }))
+		})
+	}
+	agree(t, "RankFloats", func(random *rand.Rand, rows int) any {
+		return output(rows, func(out []int64) { RankFloats(out, floats[T](random, rows)) })
+	})
+	agree(t, "ToFloats", func(random *rand.Rand, rows int) any {
+		return output(rows, func(out []float64) { ToFloats(out, integers[int32](random, rows), 100) })
 	})
 }
 

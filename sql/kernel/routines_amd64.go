@@ -141,6 +141,37 @@ var avx2 = routines{
 		affine32AVX2,
 		affine64AVX2,
 	},
+	toFloats: toFloatsAVX2,
+	rankFloats: byWidth{
+		nil,
+		nil,
+		rankFloats32AVX2,
+		rankFloats64AVX2,
+	},
+	addFloats: byWidth{
+		nil,
+		nil,
+		addFloats32AVX2,
+		addFloats64AVX2,
+	},
+	subtractFloats: byWidth{
+		nil,
+		nil,
+		subtractFloats32AVX2,
+		subtractFloats64AVX2,
+	},
+	multiplyFloats: byWidth{
+		nil,
+		nil,
+		multiplyFloats32AVX2,
+		multiplyFloats64AVX2,
+	},
+	divideFloats: byWidth{
+		nil,
+		nil,
+		divideFloats32AVX2,
+		divideFloats64AVX2,
+	},
 	minMax: byWidth{
 		minMax8AVX2,
 		minMax16AVX2,
@@ -324,6 +355,37 @@ var avx512 = routines{
 		affine32AVX512,
 		affine64AVX512,
 	},
+	toFloats: toFloatsAVX512,
+	rankFloats: byWidth{
+		nil,
+		nil,
+		rankFloats32AVX512,
+		rankFloats64AVX512,
+	},
+	addFloats: byWidth{
+		nil,
+		nil,
+		addFloats32AVX512,
+		addFloats64AVX512,
+	},
+	subtractFloats: byWidth{
+		nil,
+		nil,
+		subtractFloats32AVX512,
+		subtractFloats64AVX512,
+	},
+	multiplyFloats: byWidth{
+		nil,
+		nil,
+		multiplyFloats32AVX512,
+		multiplyFloats64AVX512,
+	},
+	divideFloats: byWidth{
+		nil,
+		nil,
+		divideFloats32AVX512,
+		divideFloats64AVX512,
+	},
 	minMax: byWidth{
 		minMax8AVX512,
 		minMax16AVX512,
@@ -438,6 +500,17 @@ func affine8AVX2(rows int, in *operands) (first, second int64)
 func affine16AVX2(rows int, in *operands) (first, second int64)
 func affine32AVX2(rows int, in *operands) (first, second int64)
 func affine64AVX2(rows int, in *operands) (first, second int64)
+func toFloatsAVX2(rows int, in *operands) (first, second int64)
+func rankFloats32AVX2(rows int, in *operands) (first, second int64)
+func rankFloats64AVX2(rows int, in *operands) (first, second int64)
+func addFloats32AVX2(rows int, in *operands) (first, second int64)
+func addFloats64AVX2(rows int, in *operands) (first, second int64)
+func subtractFloats32AVX2(rows int, in *operands) (first, second int64)
+func subtractFloats64AVX2(rows int, in *operands) (first, second int64)
+func multiplyFloats32AVX2(rows int, in *operands) (first, second int64)
+func multiplyFloats64AVX2(rows int, in *operands) (first, second int64)
+func divideFloats32AVX2(rows int, in *operands) (first, second int64)
+func divideFloats64AVX2(rows int, in *operands) (first, second int64)
 func minMax8AVX2(rows int, in *operands) (first, second int64)
 func minMax16AVX2(rows int, in *operands) (first, second int64)
 func minMax32AVX2(rows int, in *operands) (first, second int64)
@@ -531,6 +604,17 @@ func affine8AVX512(rows int, in *operands) (first, second int64)
 func affine16AVX512(rows int, in *operands) (first, second int64)
 func affine32AVX512(rows int, in *operands) (first, second int64)
 func affine64AVX512(rows int, in *operands) (first, second int64)
+func toFloatsAVX512(rows int, in *operands) (first, second int64)
+func rankFloats32AVX512(rows int, in *operands) (first, second int64)
+func rankFloats64AVX512(rows int, in *operands) (first, second int64)
+func addFloats32AVX512(rows int, in *operands) (first, second int64)
+func addFloats64AVX512(rows int, in *operands) (first, second int64)
+func subtractFloats32AVX512(rows int, in *operands) (first, second int64)
+func subtractFloats64AVX512(rows int, in *operands) (first, second int64)
+func multiplyFloats32AVX512(rows int, in *operands) (first, second int64)
+func multiplyFloats64AVX512(rows int, in *operands) (first, second int64)
+func divideFloats32AVX512(rows int, in *operands) (first, second int64)
+func divideFloats64AVX512(rows int, in *operands) (first, second int64)
 func minMax8AVX512(rows int, in *operands) (first, second int64)
 func minMax16AVX512(rows int, in *operands) (first, second int64)
 func minMax32AVX512(rows int, in *operands) (first, second int64)

@@ -5869,6 +5869,502 @@ loop80:
 	VZEROUPPER
 	RET
 
+// func toFloatsAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·toFloatsAVX2(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         (AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         8(CX), CX
+	MOVQ         in+8(FP), DX
+	MOVQ         24(DX), DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         rows+0(FP), DX
+	XORL         BX, BX
+
+loop81:
+	VCVTDQ2PD (CX)(BX*4), Y1
+	VDIVPD    Y0, Y1, Y1
+	VMOVDQU   Y1, (AX)(BX*8)
+	VCVTDQ2PD 16(CX)(BX*4), Y1
+	VDIVPD    Y0, Y1, Y1
+	VMOVDQU   Y1, 32(AX)(BX*8)
+	VCVTDQ2PD 32(CX)(BX*4), Y1
+	VDIVPD    Y0, Y1, Y1
+	VMOVDQU   Y1, 64(AX)(BX*8)
+	VCVTDQ2PD 48(CX)(BX*4), Y1
+	VDIVPD    Y0, Y1, Y1
+	VMOVDQU   Y1, 96(AX)(BX*8)
+	ADDQ      $0x10, BX
+	CMPQ      BX, DX
+	JB        loop81
+	VZEROUPPER
+	RET
+
+// func rankFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·rankFloats32AVX2(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         (AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         8(CX), CX
+	MOVQ         $0x7fffffffffffffff, DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         $0x7ff0000000000000, DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         rows+0(FP), DX
+	XORL         BX, BX
+
+loop82:
+	VCVTPS2PD (CX)(BX*4), Y2
+	VPAND     Y2, Y0, Y3
+	VPXOR     Y2, Y2, Y4
+	VPCMPGTQ  Y2, Y4, Y2
+	VPXOR     Y3, Y2, Y4
+	VPSUBQ    Y2, Y4, Y2
+	VPSUBQ    Y3, Y1, Y3
+	VPXOR     Y3, Y3, Y4
+	VPCMPGTQ  Y3, Y4, Y3
+	VPXOR     Y2, Y0, Y4
+	VPAND     Y4, Y3, Y3
+	VPXOR     Y2, Y3, Y2
+	VMOVDQU   Y2, (AX)(BX*8)
+	VCVTPS2PD 16(CX)(BX*4), Y2
+	VPAND     Y2, Y0, Y3
+	VPXOR     Y2, Y2, Y4
+	VPCMPGTQ  Y2, Y4, Y2
+	VPXOR     Y3, Y2, Y4
+	VPSUBQ    Y2, Y4, Y2
+	VPSUBQ    Y3, Y1, Y3
+	VPXOR     Y3, Y3, Y4
+	VPCMPGTQ  Y3, Y4, Y3
+	VPXOR     Y2, Y0, Y4
+	VPAND     Y4, Y3, Y3
+	VPXOR     Y2, Y3, Y2
+	VMOVDQU   Y2, 32(AX)(BX*8)
+	VCVTPS2PD 32(CX)(BX*4), Y2
+	VPAND     Y2, Y0, Y3
+	VPXOR     Y2, Y2, Y4
+	VPCMPGTQ  Y2, Y4, Y2
+	VPXOR     Y3, Y2, Y4
+	VPSUBQ    Y2, Y4, Y2
+	VPSUBQ    Y3, Y1, Y3
+	VPXOR     Y3, Y3, Y4
+	VPCMPGTQ  Y3, Y4, Y3
+	VPXOR     Y2, Y0, Y4
+	VPAND     Y4, Y3, Y3
+	VPXOR     Y2, Y3, Y2
+	VMOVDQU   Y2, 64(AX)(BX*8)
+	VCVTPS2PD 48(CX)(BX*4), Y2
+	VPAND     Y2, Y0, Y3
+	VPXOR     Y2, Y2, Y4
+	VPCMPGTQ  Y2, Y4, Y2
+	VPXOR     Y3, Y2, Y4
+	VPSUBQ    Y2, Y4, Y2
+	VPSUBQ    Y3, Y1, Y3
+	VPXOR     Y3, Y3, Y4
+	VPCMPGTQ  Y3, Y4, Y3
+	VPXOR     Y2, Y0, Y4
+	VPAND     Y4, Y3, Y3
+	VPXOR     Y2, Y3, Y2
+	VMOVDQU   Y2, 96(AX)(BX*8)
+	ADDQ      $0x10, BX
+	CMPQ      BX, DX
+	JB        loop82
+	VZEROUPPER
+	RET
+
+// func rankFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·rankFloats64AVX2(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         (AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         8(CX), CX
+	MOVQ         $0x7fffffffffffffff, DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         $0x7ff0000000000000, DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         rows+0(FP), DX
+	XORL         BX, BX
+
+loop83:
+	VMOVDQU  (CX)(BX*8), Y2
+	VPAND    Y2, Y0, Y3
+	VPXOR    Y2, Y2, Y4
+	VPCMPGTQ Y2, Y4, Y2
+	VPXOR    Y3, Y2, Y4
+	VPSUBQ   Y2, Y4, Y2
+	VPSUBQ   Y3, Y1, Y3
+	VPXOR    Y3, Y3, Y4
+	VPCMPGTQ Y3, Y4, Y3
+	VPXOR    Y2, Y0, Y4
+	VPAND    Y4, Y3, Y3
+	VPXOR    Y2, Y3, Y2
+	VMOVDQU  Y2, (AX)(BX*8)
+	VMOVDQU  32(CX)(BX*8), Y2
+	VPAND    Y2, Y0, Y3
+	VPXOR    Y2, Y2, Y4
+	VPCMPGTQ Y2, Y4, Y2
+	VPXOR    Y3, Y2, Y4
+	VPSUBQ   Y2, Y4, Y2
+	VPSUBQ   Y3, Y1, Y3
+	VPXOR    Y3, Y3, Y4
+	VPCMPGTQ Y3, Y4, Y3
+	VPXOR    Y2, Y0, Y4
+	VPAND    Y4, Y3, Y3
+	VPXOR    Y2, Y3, Y2
+	VMOVDQU  Y2, 32(AX)(BX*8)
+	VMOVDQU  64(CX)(BX*8), Y2
+	VPAND    Y2, Y0, Y3
+	VPXOR    Y2, Y2, Y4
+	VPCMPGTQ Y2, Y4, Y2
+	VPXOR    Y3, Y2, Y4
+	VPSUBQ   Y2, Y4, Y2
+	VPSUBQ   Y3, Y1, Y3
+	VPXOR    Y3, Y3, Y4
+	VPCMPGTQ Y3, Y4, Y3
+	VPXOR    Y2, Y0, Y4
+	VPAND    Y4, Y3, Y3
+	VPXOR    Y2, Y3, Y2
+	VMOVDQU  Y2, 64(AX)(BX*8)
+	VMOVDQU  96(CX)(BX*8), Y2
+	VPAND    Y2, Y0, Y3
+	VPXOR    Y2, Y2, Y4
+	VPCMPGTQ Y2, Y4, Y2
+	VPXOR    Y3, Y2, Y4
+	VPSUBQ   Y2, Y4, Y2
+	VPSUBQ   Y3, Y1, Y3
+	VPXOR    Y3, Y3, Y4
+	VPCMPGTQ Y3, Y4, Y3
+	VPXOR    Y2, Y0, Y4
+	VPAND    Y4, Y3, Y3
+	VPXOR    Y2, Y3, Y2
+	VMOVDQU  Y2, 96(AX)(BX*8)
+	ADDQ     $0x10, BX
+	CMPQ     BX, DX
+	JB       loop83
+	VZEROUPPER
+	RET
+
+// func addFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX
+TEXT ·addFloats32AVX2(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop84:
+	VMOVDQU (CX)(SI*4), Y0
+	VMOVDQU (DX)(SI*4), Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVDQU Y0, (AX)(SI*4)
+	VMOVDQU 32(CX)(SI*4), Y0
+	VMOVDQU 32(DX)(SI*4), Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVDQU Y0, 32(AX)(SI*4)
+	VMOVDQU 64(CX)(SI*4), Y0
+	VMOVDQU 64(DX)(SI*4), Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVDQU Y0, 64(AX)(SI*4)
+	VMOVDQU 96(CX)(SI*4), Y0
+	VMOVDQU 96(DX)(SI*4), Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVDQU Y0, 96(AX)(SI*4)
+	ADDQ    $0x20, SI
+	CMPQ    SI, BX
+	JB      loop84
+	VZEROUPPER
+	RET
+
+// func addFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX
+TEXT ·addFloats64AVX2(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop85:
+	VMOVDQU (CX)(SI*8), Y0
+	VMOVDQU (DX)(SI*8), Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVDQU Y0, (AX)(SI*8)
+	VMOVDQU 32(CX)(SI*8), Y0
+	VMOVDQU 32(DX)(SI*8), Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVDQU Y0, 32(AX)(SI*8)
+	VMOVDQU 64(CX)(SI*8), Y0
+	VMOVDQU 64(DX)(SI*8), Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVDQU Y0, 64(AX)(SI*8)
+	VMOVDQU 96(CX)(SI*8), Y0
+	VMOVDQU 96(DX)(SI*8), Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVDQU Y0, 96(AX)(SI*8)
+	ADDQ    $0x10, SI
+	CMPQ    SI, BX
+	JB      loop85
+	VZEROUPPER
+	RET
+
+// func subtractFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX
+TEXT ·subtractFloats32AVX2(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop86:
+	VMOVDQU (CX)(SI*4), Y0
+	VMOVDQU (DX)(SI*4), Y1
+	VSUBPS  Y1, Y0, Y0
+	VMOVDQU Y0, (AX)(SI*4)
+	VMOVDQU 32(CX)(SI*4), Y0
+	VMOVDQU 32(DX)(SI*4), Y1
+	VSUBPS  Y1, Y0, Y0
+	VMOVDQU Y0, 32(AX)(SI*4)
+	VMOVDQU 64(CX)(SI*4), Y0
+	VMOVDQU 64(DX)(SI*4), Y1
+	VSUBPS  Y1, Y0, Y0
+	VMOVDQU Y0, 64(AX)(SI*4)
+	VMOVDQU 96(CX)(SI*4), Y0
+	VMOVDQU 96(DX)(SI*4), Y1
+	VSUBPS  Y1, Y0, Y0
+	VMOVDQU Y0, 96(AX)(SI*4)
+	ADDQ    $0x20, SI
+	CMPQ    SI, BX
+	JB      loop86
+	VZEROUPPER
+	RET
+
+// func subtractFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX
+TEXT ·subtractFloats64AVX2(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop87:
+	VMOVDQU (CX)(SI*8), Y0
+	VMOVDQU (DX)(SI*8), Y1
+	VSUBPD  Y1, Y0, Y0
+	VMOVDQU Y0, (AX)(SI*8)
+	VMOVDQU 32(CX)(SI*8), Y0
+	VMOVDQU 32(DX)(SI*8), Y1
+	VSUBPD  Y1, Y0, Y0
+	VMOVDQU Y0, 32(AX)(SI*8)
+	VMOVDQU 64(CX)(SI*8), Y0
+	VMOVDQU 64(DX)(SI*8), Y1
+	VSUBPD  Y1, Y0, Y0
+	VMOVDQU Y0, 64(AX)(SI*8)
+	VMOVDQU 96(CX)(SI*8), Y0
+	VMOVDQU 96(DX)(SI*8), Y1
+	VSUBPD  Y1, Y0, Y0
+	VMOVDQU Y0, 96(AX)(SI*8)
+	ADDQ    $0x10, SI
+	CMPQ    SI, BX
+	JB      loop87
+	VZEROUPPER
+	RET
+
+// func multiplyFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX
+TEXT ·multiplyFloats32AVX2(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop88:
+	VMOVDQU (CX)(SI*4), Y0
+	VMOVDQU (DX)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVDQU Y0, (AX)(SI*4)
+	VMOVDQU 32(CX)(SI*4), Y0
+	VMOVDQU 32(DX)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVDQU Y0, 32(AX)(SI*4)
+	VMOVDQU 64(CX)(SI*4), Y0
+	VMOVDQU 64(DX)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVDQU Y0, 64(AX)(SI*4)
+	VMOVDQU 96(CX)(SI*4), Y0
+	VMOVDQU 96(DX)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVDQU Y0, 96(AX)(SI*4)
+	ADDQ    $0x20, SI
+	CMPQ    SI, BX
+	JB      loop88
+	VZEROUPPER
+	RET
+
+// func multiplyFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX
+TEXT ·multiplyFloats64AVX2(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop89:
+	VMOVDQU (CX)(SI*8), Y0
+	VMOVDQU (DX)(SI*8), Y1
+	VMULPD  Y1, Y0, Y0
+	VMOVDQU Y0, (AX)(SI*8)
+	VMOVDQU 32(CX)(SI*8), Y0
+	VMOVDQU 32(DX)(SI*8), Y1
+	VMULPD  Y1, Y0, Y0
+	VMOVDQU Y0, 32(AX)(SI*8)
+	VMOVDQU 64(CX)(SI*8), Y0
+	VMOVDQU 64(DX)(SI*8), Y1
+	VMULPD  Y1, Y0, Y0
+	VMOVDQU Y0, 64(AX)(SI*8)
+	VMOVDQU 96(CX)(SI*8), Y0
+	VMOVDQU 96(DX)(SI*8), Y1
+	VMULPD  Y1, Y0, Y0
+	VMOVDQU Y0, 96(AX)(SI*8)
+	ADDQ    $0x10, SI
+	CMPQ    SI, BX
+	JB      loop89
+	VZEROUPPER
+	RET
+
+// func divideFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX
+TEXT ·divideFloats32AVX2(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop90:
+	VMOVDQU (CX)(SI*4), Y0
+	VMOVDQU (DX)(SI*4), Y1
+	VDIVPS  Y1, Y0, Y0
+	VMOVDQU Y0, (AX)(SI*4)
+	VMOVDQU 32(CX)(SI*4), Y0
+	VMOVDQU 32(DX)(SI*4), Y1
+	VDIVPS  Y1, Y0, Y0
+	VMOVDQU Y0, 32(AX)(SI*4)
+	VMOVDQU 64(CX)(SI*4), Y0
+	VMOVDQU 64(DX)(SI*4), Y1
+	VDIVPS  Y1, Y0, Y0
+	VMOVDQU Y0, 64(AX)(SI*4)
+	VMOVDQU 96(CX)(SI*4), Y0
+	VMOVDQU 96(DX)(SI*4), Y1
+	VDIVPS  Y1, Y0, Y0
+	VMOVDQU Y0, 96(AX)(SI*4)
+	ADDQ    $0x20, SI
+	CMPQ    SI, BX
+	JB      loop90
+	VZEROUPPER
+	RET
+
+// func divideFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX
+TEXT ·divideFloats64AVX2(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop91:
+	VMOVDQU (CX)(SI*8), Y0
+	VMOVDQU (DX)(SI*8), Y1
+	VDIVPD  Y1, Y0, Y0
+	VMOVDQU Y0, (AX)(SI*8)
+	VMOVDQU 32(CX)(SI*8), Y0
+	VMOVDQU 32(DX)(SI*8), Y1
+	VDIVPD  Y1, Y0, Y0
+	VMOVDQU Y0, 32(AX)(SI*8)
+	VMOVDQU 64(CX)(SI*8), Y0
+	VMOVDQU 64(DX)(SI*8), Y1
+	VDIVPD  Y1, Y0, Y0
+	VMOVDQU Y0, 64(AX)(SI*8)
+	VMOVDQU 96(CX)(SI*8), Y0
+	VMOVDQU 96(DX)(SI*8), Y1
+	VDIVPD  Y1, Y0, Y0
+	VMOVDQU Y0, 96(AX)(SI*8)
+	ADDQ    $0x10, SI
+	CMPQ    SI, BX
+	JB      loop91
+	VZEROUPPER
+	RET
+
 // func minMax8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·minMax8AVX2(SB), NOSPLIT, $0-32
@@ -5885,7 +6381,7 @@ TEXT ·minMax8AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop81:
+loop92:
 	VMOVDQU      (AX)(DX*1), Y5
 	VPMINSB      Y5, Y1, Y1
 	VPMAXSB      Y5, Y3, Y3
@@ -5894,7 +6390,7 @@ loop81:
 	VPMAXSB      Y5, Y0, Y0
 	ADDQ         $0x40, DX
 	CMPQ         DX, CX
-	JB           loop81
+	JB           loop92
 	VPMINSB      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
 	VPMINSB      Y4, Y1, Y1
@@ -5940,7 +6436,7 @@ TEXT ·minMax16AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop82:
+loop93:
 	VMOVDQU      (AX)(DX*2), Y5
 	VPMINSW      Y5, Y1, Y1
 	VPMAXSW      Y5, Y3, Y3
@@ -5955,7 +6451,7 @@ loop82:
 	VPMAXSW      Y5, Y0, Y0
 	ADDQ         $0x40, DX
 	CMPQ         DX, CX
-	JB           loop82
+	JB           loop93
 	VPMINSW      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
 	VPMINSW      Y4, Y1, Y1
@@ -5997,7 +6493,7 @@ TEXT ·minMax32AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop83:
+loop94:
 	VMOVDQU      (AX)(DX*4), Y5
 	VPMINSD      Y5, Y1, Y1
 	VPMAXSD      Y5, Y3, Y3
@@ -6012,7 +6508,7 @@ loop83:
 	VPMAXSD      Y5, Y0, Y0
 	ADDQ         $0x20, DX
 	CMPQ         DX, CX
-	JB           loop83
+	JB           loop94
 	VPMINSD      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
 	VPMINSD      Y4, Y1, Y1
@@ -6050,7 +6546,7 @@ TEXT ·minMax64AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop84:
+loop95:
 	VMOVDQU      (AX)(DX*8), Y5
 	VPCMPGTQ     Y5, Y1, Y6
 	VPBLENDVB    Y6, Y5, Y1, Y1
@@ -6073,7 +6569,7 @@ loop84:
 	VPBLENDVB    Y6, Y5, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop84
+	JB           loop95
 	VPCMPGTQ     Y2, Y1, Y5
 	VPBLENDVB    Y5, Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
@@ -6116,7 +6612,7 @@ TEXT ·sum8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop85:
+loop96:
 	VMOVDQU      (AX)(DX*1), Y4
 	VPXOR        Y4, Y3, Y4
 	VPSADBW      Y4, Y0, Y4
@@ -6127,7 +6623,7 @@ loop85:
 	VPADDQ       Y4, Y2, Y2
 	ADDQ         $0x40, DX
 	CMPQ         DX, CX
-	JB           loop85
+	JB           loop96
 	VPADDQ       Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X5
 	VPADDQ       Y5, Y1, Y1
@@ -6157,7 +6653,7 @@ TEXT ·sum16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop86:
+loop97:
 	VPMOVSXWQ    (AX)(DX*2), Y3
 	VPADDQ       Y3, Y1, Y1
 	VPMOVSXWQ    8(AX)(DX*2), Y3
@@ -6168,7 +6664,7 @@ loop86:
 	VPADDQ       Y3, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop86
+	JB           loop97
 	VPADDQ       Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDQ       Y2, Y1, Y1
@@ -6195,7 +6691,7 @@ TEXT ·sum32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop87:
+loop98:
 	VPMOVSXDQ    (AX)(DX*4), Y3
 	VPADDQ       Y3, Y1, Y1
 	VPMOVSXDQ    16(AX)(DX*4), Y3
@@ -6206,7 +6702,7 @@ loop87:
 	VPADDQ       Y3, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop87
+	JB           loop98
 	VPADDQ       Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDQ       Y2, Y1, Y1
@@ -6233,7 +6729,7 @@ TEXT ·sum64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop88:
+loop99:
 	VMOVDQU      (AX)(DX*8), Y3
 	VPADDQ       Y3, Y1, Y1
 	VMOVDQU      32(AX)(DX*8), Y3
@@ -6244,7 +6740,7 @@ loop88:
 	VPADDQ       Y3, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop88
+	JB           loop99
 	VPADDQ       Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDQ       Y2, Y1, Y1
@@ -6279,7 +6775,7 @@ TEXT ·sumWhere8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop89:
+loop100:
 	VMOVDQU      (AX)(BX*1), Y5
 	VMOVDQU      (CX)(BX*1), Y6
 	VPSUBB       Y6, Y0, Y6
@@ -6296,7 +6792,7 @@ loop89:
 	VPADDQ       Y5, Y3, Y3
 	ADDQ         $0x40, BX
 	CMPQ         BX, DX
-	JB           loop89
+	JB           loop100
 	VPADDQ       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X7
 	VPADDQ       Y7, Y2, Y2
@@ -6331,7 +6827,7 @@ TEXT ·sumWhere16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop90:
+loop101:
 	VPMOVSXWQ    (AX)(BX*2), Y4
 	VPMOVSXBQ    (CX)(BX*1), Y5
 	VPSUBQ       Y5, Y0, Y5
@@ -6354,7 +6850,7 @@ loop90:
 	VPADDQ       Y4, Y1, Y1
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
-	JB           loop90
+	JB           loop101
 	VPADDQ       Y1, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       Y3, Y2, Y2
@@ -6386,7 +6882,7 @@ TEXT ·sumWhere32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop91:
+loop102:
 	VPMOVSXDQ    (AX)(BX*4), Y4
 	VPMOVSXBQ    (CX)(BX*1), Y5
 	VPSUBQ       Y5, Y0, Y5
@@ -6409,7 +6905,7 @@ loop91:
 	VPADDQ       Y4, Y1, Y1
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
-	JB           loop91
+	JB           loop102
 	VPADDQ       Y1, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       Y3, Y2, Y2
@@ -6441,7 +6937,7 @@ TEXT ·sumWhere64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop92:
+loop103:
 	VMOVDQU      (AX)(BX*8), Y4
 	VPMOVSXBQ    (CX)(BX*1), Y5
 	VPSUBQ       Y5, Y0, Y5
@@ -6464,7 +6960,7 @@ loop92:
 	VPADDQ       Y4, Y1, Y1
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
-	JB           loop92
+	JB           loop103
 	VPADDQ       Y1, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       Y3, Y2, Y2
@@ -6496,7 +6992,7 @@ TEXT ·hash8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop93:
+loop104:
 	VPMOVSXBQ (CX)(BX*1), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -6587,7 +7083,7 @@ loop93:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop93
+	JB        loop104
 	VZEROUPPER
 	RET
 
@@ -6612,7 +7108,7 @@ TEXT ·hash16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop94:
+loop105:
 	VPMOVSXWQ (CX)(BX*2), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -6703,7 +7199,7 @@ loop94:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop94
+	JB        loop105
 	VZEROUPPER
 	RET
 
@@ -6728,7 +7224,7 @@ TEXT ·hash32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop95:
+loop106:
 	VPMOVSXDQ (CX)(BX*4), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -6819,7 +7315,7 @@ loop95:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop95
+	JB        loop106
 	VZEROUPPER
 	RET
 
@@ -6844,7 +7340,7 @@ TEXT ·hash64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop96:
+loop107:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPSRLQ   $0x20, Y2, Y3
 	VPMULUDQ Y3, Y0, Y3
@@ -6935,7 +7431,7 @@ loop96:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop96
+	JB       loop107
 	VZEROUPPER
 	RET
 
@@ -6960,7 +7456,7 @@ TEXT ·hashInto8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop97:
+loop108:
 	VPMOVSXBQ (CX)(BX*1), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -7055,7 +7551,7 @@ loop97:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop97
+	JB        loop108
 	VZEROUPPER
 	RET
 
@@ -7080,7 +7576,7 @@ TEXT ·hashInto16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop98:
+loop109:
 	VPMOVSXWQ (CX)(BX*2), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -7175,7 +7671,7 @@ loop98:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop98
+	JB        loop109
 	VZEROUPPER
 	RET
 
@@ -7200,7 +7696,7 @@ TEXT ·hashInto32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop99:
+loop110:
 	VPMOVSXDQ (CX)(BX*4), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -7295,7 +7791,7 @@ loop99:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop99
+	JB        loop110
 	VZEROUPPER
 	RET
 
@@ -7320,7 +7816,7 @@ TEXT ·hashInto64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop100:
+loop111:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPADDQ   (AX)(BX*8), Y2, Y2
 	VPSRLQ   $0x20, Y2, Y3
@@ -7415,7 +7911,7 @@ loop100:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop100
+	JB       loop111
 	VZEROUPPER
 	RET
 
@@ -7444,7 +7940,7 @@ TEXT ·runningSumAVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop101:
+loop112:
 	VPADDQ   (AX)(DX*8), Y1, Y3
 	VPSLLDQ  $0x08, Y3, Y4
 	VPADDQ   Y4, Y3, Y3
@@ -7487,7 +7983,7 @@ loop101:
 	VPADDQ   Y4, Y0, Y0
 	ADDQ     $0x10, DX
 	CMPQ     DX, CX
-	JB       loop101
+	JB       loop112
 	VMOVQ    X0, AX
 	MOVQ     AX, first+16(FP)
 	VZEROUPPER
@@ -7515,7 +8011,7 @@ TEXT ·findPairAVX2(SB), NOSPLIT, $0-32
 	XORL         BX, BX
 	LEAQ         -32(DX), DI
 
-loop102:
+loop113:
 	CMPQ      BX, DI
 	CMOVQGT   DI, BX
 	VPCMPEQB  (AX)(BX*1), Y0, Y2
@@ -7523,17 +8019,17 @@ loop102:
 	VPAND     Y2, Y3, Y2
 	VPMOVMSKB Y2, SI
 	TZCNTQ    SI, SI
-	JCC       hit103
+	JCC       hit114
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop102
+	JB        loop113
 	MOVQ      $-1, SI
-	JMP       done104
+	JMP       done115
 
-hit103:
+hit114:
 	ADDQ BX, SI
 
-done104:
+done115:
 	MOVQ SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -7562,7 +8058,7 @@ TEXT ·inRange8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop105:
+loop116:
 	VMOVDQU64  (AX)(BX*1), Z3
 	VPSUBB     Z0, Z3, Z3
 	VPCMPUB    $0x02, Z1, Z3, K1
@@ -7570,7 +8066,7 @@ loop105:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop105
+	JB         loop116
 	VZEROUPPER
 	RET
 
@@ -7598,7 +8094,7 @@ TEXT ·inRange16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop106:
+loop117:
 	VMOVDQU64  (AX)(BX*2), Z3
 	VPSUBW     Z0, Z3, Z3
 	VPCMPUW    $0x02, Z1, Z3, K1
@@ -7610,7 +8106,7 @@ loop106:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop106
+	JB         loop117
 	VZEROUPPER
 	RET
 
@@ -7638,7 +8134,7 @@ TEXT ·inRange32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop107:
+loop118:
 	VMOVDQU64  (AX)(BX*4), Z3
 	VPSUBD     Z0, Z3, Z3
 	VPCMPUD    $0x02, Z1, Z3, K1
@@ -7658,7 +8154,7 @@ loop107:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop107
+	JB         loop118
 	VZEROUPPER
 	RET
 
@@ -7686,7 +8182,7 @@ TEXT ·inRange64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop108:
+loop119:
 	VMOVDQU64  (AX)(BX*8), Z3
 	VPSUBQ     Z0, Z3, Z3
 	VPCMPUQ    $0x02, Z1, Z3, K1
@@ -7722,7 +8218,7 @@ loop108:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop108
+	JB         loop119
 	VZEROUPPER
 	RET
 
@@ -7744,14 +8240,14 @@ TEXT ·less8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop109:
+loop120:
 	VMOVDQU64  (AX)(SI*1), Z1
 	VPCMPB     $0x01, (CX)(SI*1), Z1, K1
 	VMOVDQU8.Z Z0, K1, Z1
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop109
+	JB         loop120
 	VZEROUPPER
 	RET
 
@@ -7773,7 +8269,7 @@ TEXT ·less16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop110:
+loop121:
 	VMOVDQU64  (AX)(SI*2), Z1
 	VPCMPW     $0x01, (CX)(SI*2), Z1, K1
 	VMOVDQU64  64(AX)(SI*2), Z1
@@ -7783,7 +8279,7 @@ loop110:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop110
+	JB         loop121
 	VZEROUPPER
 	RET
 
@@ -7805,7 +8301,7 @@ TEXT ·less32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop111:
+loop122:
 	VMOVDQU64  (AX)(SI*4), Z1
 	VPCMPD     $0x01, (CX)(SI*4), Z1, K1
 	VMOVDQU64  64(AX)(SI*4), Z1
@@ -7821,7 +8317,7 @@ loop111:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop111
+	JB         loop122
 	VZEROUPPER
 	RET
 
@@ -7843,7 +8339,7 @@ TEXT ·less64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop112:
+loop123:
 	VMOVDQU64  (AX)(SI*8), Z1
 	VPCMPQ     $0x01, (CX)(SI*8), Z1, K1
 	VMOVDQU64  64(AX)(SI*8), Z1
@@ -7871,7 +8367,7 @@ loop112:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop112
+	JB         loop123
 	VZEROUPPER
 	RET
 
@@ -7893,14 +8389,14 @@ TEXT ·equal8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop113:
+loop124:
 	VMOVDQU64  (AX)(SI*1), Z1
 	VPCMPB     $0x00, (CX)(SI*1), Z1, K1
 	VMOVDQU8.Z Z0, K1, Z1
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop113
+	JB         loop124
 	VZEROUPPER
 	RET
 
@@ -7922,7 +8418,7 @@ TEXT ·equal16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop114:
+loop125:
 	VMOVDQU64  (AX)(SI*2), Z1
 	VPCMPW     $0x00, (CX)(SI*2), Z1, K1
 	VMOVDQU64  64(AX)(SI*2), Z1
@@ -7932,7 +8428,7 @@ loop114:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop114
+	JB         loop125
 	VZEROUPPER
 	RET
 
@@ -7954,7 +8450,7 @@ TEXT ·equal32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop115:
+loop126:
 	VMOVDQU64  (AX)(SI*4), Z1
 	VPCMPD     $0x00, (CX)(SI*4), Z1, K1
 	VMOVDQU64  64(AX)(SI*4), Z1
@@ -7970,7 +8466,7 @@ loop115:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop115
+	JB         loop126
 	VZEROUPPER
 	RET
 
@@ -7992,7 +8488,7 @@ TEXT ·equal64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop116:
+loop127:
 	VMOVDQU64  (AX)(SI*8), Z1
 	VPCMPQ     $0x00, (CX)(SI*8), Z1, K1
 	VMOVDQU64  64(AX)(SI*8), Z1
@@ -8020,7 +8516,7 @@ loop116:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop116
+	JB         loop127
 	VZEROUPPER
 	RET
 
@@ -8053,7 +8549,7 @@ TEXT ·testBits8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop117:
+loop128:
 	VPMOVSXBQ  (AX)(SI*1), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8129,7 +8625,7 @@ loop117:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop117
+	JB         loop128
 	VZEROUPPER
 	RET
 
@@ -8162,7 +8658,7 @@ TEXT ·testBits16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop118:
+loop129:
 	VPMOVSXWQ  (AX)(SI*2), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8238,7 +8734,7 @@ loop118:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop118
+	JB         loop129
 	VZEROUPPER
 	RET
 
@@ -8271,7 +8767,7 @@ TEXT ·testBits32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop119:
+loop130:
 	VPMOVSXDQ  (AX)(SI*4), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8347,7 +8843,7 @@ loop119:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop119
+	JB         loop130
 	VZEROUPPER
 	RET
 
@@ -8380,7 +8876,7 @@ TEXT ·testBits64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop120:
+loop131:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8456,7 +8952,7 @@ loop120:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop120
+	JB         loop131
 	VZEROUPPER
 	RET
 
@@ -8477,13 +8973,13 @@ TEXT ·matchBitsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop121:
+loop132:
 	VPCMPB $0x00, (AX)(BX*1), Z0, K1
 	KMOVQ  K1, (CX)
 	ADDQ   $0x08, CX
 	ADDQ   $0x40, BX
 	CMPQ   BX, DX
-	JB     loop121
+	JB     loop132
 	VZEROUPPER
 	RET
 
@@ -8502,14 +8998,14 @@ TEXT ·andAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop122:
+loop133:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPANDQ    Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop122
+	JB        loop133
 	VZEROUPPER
 	RET
 
@@ -8528,14 +9024,14 @@ TEXT ·orAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop123:
+loop134:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPORQ     Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop123
+	JB        loop134
 	VZEROUPPER
 	RET
 
@@ -8554,14 +9050,14 @@ TEXT ·andNotAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop124:
+loop135:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPANDNQ   Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop124
+	JB        loop135
 	VZEROUPPER
 	RET
 
@@ -8581,12 +9077,12 @@ TEXT ·notAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop125:
+loop136:
 	VPXORQ    (CX)(BX*1), Z0, Z1
 	VMOVDQU64 Z1, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop125
+	JB        loop136
 	VZEROUPPER
 	RET
 
@@ -8617,7 +9113,7 @@ TEXT ·rowsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop126:
+loop137:
 	VMOVDQU64     (CX)(SI*1), Z2
 	VPSLLW        $0x07, Z2, Z2
 	VPMOVB2M      Z2, K1
@@ -8660,7 +9156,7 @@ loop126:
 	ADDQ          R8, DX
 	ADDQ          $0x40, SI
 	CMPQ          SI, BX
-	JB            loop126
+	JB            loop137
 	MOVQ          DX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8686,7 +9182,7 @@ TEXT ·setBitsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop127:
+loop138:
 	MOVQ          (AX), DI
 	KMOVQ         DI, K1
 	VPCOMPRESSB.Z Z0, K1, Z3
@@ -8694,19 +9190,19 @@ loop127:
 	POPCNTQ       DI, DI
 	ADDQ          DI, DX
 
-sixteen128:
+sixteen139:
 	VPMOVZXBD X3, Z4
 	VPADDD    Z2, Z4, Z4
 	VMOVDQU64 Z4, (CX)(R8*4)
 	VALIGND   $0x04, Z3, Z3, Z3
 	ADDQ      $0x10, R8
 	CMPQ      R8, DX
-	JB        sixteen128
+	JB        sixteen139
 	VPADDD    Z1, Z2, Z2
 	ADDQ      $0x08, AX
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop127
+	JB        loop138
 	MOVQ      DX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8727,7 +9223,7 @@ TEXT ·compress8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop129:
+loop140:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -8740,7 +9236,7 @@ loop129:
 	ADDQ          R8, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop129
+	JB            loop140
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8761,7 +9257,7 @@ TEXT ·compress16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop130:
+loop141:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -8786,7 +9282,7 @@ loop130:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop130
+	JB            loop141
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8807,7 +9303,7 @@ TEXT ·compress32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop131:
+loop142:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -8850,7 +9346,7 @@ loop131:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop131
+	JB            loop142
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8871,7 +9367,7 @@ TEXT ·compress64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop132:
+loop143:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -8950,7 +9446,7 @@ loop132:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop132
+	JB            loop143
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8975,7 +9471,7 @@ TEXT ·expand8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop133:
+loop144:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -8988,7 +9484,7 @@ loop133:
 	ADDQ      R8, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop133
+	JB        loop144
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9013,7 +9509,7 @@ TEXT ·expand16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop134:
+loop145:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -9038,7 +9534,7 @@ loop134:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop134
+	JB        loop145
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9063,7 +9559,7 @@ TEXT ·expand32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop135:
+loop146:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -9106,7 +9602,7 @@ loop135:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop135
+	JB        loop146
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9131,7 +9627,7 @@ TEXT ·expand64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop136:
+loop147:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -9210,7 +9706,7 @@ loop136:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop136
+	JB        loop147
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9229,11 +9725,11 @@ TEXT ·lookUp8AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy137:
+copy148:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy137
+	JNZ       copy148
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -9243,13 +9739,13 @@ copy137:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop138:
+loop149:
 	VMOVDQU64 (CX)(BX*1), Z2
 	VPERMI2B  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop138
+	JB        loop149
 	VZEROUPPER
 	RET
 
@@ -9267,11 +9763,11 @@ TEXT ·lookUp16AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy139:
+copy150:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy139
+	JNZ       copy150
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -9281,7 +9777,7 @@ copy139:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop140:
+loop151:
 	VPMOVSXBW (CX)(BX*1), Z2
 	VPERMI2W  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*2)
@@ -9290,7 +9786,7 @@ loop140:
 	VMOVDQU64 Z2, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop140
+	JB        loop151
 	VZEROUPPER
 	RET
 
@@ -9308,11 +9804,11 @@ TEXT ·lookUp32AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy141:
+copy152:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy141
+	JNZ       copy152
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -9322,7 +9818,7 @@ copy141:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop142:
+loop153:
 	VPMOVSXBD (CX)(BX*1), Z2
 	VPERMI2D  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*4)
@@ -9337,7 +9833,7 @@ loop142:
 	VMOVDQU64 Z2, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop142
+	JB        loop153
 	VZEROUPPER
 	RET
 
@@ -9355,11 +9851,11 @@ TEXT ·lookUp64AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy143:
+copy154:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy143
+	JNZ       copy154
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -9369,7 +9865,7 @@ copy143:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop144:
+loop155:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPERMI2Q  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*8)
@@ -9384,7 +9880,7 @@ loop144:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop144
+	JB        loop155
 	VZEROUPPER
 	RET
 
@@ -9412,7 +9908,7 @@ TEXT ·unpack8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop145:
+loop156:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9420,7 +9916,7 @@ loop145:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop145
+	JB             loop156
 	VZEROUPPER
 	RET
 
@@ -9448,7 +9944,7 @@ TEXT ·unpack16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop146:
+loop157:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9461,7 +9957,7 @@ loop146:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop146
+	JB             loop157
 	VZEROUPPER
 	RET
 
@@ -9489,7 +9985,7 @@ TEXT ·unpack32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop147:
+loop158:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9512,7 +10008,7 @@ loop147:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop147
+	JB             loop158
 	VZEROUPPER
 	RET
 
@@ -9540,7 +10036,7 @@ TEXT ·unpack64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop148:
+loop159:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9563,7 +10059,7 @@ loop148:
 	ADDQ           BX, CX
 	ADDQ           $0x20, SI
 	CMPQ           SI, DX
-	JB             loop148
+	JB             loop159
 	VZEROUPPER
 	RET
 
@@ -9580,14 +10076,14 @@ TEXT ·convert8To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop149:
+loop160:
 	VPMOVSXBW (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*2)
 	VPMOVSXBW 32(CX)(BX*1), Z0
 	VMOVDQU64 Z0, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop149
+	JB        loop160
 	VZEROUPPER
 	RET
 
@@ -9604,7 +10100,7 @@ TEXT ·convert8To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop150:
+loop161:
 	VPMOVSXBD (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*4)
 	VPMOVSXBD 16(CX)(BX*1), Z0
@@ -9615,7 +10111,7 @@ loop150:
 	VMOVDQU64 Z0, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop150
+	JB        loop161
 	VZEROUPPER
 	RET
 
@@ -9632,7 +10128,7 @@ TEXT ·convert8To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop151:
+loop162:
 	VPMOVSXBQ (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXBQ 8(CX)(BX*1), Z0
@@ -9643,7 +10139,7 @@ loop151:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop151
+	JB        loop162
 	VZEROUPPER
 	RET
 
@@ -9660,14 +10156,14 @@ TEXT ·convert16To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop152:
+loop163:
 	VMOVDQU64 (CX)(BX*2), Z0
 	VPMOVWB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*2), Z0
 	VPMOVWB   Z0, 32(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop152
+	JB        loop163
 	VZEROUPPER
 	RET
 
@@ -9684,7 +10180,7 @@ TEXT ·convert16To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop153:
+loop164:
 	VPMOVSXWD (CX)(BX*2), Z0
 	VMOVDQU64 Z0, (AX)(BX*4)
 	VPMOVSXWD 32(CX)(BX*2), Z0
@@ -9695,7 +10191,7 @@ loop153:
 	VMOVDQU64 Z0, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop153
+	JB        loop164
 	VZEROUPPER
 	RET
 
@@ -9712,7 +10208,7 @@ TEXT ·convert16To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop154:
+loop165:
 	VPMOVSXWQ (CX)(BX*2), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXWQ 16(CX)(BX*2), Z0
@@ -9723,7 +10219,7 @@ loop154:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop154
+	JB        loop165
 	VZEROUPPER
 	RET
 
@@ -9740,7 +10236,7 @@ TEXT ·convert32To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop155:
+loop166:
 	VMOVDQU64 (CX)(BX*4), Z0
 	VPMOVDB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*4), Z0
@@ -9751,7 +10247,7 @@ loop155:
 	VPMOVDB   Z0, 48(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop155
+	JB        loop166
 	VZEROUPPER
 	RET
 
@@ -9768,7 +10264,7 @@ TEXT ·convert32To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop156:
+loop167:
 	VMOVDQU64 (CX)(BX*4), Z0
 	VPMOVDW   Z0, (AX)(BX*2)
 	VMOVDQU64 64(CX)(BX*4), Z0
@@ -9779,7 +10275,7 @@ loop156:
 	VPMOVDW   Z0, 96(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop156
+	JB        loop167
 	VZEROUPPER
 	RET
 
@@ -9796,7 +10292,7 @@ TEXT ·convert32To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop157:
+loop168:
 	VPMOVSXDQ (CX)(BX*4), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXDQ 32(CX)(BX*4), Z0
@@ -9807,7 +10303,7 @@ loop157:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop157
+	JB        loop168
 	VZEROUPPER
 	RET
 
@@ -9824,7 +10320,7 @@ TEXT ·convert64To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop158:
+loop169:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -9835,7 +10331,7 @@ loop158:
 	VPMOVQB   Z0, 24(AX)(BX*1)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop158
+	JB        loop169
 	VZEROUPPER
 	RET
 
@@ -9852,7 +10348,7 @@ TEXT ·convert64To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop159:
+loop170:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQW   Z0, (AX)(BX*2)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -9863,7 +10359,7 @@ loop159:
 	VPMOVQW   Z0, 48(AX)(BX*2)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop159
+	JB        loop170
 	VZEROUPPER
 	RET
 
@@ -9880,7 +10376,7 @@ TEXT ·convert64To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop160:
+loop171:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQD   Z0, (AX)(BX*4)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -9891,7 +10387,7 @@ loop160:
 	VPMOVQD   Z0, 96(AX)(BX*4)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop160
+	JB        loop171
 	VZEROUPPER
 	RET
 
@@ -9931,7 +10427,7 @@ TEXT ·unpackBigEndianAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop161:
+loop172:
 	VPERMB    (CX), Z2, Z3
 	VPSLLVQ   Z1, Z3, Z3
 	VPSRLVQ   Z0, Z3, Z3
@@ -9954,7 +10450,7 @@ loop161:
 	ADDQ      DX, CX
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop161
+	JB        loop172
 	VZEROUPPER
 	RET
 
@@ -9975,7 +10471,7 @@ TEXT ·unzigzagAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop162:
+loop173:
 	VMOVDQU64 (AX)(DX*8), Z2
 	VPANDQ    Z2, Z0, Z3
 	VPSUBQ    Z3, Z1, Z3
@@ -10002,7 +10498,7 @@ loop162:
 	VMOVDQU64 Z2, 192(AX)(DX*8)
 	ADDQ      $0x20, DX
 	CMPQ      DX, CX
-	JB        loop162
+	JB        loop173
 	VZEROUPPER
 	RET
 
@@ -10057,9 +10553,9 @@ TEXT ·varints32AVX512(SB), NOSPLIT, $0-32
 	SUBQ         $0x40, DX
 	SUBQ         $0x40, BX
 
-loop163:
+loop174:
 	CMPQ          DI, DX
-	JG            done165
+	JG            done176
 	VMOVDQU64     (CX)(DI*1), Z9
 	VPMOVB2M      Z9, K1
 	KMOVQ         K1, R9
@@ -10071,7 +10567,7 @@ loop163:
 	MOVQ          R9, R11
 	SHRQ          $0x02, R11
 	ANDQ          R11, R9
-	JNZ           done165
+	JNZ           done176
 	LEAQ          (R8)(R10*2), R10
 	MOVQ          R10, R8
 	SHRQ          $0x38, R8
@@ -10084,7 +10580,7 @@ loop163:
 	POPCNTQ       R10, R10
 	ADDQ          R10, SI
 
-more164:
+more175:
 	VPERMB     Z10, Z5, Z11
 	VPADDB     Z1, Z11, Z11
 	VPERMB     Z9, Z11, Z11
@@ -10119,12 +10615,12 @@ more164:
 	VALIGND    $0x04, Z10, Z10, Z10
 	ADDQ       $0x20, R9
 	CMPQ       R9, SI
-	JB         more164
+	JB         more175
 	ADDQ       $0x38, DI
 	CMPQ       SI, BX
-	JLE        loop163
+	JLE        loop174
 
-done165:
+done176:
 	MOVQ SI, first+16(FP)
 	MOVQ DI, second+24(FP)
 	VZEROUPPER
@@ -10181,9 +10677,9 @@ TEXT ·varints64AVX512(SB), NOSPLIT, $0-32
 	SUBQ         $0x40, DX
 	SUBQ         $0x40, BX
 
-loop166:
+loop177:
 	CMPQ          DI, DX
-	JG            done168
+	JG            done179
 	VMOVDQU64     (CX)(DI*1), Z10
 	VPMOVB2M      Z10, K1
 	KMOVQ         K1, R9
@@ -10198,7 +10694,7 @@ loop166:
 	MOVQ          R9, R11
 	SHRQ          $0x04, R11
 	ANDQ          R11, R9
-	JNZ           done168
+	JNZ           done179
 	LEAQ          (R8)(R10*2), R10
 	MOVQ          R10, R8
 	SHRQ          $0x38, R8
@@ -10211,7 +10707,7 @@ loop166:
 	POPCNTQ       R10, R10
 	ADDQ          R10, SI
 
-more167:
+more178:
 	VPERMB     Z11, Z6, Z12
 	VPADDB     Z1, Z12, Z12
 	VPERMB     Z10, Z12, Z12
@@ -10254,12 +10750,12 @@ more167:
 	VALIGND    $0x02, Z11, Z11, Z11
 	ADDQ       $0x10, R9
 	CMPQ       R9, SI
-	JB         more167
+	JB         more178
 	ADDQ       $0x38, DI
 	CMPQ       SI, BX
-	JLE        loop166
+	JLE        loop177
 
-done168:
+done179:
 	MOVQ SI, first+16(FP)
 	MOVQ DI, second+24(FP)
 	VZEROUPPER
@@ -10280,14 +10776,14 @@ TEXT ·add8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop169:
+loop180:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPADDB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop169
+	JB        loop180
 	VZEROUPPER
 	RET
 
@@ -10306,7 +10802,7 @@ TEXT ·add16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop170:
+loop181:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPADDW    Z1, Z0, Z0
@@ -10317,7 +10813,7 @@ loop170:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop170
+	JB        loop181
 	VZEROUPPER
 	RET
 
@@ -10336,7 +10832,7 @@ TEXT ·add32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop171:
+loop182:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPADDD    Z1, Z0, Z0
@@ -10355,7 +10851,7 @@ loop171:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop171
+	JB        loop182
 	VZEROUPPER
 	RET
 
@@ -10374,7 +10870,7 @@ TEXT ·add64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop172:
+loop183:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPADDQ    Z1, Z0, Z0
@@ -10393,7 +10889,7 @@ loop172:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop172
+	JB        loop183
 	VZEROUPPER
 	RET
 
@@ -10412,14 +10908,14 @@ TEXT ·subtract8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop173:
+loop184:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPSUBB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop173
+	JB        loop184
 	VZEROUPPER
 	RET
 
@@ -10438,7 +10934,7 @@ TEXT ·subtract16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop174:
+loop185:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPSUBW    Z1, Z0, Z0
@@ -10449,7 +10945,7 @@ loop174:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop174
+	JB        loop185
 	VZEROUPPER
 	RET
 
@@ -10468,7 +10964,7 @@ TEXT ·subtract32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop175:
+loop186:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPSUBD    Z1, Z0, Z0
@@ -10487,7 +10983,7 @@ loop175:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop175
+	JB        loop186
 	VZEROUPPER
 	RET
 
@@ -10506,7 +11002,7 @@ TEXT ·subtract64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop176:
+loop187:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPSUBQ    Z1, Z0, Z0
@@ -10525,7 +11021,7 @@ loop176:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop176
+	JB        loop187
 	VZEROUPPER
 	RET
 
@@ -10544,7 +11040,7 @@ TEXT ·multiply8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop177:
+loop188:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPMULLW   Z0, Z1, Z2
@@ -10558,7 +11054,7 @@ loop177:
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop177
+	JB        loop188
 	VZEROUPPER
 	RET
 
@@ -10577,7 +11073,7 @@ TEXT ·multiply16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop178:
+loop189:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPMULLW   Z0, Z1, Z0
@@ -10588,7 +11084,7 @@ loop178:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop178
+	JB        loop189
 	VZEROUPPER
 	RET
 
@@ -10607,7 +11103,7 @@ TEXT ·multiply32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop179:
+loop190:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPMULLD   Z0, Z1, Z0
@@ -10626,7 +11122,7 @@ loop179:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop179
+	JB        loop190
 	VZEROUPPER
 	RET
 
@@ -10645,7 +11141,7 @@ TEXT ·multiply64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop180:
+loop191:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPMULLQ   Z0, Z1, Z0
@@ -10664,7 +11160,7 @@ loop180:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop180
+	JB        loop191
 	VZEROUPPER
 	RET
 
@@ -10689,7 +11185,7 @@ TEXT ·affine8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop181:
+loop192:
 	VMOVDQU64 (CX)(BX*1), Z2
 	VPMULLW   Z2, Z0, Z3
 	VPSLLW    $0x08, Z3, Z3
@@ -10703,7 +11199,7 @@ loop181:
 	VMOVDQU64 Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop181
+	JB        loop192
 	VZEROUPPER
 	RET
 
@@ -10728,7 +11224,7 @@ TEXT ·affine16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop182:
+loop193:
 	VMOVDQU64 (CX)(BX*2), Z2
 	VPMULLW   Z2, Z0, Z2
 	VPADDW    Z1, Z2, Z2
@@ -10739,7 +11235,7 @@ loop182:
 	VMOVDQU64 Z2, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop182
+	JB        loop193
 	VZEROUPPER
 	RET
 
@@ -10764,7 +11260,7 @@ TEXT ·affine32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop183:
+loop194:
 	VMOVDQU64 (CX)(BX*4), Z2
 	VPMULLD   Z2, Z0, Z2
 	VPADDD    Z1, Z2, Z2
@@ -10783,7 +11279,7 @@ loop183:
 	VMOVDQU64 Z2, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop183
+	JB        loop194
 	VZEROUPPER
 	RET
 
@@ -10808,7 +11304,7 @@ TEXT ·affine64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop184:
+loop195:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPADDQ    Z1, Z2, Z2
@@ -10827,7 +11323,487 @@ loop184:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop184
+	JB        loop195
+	VZEROUPPER
+	RET
+
+// func toFloatsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·toFloatsAVX512(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         (AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         8(CX), CX
+	MOVQ         in+8(FP), DX
+	MOVQ         24(DX), DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         rows+0(FP), DX
+	XORL         BX, BX
+
+loop196:
+	VCVTDQ2PD (CX)(BX*4), Z1
+	VDIVPD    Z0, Z1, Z1
+	VMOVDQU64 Z1, (AX)(BX*8)
+	VCVTDQ2PD 32(CX)(BX*4), Z1
+	VDIVPD    Z0, Z1, Z1
+	VMOVDQU64 Z1, 64(AX)(BX*8)
+	VCVTDQ2PD 64(CX)(BX*4), Z1
+	VDIVPD    Z0, Z1, Z1
+	VMOVDQU64 Z1, 128(AX)(BX*8)
+	VCVTDQ2PD 96(CX)(BX*4), Z1
+	VDIVPD    Z0, Z1, Z1
+	VMOVDQU64 Z1, 192(AX)(BX*8)
+	ADDQ      $0x20, BX
+	CMPQ      BX, DX
+	JB        loop196
+	VZEROUPPER
+	RET
+
+// func rankFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·rankFloats32AVX512(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         (AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         8(CX), CX
+	MOVQ         $0x7fffffffffffffff, DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         $0x7ff0000000000000, DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         rows+0(FP), DX
+	XORL         BX, BX
+
+loop197:
+	VCVTPS2PD (CX)(BX*4), Z2
+	VPANDQ    Z2, Z0, Z3
+	VPSRAQ    $0x3f, Z2, Z2
+	VPXORQ    Z3, Z2, Z4
+	VPSUBQ    Z2, Z4, Z2
+	VPSUBQ    Z3, Z1, Z3
+	VPSRAQ    $0x3f, Z3, Z3
+	VPXORQ    Z2, Z0, Z4
+	VPANDQ    Z4, Z3, Z3
+	VPXORQ    Z2, Z3, Z2
+	VMOVDQU64 Z2, (AX)(BX*8)
+	VCVTPS2PD 32(CX)(BX*4), Z2
+	VPANDQ    Z2, Z0, Z3
+	VPSRAQ    $0x3f, Z2, Z2
+	VPXORQ    Z3, Z2, Z4
+	VPSUBQ    Z2, Z4, Z2
+	VPSUBQ    Z3, Z1, Z3
+	VPSRAQ    $0x3f, Z3, Z3
+	VPXORQ    Z2, Z0, Z4
+	VPANDQ    Z4, Z3, Z3
+	VPXORQ    Z2, Z3, Z2
+	VMOVDQU64 Z2, 64(AX)(BX*8)
+	VCVTPS2PD 64(CX)(BX*4), Z2
+	VPANDQ    Z2, Z0, Z3
+	VPSRAQ    $0x3f, Z2, Z2
+	VPXORQ    Z3, Z2, Z4
+	VPSUBQ    Z2, Z4, Z2
+	VPSUBQ    Z3, Z1, Z3
+	VPSRAQ    $0x3f, Z3, Z3
+	VPXORQ    Z2, Z0, Z4
+	VPANDQ    Z4, Z3, Z3
+	VPXORQ    Z2, Z3, Z2
+	VMOVDQU64 Z2, 128(AX)(BX*8)
+	VCVTPS2PD 96(CX)(BX*4), Z2
+	VPANDQ    Z2, Z0, Z3
+	VPSRAQ    $0x3f, Z2, Z2
+	VPXORQ    Z3, Z2, Z4
+	VPSUBQ    Z2, Z4, Z2
+	VPSUBQ    Z3, Z1, Z3
+	VPSRAQ    $0x3f, Z3, Z3
+	VPXORQ    Z2, Z0, Z4
+	VPANDQ    Z4, Z3, Z3
+	VPXORQ    Z2, Z3, Z2
+	VMOVDQU64 Z2, 192(AX)(BX*8)
+	ADDQ      $0x20, BX
+	CMPQ      BX, DX
+	JB        loop197
+	VZEROUPPER
+	RET
+
+// func rankFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·rankFloats64AVX512(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         (AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         8(CX), CX
+	MOVQ         $0x7fffffffffffffff, DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         $0x7ff0000000000000, DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         rows+0(FP), DX
+	XORL         BX, BX
+
+loop198:
+	VMOVDQU64 (CX)(BX*8), Z2
+	VPANDQ    Z2, Z0, Z3
+	VPSRAQ    $0x3f, Z2, Z2
+	VPXORQ    Z3, Z2, Z4
+	VPSUBQ    Z2, Z4, Z2
+	VPSUBQ    Z3, Z1, Z3
+	VPSRAQ    $0x3f, Z3, Z3
+	VPXORQ    Z2, Z0, Z4
+	VPANDQ    Z4, Z3, Z3
+	VPXORQ    Z2, Z3, Z2
+	VMOVDQU64 Z2, (AX)(BX*8)
+	VMOVDQU64 64(CX)(BX*8), Z2
+	VPANDQ    Z2, Z0, Z3
+	VPSRAQ    $0x3f, Z2, Z2
+	VPXORQ    Z3, Z2, Z4
+	VPSUBQ    Z2, Z4, Z2
+	VPSUBQ    Z3, Z1, Z3
+	VPSRAQ    $0x3f, Z3, Z3
+	VPXORQ    Z2, Z0, Z4
+	VPANDQ    Z4, Z3, Z3
+	VPXORQ    Z2, Z3, Z2
+	VMOVDQU64 Z2, 64(AX)(BX*8)
+	VMOVDQU64 128(CX)(BX*8), Z2
+	VPANDQ    Z2, Z0, Z3
+	VPSRAQ    $0x3f, Z2, Z2
+	VPXORQ    Z3, Z2, Z4
+	VPSUBQ    Z2, Z4, Z2
+	VPSUBQ    Z3, Z1, Z3
+	VPSRAQ    $0x3f, Z3, Z3
+	VPXORQ    Z2, Z0, Z4
+	VPANDQ    Z4, Z3, Z3
+	VPXORQ    Z2, Z3, Z2
+	VMOVDQU64 Z2, 128(AX)(BX*8)
+	VMOVDQU64 192(CX)(BX*8), Z2
+	VPANDQ    Z2, Z0, Z3
+	VPSRAQ    $0x3f, Z2, Z2
+	VPXORQ    Z3, Z2, Z4
+	VPSUBQ    Z2, Z4, Z2
+	VPSUBQ    Z3, Z1, Z3
+	VPSRAQ    $0x3f, Z3, Z3
+	VPXORQ    Z2, Z0, Z4
+	VPANDQ    Z4, Z3, Z3
+	VPXORQ    Z2, Z3, Z2
+	VMOVDQU64 Z2, 192(AX)(BX*8)
+	ADDQ      $0x20, BX
+	CMPQ      BX, DX
+	JB        loop198
+	VZEROUPPER
+	RET
+
+// func addFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·addFloats32AVX512(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop199:
+	VMOVDQU64 (CX)(SI*4), Z0
+	VMOVDQU64 (DX)(SI*4), Z1
+	VADDPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, (AX)(SI*4)
+	VMOVDQU64 64(CX)(SI*4), Z0
+	VMOVDQU64 64(DX)(SI*4), Z1
+	VADDPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, 64(AX)(SI*4)
+	VMOVDQU64 128(CX)(SI*4), Z0
+	VMOVDQU64 128(DX)(SI*4), Z1
+	VADDPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, 128(AX)(SI*4)
+	VMOVDQU64 192(CX)(SI*4), Z0
+	VMOVDQU64 192(DX)(SI*4), Z1
+	VADDPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, 192(AX)(SI*4)
+	ADDQ      $0x40, SI
+	CMPQ      SI, BX
+	JB        loop199
+	VZEROUPPER
+	RET
+
+// func addFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·addFloats64AVX512(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop200:
+	VMOVDQU64 (CX)(SI*8), Z0
+	VMOVDQU64 (DX)(SI*8), Z1
+	VADDPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, (AX)(SI*8)
+	VMOVDQU64 64(CX)(SI*8), Z0
+	VMOVDQU64 64(DX)(SI*8), Z1
+	VADDPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, 64(AX)(SI*8)
+	VMOVDQU64 128(CX)(SI*8), Z0
+	VMOVDQU64 128(DX)(SI*8), Z1
+	VADDPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, 128(AX)(SI*8)
+	VMOVDQU64 192(CX)(SI*8), Z0
+	VMOVDQU64 192(DX)(SI*8), Z1
+	VADDPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, 192(AX)(SI*8)
+	ADDQ      $0x20, SI
+	CMPQ      SI, BX
+	JB        loop200
+	VZEROUPPER
+	RET
+
+// func subtractFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·subtractFloats32AVX512(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop201:
+	VMOVDQU64 (CX)(SI*4), Z0
+	VMOVDQU64 (DX)(SI*4), Z1
+	VSUBPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, (AX)(SI*4)
+	VMOVDQU64 64(CX)(SI*4), Z0
+	VMOVDQU64 64(DX)(SI*4), Z1
+	VSUBPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, 64(AX)(SI*4)
+	VMOVDQU64 128(CX)(SI*4), Z0
+	VMOVDQU64 128(DX)(SI*4), Z1
+	VSUBPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, 128(AX)(SI*4)
+	VMOVDQU64 192(CX)(SI*4), Z0
+	VMOVDQU64 192(DX)(SI*4), Z1
+	VSUBPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, 192(AX)(SI*4)
+	ADDQ      $0x40, SI
+	CMPQ      SI, BX
+	JB        loop201
+	VZEROUPPER
+	RET
+
+// func subtractFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·subtractFloats64AVX512(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop202:
+	VMOVDQU64 (CX)(SI*8), Z0
+	VMOVDQU64 (DX)(SI*8), Z1
+	VSUBPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, (AX)(SI*8)
+	VMOVDQU64 64(CX)(SI*8), Z0
+	VMOVDQU64 64(DX)(SI*8), Z1
+	VSUBPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, 64(AX)(SI*8)
+	VMOVDQU64 128(CX)(SI*8), Z0
+	VMOVDQU64 128(DX)(SI*8), Z1
+	VSUBPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, 128(AX)(SI*8)
+	VMOVDQU64 192(CX)(SI*8), Z0
+	VMOVDQU64 192(DX)(SI*8), Z1
+	VSUBPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, 192(AX)(SI*8)
+	ADDQ      $0x20, SI
+	CMPQ      SI, BX
+	JB        loop202
+	VZEROUPPER
+	RET
+
+// func multiplyFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·multiplyFloats32AVX512(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop203:
+	VMOVDQU64 (CX)(SI*4), Z0
+	VMOVDQU64 (DX)(SI*4), Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, (AX)(SI*4)
+	VMOVDQU64 64(CX)(SI*4), Z0
+	VMOVDQU64 64(DX)(SI*4), Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, 64(AX)(SI*4)
+	VMOVDQU64 128(CX)(SI*4), Z0
+	VMOVDQU64 128(DX)(SI*4), Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, 128(AX)(SI*4)
+	VMOVDQU64 192(CX)(SI*4), Z0
+	VMOVDQU64 192(DX)(SI*4), Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, 192(AX)(SI*4)
+	ADDQ      $0x40, SI
+	CMPQ      SI, BX
+	JB        loop203
+	VZEROUPPER
+	RET
+
+// func multiplyFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·multiplyFloats64AVX512(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop204:
+	VMOVDQU64 (CX)(SI*8), Z0
+	VMOVDQU64 (DX)(SI*8), Z1
+	VMULPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, (AX)(SI*8)
+	VMOVDQU64 64(CX)(SI*8), Z0
+	VMOVDQU64 64(DX)(SI*8), Z1
+	VMULPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, 64(AX)(SI*8)
+	VMOVDQU64 128(CX)(SI*8), Z0
+	VMOVDQU64 128(DX)(SI*8), Z1
+	VMULPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, 128(AX)(SI*8)
+	VMOVDQU64 192(CX)(SI*8), Z0
+	VMOVDQU64 192(DX)(SI*8), Z1
+	VMULPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, 192(AX)(SI*8)
+	ADDQ      $0x20, SI
+	CMPQ      SI, BX
+	JB        loop204
+	VZEROUPPER
+	RET
+
+// func divideFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·divideFloats32AVX512(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop205:
+	VMOVDQU64 (CX)(SI*4), Z0
+	VMOVDQU64 (DX)(SI*4), Z1
+	VDIVPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, (AX)(SI*4)
+	VMOVDQU64 64(CX)(SI*4), Z0
+	VMOVDQU64 64(DX)(SI*4), Z1
+	VDIVPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, 64(AX)(SI*4)
+	VMOVDQU64 128(CX)(SI*4), Z0
+	VMOVDQU64 128(DX)(SI*4), Z1
+	VDIVPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, 128(AX)(SI*4)
+	VMOVDQU64 192(CX)(SI*4), Z0
+	VMOVDQU64 192(DX)(SI*4), Z1
+	VDIVPS    Z1, Z0, Z0
+	VMOVDQU64 Z0, 192(AX)(SI*4)
+	ADDQ      $0x40, SI
+	CMPQ      SI, BX
+	JB        loop205
+	VZEROUPPER
+	RET
+
+// func divideFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·divideFloats64AVX512(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 8(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 16(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop206:
+	VMOVDQU64 (CX)(SI*8), Z0
+	VMOVDQU64 (DX)(SI*8), Z1
+	VDIVPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, (AX)(SI*8)
+	VMOVDQU64 64(CX)(SI*8), Z0
+	VMOVDQU64 64(DX)(SI*8), Z1
+	VDIVPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, 64(AX)(SI*8)
+	VMOVDQU64 128(CX)(SI*8), Z0
+	VMOVDQU64 128(DX)(SI*8), Z1
+	VDIVPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, 128(AX)(SI*8)
+	VMOVDQU64 192(CX)(SI*8), Z0
+	VMOVDQU64 192(DX)(SI*8), Z1
+	VDIVPD    Z1, Z0, Z0
+	VMOVDQU64 Z0, 192(AX)(SI*8)
+	ADDQ      $0x20, SI
+	CMPQ      SI, BX
+	JB        loop206
 	VZEROUPPER
 	RET
 
@@ -10847,13 +11823,13 @@ TEXT ·minMax8AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop185:
+loop207:
 	VMOVDQU64     (AX)(DX*1), Z6
 	VPMINSB       Z6, Z1, Z1
 	VPMAXSB       Z6, Z3, Z3
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop185
+	JB            loop207
 	VPMINSB       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSB       Z4, Z1, Z1
@@ -10903,7 +11879,7 @@ TEXT ·minMax16AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop186:
+loop208:
 	VMOVDQU64     (AX)(DX*2), Z6
 	VPMINSW       Z6, Z1, Z1
 	VPMAXSW       Z6, Z3, Z3
@@ -10912,7 +11888,7 @@ loop186:
 	VPMAXSW       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop186
+	JB            loop208
 	VPMINSW       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSW       Z4, Z1, Z1
@@ -10958,7 +11934,7 @@ TEXT ·minMax32AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop187:
+loop209:
 	VMOVDQU64     (AX)(DX*4), Z6
 	VPMINSD       Z6, Z1, Z1
 	VPMAXSD       Z6, Z3, Z3
@@ -10973,7 +11949,7 @@ loop187:
 	VPMAXSD       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop187
+	JB            loop209
 	VPMINSD       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSD       Z4, Z1, Z1
@@ -11015,7 +11991,7 @@ TEXT ·minMax64AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop188:
+loop210:
 	VMOVDQU64     (AX)(DX*8), Z6
 	VPMINSQ       Z6, Z1, Z1
 	VPMAXSQ       Z6, Z3, Z3
@@ -11030,7 +12006,7 @@ loop188:
 	VPMAXSQ       Z6, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop188
+	JB            loop210
 	VPMINSQ       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSQ       Z4, Z1, Z1
@@ -11071,14 +12047,14 @@ TEXT ·sum8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop189:
+loop211:
 	VMOVDQU64     (AX)(DX*1), Z4
 	VPXORQ        Z4, Z3, Z4
 	VPSADBW       Z4, Z0, Z4
 	VPADDQ        Z4, Z1, Z1
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop189
+	JB            loop211
 	VPADDQ        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y5
 	VPADDQ        Z5, Z1, Z1
@@ -11110,7 +12086,7 @@ TEXT ·sum16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop190:
+loop212:
 	VPMOVSXWQ     (AX)(DX*2), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXWQ     16(AX)(DX*2), Z4
@@ -11121,7 +12097,7 @@ loop190:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop190
+	JB            loop212
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -11150,7 +12126,7 @@ TEXT ·sum32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop191:
+loop213:
 	VPMOVSXDQ     (AX)(DX*4), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXDQ     32(AX)(DX*4), Z4
@@ -11161,7 +12137,7 @@ loop191:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop191
+	JB            loop213
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -11190,7 +12166,7 @@ TEXT ·sum64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop192:
+loop214:
 	VMOVDQU64     (AX)(DX*8), Z4
 	VPADDQ        Z4, Z1, Z1
 	VMOVDQU64     64(AX)(DX*8), Z4
@@ -11201,7 +12177,7 @@ loop192:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop192
+	JB            loop214
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -11238,7 +12214,7 @@ TEXT ·sumWhere8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop193:
+loop215:
 	VMOVDQU64     (AX)(BX*1), Z5
 	VMOVDQU64     (CX)(BX*1), Z6
 	VPSUBB        Z6, Z0, Z6
@@ -11248,7 +12224,7 @@ loop193:
 	VPADDQ        Z5, Z2, Z2
 	ADDQ          $0x40, BX
 	CMPQ          BX, DX
-	JB            loop193
+	JB            loop215
 	VPADDQ        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y7
 	VPADDQ        Z7, Z2, Z2
@@ -11285,7 +12261,7 @@ TEXT ·sumWhere16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop194:
+loop216:
 	VPMOVSXWQ     (AX)(BX*2), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -11308,7 +12284,7 @@ loop194:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop194
+	JB            loop216
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -11342,7 +12318,7 @@ TEXT ·sumWhere32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop195:
+loop217:
 	VPMOVSXDQ     (AX)(BX*4), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -11365,7 +12341,7 @@ loop195:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop195
+	JB            loop217
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -11399,7 +12375,7 @@ TEXT ·sumWhere64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop196:
+loop218:
 	VMOVDQU64     (AX)(BX*8), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -11422,7 +12398,7 @@ loop196:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop196
+	JB            loop218
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -11456,7 +12432,7 @@ TEXT ·hash8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop197:
+loop219:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11491,7 +12467,7 @@ loop197:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop197
+	JB        loop219
 	VZEROUPPER
 	RET
 
@@ -11516,7 +12492,7 @@ TEXT ·hash16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop198:
+loop220:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11551,7 +12527,7 @@ loop198:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop198
+	JB        loop220
 	VZEROUPPER
 	RET
 
@@ -11576,7 +12552,7 @@ TEXT ·hash32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop199:
+loop221:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11611,7 +12587,7 @@ loop199:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop199
+	JB        loop221
 	VZEROUPPER
 	RET
 
@@ -11636,7 +12612,7 @@ TEXT ·hash64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop200:
+loop222:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -11671,7 +12647,7 @@ loop200:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop200
+	JB        loop222
 	VZEROUPPER
 	RET
 
@@ -11696,7 +12672,7 @@ TEXT ·hashInto8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop201:
+loop223:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11735,7 +12711,7 @@ loop201:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop201
+	JB        loop223
 	VZEROUPPER
 	RET
 
@@ -11760,7 +12736,7 @@ TEXT ·hashInto16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop202:
+loop224:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11799,7 +12775,7 @@ loop202:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop202
+	JB        loop224
 	VZEROUPPER
 	RET
 
@@ -11824,7 +12800,7 @@ TEXT ·hashInto32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop203:
+loop225:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11863,7 +12839,7 @@ loop203:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop203
+	JB        loop225
 	VZEROUPPER
 	RET
 
@@ -11888,7 +12864,7 @@ TEXT ·hashInto64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop204:
+loop226:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -11927,7 +12903,7 @@ loop204:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop204
+	JB        loop226
 	VZEROUPPER
 	RET
 
@@ -11956,7 +12932,7 @@ TEXT ·runningSumAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop205:
+loop227:
 	VPADDQ    (AX)(DX*8), Z1, Z4
 	VALIGNQ   $0x07, Z2, Z4, Z5
 	VPADDQ    Z5, Z4, Z4
@@ -12003,7 +12979,7 @@ loop205:
 	VPADDQ    Z5, Z0, Z0
 	ADDQ      $0x20, DX
 	CMPQ      DX, CX
-	JB        loop205
+	JB        loop227
 	VMOVQ     X0, AX
 	MOVQ      AX, first+16(FP)
 	VZEROUPPER
@@ -12031,7 +13007,7 @@ TEXT ·findPairAVX512(SB), NOSPLIT, $0-32
 	XORL         BX, BX
 	LEAQ         -64(DX), SI
 
-loop206:
+loop228:
 	MOVQ     DX, DI
 	SUBQ     BX, DI
 	MOVL     $0x00000040, SI
@@ -12045,17 +13021,17 @@ loop206:
 	KANDQ    K2, K1, K1
 	KMOVQ    K1, SI
 	TZCNTQ   SI, SI
-	JCC      hit207
+	JCC      hit229
 	ADDQ     $0x40, BX
 	CMPQ     BX, DX
-	JB       loop206
+	JB       loop228
 	MOVQ     $-1, SI
-	JMP      done208
+	JMP      done230
 
-hit207:
+hit229:
 	ADDQ BX, SI
 
-done208:
+done230:
 	MOVQ SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -12127,9 +13103,9 @@ TEXT ·snappyAVX512(SB), NOSPLIT, $576-32
 	LEAQ         -128(CX)(SI*1), SI
 	SUBQ         $0x40, DI
 
-window209:
+window231:
 	CMPQ          CX, SI
-	JHI           done210
+	JHI           done232
 	VMOVDQU64     (CX), Z13
 	VPTESTNMB     Z0, Z13, K5
 	VPERMB        snappySizes<>+0(SB), Z13, Z14
@@ -12153,7 +13129,7 @@ window209:
 	VPERMB        Z14, Z15, Z14
 	VPCMPUD       $0x01, Z14, Z15, K5
 	TESTQ         R8, R8
-	JZ            done210
+	JZ            done232
 	VPADDB        Z12, Z15, Z14
 	VPERMB        Z13, Z14, Z13
 	VPANDQ        Z13, Z10, Z14
@@ -12185,21 +13161,21 @@ window209:
 	VALIGND       $0x0f, Z13, Z13, Z16
 	VMOVD         X16, R9
 	CMPQ          R9, DI
-	JGT           done210
+	JGT           done232
 	VPSUBD        Z4, Z15, Z16
 	VPCMPUD       $0x02, Z16, Z14, K7, K5
 	KORTESTW      K5, K5
-	JNZ           done210
+	JNZ           done232
 	VPCMPUD       $0x02, Z9, Z15, K7, K6
 	VMOVDQU64     Z8, Z16
 	VPMINUD       Z15, Z16, K7, Z16
 	VPCMPUD       $0x01, Z17, Z16, K5
 	KORTESTW      K5, K5
-	JNZ           general211
+	JNZ           general233
 	KMOVW         K6, R10
 	POPCNTL       R10, R10
 	CMPL          R10, $0x08
-	JCC           general211
+	JCC           general233
 	VMOVDQU64     Z15, Z13
 	VPSUBD        Z15, Z14, K7, Z13
 	VPBROADCASTQ  CX, Z16
@@ -12281,9 +13257,9 @@ window209:
 	VMOVDQU       (DX), X13
 	MOVL          188(BX), DX
 	VMOVDQU       X13, (AX)(DX*1)
-	JMP           copied212
+	JMP           copied234
 
-general211:
+general233:
 	KANDNW        K7, K6, K5
 	VMOVDQA32.Z   Z15, K6, Z16
 	VMOVDQU64     Z15, Z18
@@ -12439,12 +13415,12 @@ general211:
 	MOVL          380(BX), DX
 	VMOVDQU64     Z13, -64(AX)(DX*1)
 
-copied212:
+copied234:
 	MOVQ R9, DX
 	ADDQ R8, CX
-	JMP  window209
+	JMP  window231
 
-done210:
+done232:
 	MOVQ in+8(FP), AX
 	MOVQ 8(AX), AX
 	SUBQ AX, CX

@@ -110,6 +110,7 @@ func get(size int, account *Account) []byte {
 	buffer := pool.take(class)
 	if account.Charge(int64(capacity)); buffer == nil { // Charging first makes room for the new buffer.
 		buffer = make([]byte, capacity)
+		preferHugePages(buffer)
 	}
 	return buffer[:size]
 }

@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"bytes"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/emberhouse/emberhouse/sql/kernel"
@@ -10,15 +11,14 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// Shape says which simple test a LIKE pattern amounts to.
-type Shape uint8
+// Place says where in a text a literal must be.
+type Place uint8
 
-// The shapes. All but General test for one literal.
+// The places.
 const (
-	General  Shape = iota
-	Prefix         // abc%
-	Suffix         // %abc
-	Contains       // %abc%
+	Anywhere Place = iota // %abc%
+	AtStart               // abc%
+	AtEnd                 // %abc
 )
 
 // Like is a compiled LIKE pattern. It is safe for concurrent use.
@@ -105,26 +105,32 @@ func (l *Like) addLiteral(character []byte) {
 
 // Recode passes the pattern's literals through a change that the texts will undergo too, such as lowering.
 // The escapes have been read by now, so the change cannot make or unmake one.
-func (l *Like) Recode(change func(dst []byte, literal string) []byte) {
+func (l *Like) Recode(change func(literal string) string) {
 	for _, s := range l.segments {
 		for i := range s {
-			s[i].literal = change(nil, string(s[i].literal))
+			s[i].literal = []byte(change(string(s[i].literal)))
 		}
 	}
 }
 
-// Shape returns the simple test that the pattern amounts to, and its literal.
-func (l *Like) Shape() (Shape, []byte) {
+// Literal returns the longest text that every match has, and where. It decides if every text that has it matches.
+func (l *Like) Literal() (place Place, literal string, decides bool) {
 	s := l.segments
 	switch {
 	case len(s) == 2 && s[0].isLiteral() && s[1].isEmpty():
-		return Prefix, s[0][0].literal
+		return AtStart, string(s[0][0].literal), true
 	case len(s) == 2 && s[0].isEmpty() && s[1].isLiteral():
-		return Suffix, s[1][0].literal
+		return AtEnd, string(s[1][0].literal), true
 	case len(s) == 3 && s[0].isEmpty() && s[1].isLiteral() && s[2].isEmpty():
-		return Contains, s[1][0].literal
+		return Anywhere, string(s[1][0].literal), true
 	}
-	return General, nil
+	place, literal = AtStart, string(s[0][0].literal)
+	for _, p := range slices.Concat(s...) {
+		if len(p.literal) > len(literal) {
+			place, literal = Anywhere, string(p.literal)
+		}
+	}
+	return place, literal, false
 }
 
 // Match reports whether the whole text fits the pattern. Taking the first place where each middle

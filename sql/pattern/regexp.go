@@ -96,6 +96,14 @@ func (r *Regexp) invalid(problem string) error {
 	return sqlerr.New(state, "invalid regular expression: %s", problem).WithDetail("The pattern is %q.", r.source)
 }
 
+// Required returns text that every match contains. It may be empty.
+func (r *Regexp) Required() string {
+	if r.linear == nil {
+		return ""
+	}
+	return r.linear.searcher.required
+}
+
 // Groups is the number of capturing groups.
 func (r *Regexp) Groups() int { return r.groups }
 

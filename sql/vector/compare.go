@@ -36,7 +36,7 @@ func Compare(left *Vector, i int, right *Vector, j int, nulls NullOrder) int {
 	case types.LayoutInteger:
 		return left.Int128At(i).Compare(right.Int128At(j))
 	case types.LayoutFloat32, types.LayoutFloat64:
-		return cmp.Compare(FloatRank(left.FloatAt(i)), FloatRank(right.FloatAt(j)))
+		return cmp.Compare(kernel.FloatRank(left.FloatAt(i)), kernel.FloatRank(right.FloatAt(j)))
 	case types.LayoutInterval:
 		return left.DurationAt(i).Compare(right.DurationAt(j))
 	case types.LayoutBytes:

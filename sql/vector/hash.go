@@ -81,7 +81,7 @@ func digestAt(v *Vector, slot int) int64 {
 	case types.LayoutInteger:
 		return digestInt128(v.Int128At(slot))
 	case types.LayoutFloat32, types.LayoutFloat64:
-		return FloatRank(v.FloatAt(slot))
+		return kernel.FloatRank(v.FloatAt(slot))
 	case types.LayoutInterval:
 		return digestInt128(intervalRank(v.DurationAt(slot)))
 	case types.LayoutBytes:

@@ -5,20 +5,11 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/jsontext"
+	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
-// FloatRank maps a float to an integer of the same SQL order: -0 equals 0, and NaN is greatest.
-func FloatRank(value float64) int64 {
-	if math.IsNaN(value) {
-		return math.MaxInt64
-	}
-	bits := int64(math.Float64bits(value))
-	sign := bits >> 63
-	return (bits&math.MaxInt64 ^ sign) - sign
-}
-
-// Ranked returns values that are quicker to compare, in the same order: floats as their [FloatRank],
+// Ranked returns values that are quicker to compare, in the same order: floats as their [kernel.FloatRank],
 // intervals as microseconds and jsonb as binary keys. It returns any other vector as it is.
 func Ranked(a *Arena, v *Vector) *Vector {
 	if !v.Type.IsFloat() && v.Type.Kind != types.KindJSONB && v.Type.Kind != types.KindInterval {
@@ -36,9 +27,9 @@ func Ranked(a *Arena, v *Vector) *Vector {
 	out, ranks := New[int64](a, types.Int64, v.Len)
 	out.Nulls = v.Nulls
 	if v.Width == 4 {
-		rankFloats(ranks, Stored[float32](v))
+		kernel.RankFloats(ranks, Stored[float32](v))
 	} else {
-		rankFloats(ranks, Stored[float64](v))
+		kernel.RankFloats(ranks, Stored[float64](v))
 	}
 	return out
 }
@@ -70,14 +61,7 @@ func rankDocuments(a *Arena, v *Vector) *Vector {
 	return keys.Vector()
 }
 
-func rankFloats[T float32 | float64](ranks []int64, values []T) {
-	ranks = ranks[:len(values)]
-	for i, value := range values {
-		ranks[i] = FloatRank(float64(value))
-	}
-}
-
-// FloatOfRank undoes [FloatRank].
+// FloatOfRank undoes [kernel.FloatRank].
 func FloatOfRank(rank int64) float64 {
 	if rank < 0 {
 		return -math.Float64frombits(uint64(-rank))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/sql/vector/vectortest"
@@ -103,14 +104,14 @@ func TestComparisonsAndHashesAgree(t *testing.T) {
 func TestFloatsFollowSQLOrder(t *testing.T) {
 	ascending := []float64{math.Inf(-1), -1, -math.SmallestNonzeroFloat64, 0, 1, math.Inf(1), math.NaN()}
 	for i, value := range ascending[1:] {
-		if vector.FloatRank(ascending[i]) >= vector.FloatRank(value) {
+		if kernel.FloatRank(ascending[i]) >= kernel.FloatRank(value) {
 			t.Errorf("%v is not below %v", ascending[i], value)
 		}
-		if back := vector.FloatOfRank(vector.FloatRank(value)); fmt.Sprint(back) != fmt.Sprint(value) {
+		if back := vector.FloatOfRank(kernel.FloatRank(value)); fmt.Sprint(back) != fmt.Sprint(value) {
 			t.Errorf("%v came back as %v", value, back)
 		}
 	}
-	if vector.FloatRank(math.Copysign(0, -1)) != vector.FloatRank(0) {
+	if kernel.FloatRank(math.Copysign(0, -1)) != kernel.FloatRank(0) {
 		t.Error("-0 differs from 0")
 	}
 }

@@ -84,5 +84,15 @@ func ReadStrings(a *Arena, v *Vector) Strings {
 	return Strings{Stored[View](v), v.Heap}
 }
 
+// Long returns the rows whose text is in the heap. A loop over them saves a branch that is hard to predict.
+func (s Strings) Long(a *Arena) []int32 {
+	rows, n := Make[int32](a, len(s.Views)), 0
+	for i := range s.Views {
+		rows[n] = int32(i)
+		n += int(uint64(MaxInline-int64(s.Views[i].Len)) >> 63)
+	}
+	return rows[:n]
+}
+
 // At returns a row's text, which dies with the vector.
 func (s Strings) At(row int) string { return s.Views[row].String(s.Heap) }

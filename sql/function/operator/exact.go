@@ -92,13 +92,16 @@ func (o *exactOperator) compute(a, b decimal.Int128) (decimal.Int128, bool) {
 // inWords computes a batch in tight loops over operands of at most 64 bits. It returns nil if it
 // cannot, or if any row fails.
 func (o *exactOperator) inWords(a *vector.Arena, left, right *vector.Vector) *vector.Vector {
+	if o.op == divide && o.result.Kind == types.KindDecimal {
+		return o.widening(a, left, right)
+	}
 	scale := o.leftScale + o.rightScale
 	if o.op != multiply {
 		scale = max(o.leftScale, o.rightScale)
 		left, right = scaledUp(a, left, scale-o.leftScale), scaledUp(a, right, scale-o.rightScale)
 	}
 	switch {
-	case left == nil || right == nil || o.op == divide && o.result.Kind == types.KindDecimal || scale != o.scale && o.op != quotient:
+	case left == nil || right == nil || scale != o.scale && o.op != quotient:
 		return nil
 	case o.op > multiply:
 		return o.divideWords(a, left, right)
@@ -127,11 +130,16 @@ func (o *exactOperator) widening(a *vector.Arena, left, right *vector.Vector) *v
 	}
 	out, results := vector.New[decimal.Int128](a, o.result, left.Len)
 	values, others := vector.Read[int64](a, left)[:len(results)], vector.Read[int64](a, right)[:len(results)]
-	if o.op == multiply {
+	switch o.op {
+	case multiply:
 		for i := range results {
 			results[i] = decimal.Mul64(values[i], others[i])
 		}
-	} else {
+	case divide:
+		if !decimal.DivideEach(results, values, others, o.scale+o.rightScale-o.leftScale) {
+			return nil
+		}
+	default:
 		for i := range results {
 			results[i] = bounded.Operation(o.op).Exact(values[i], others[i])
 		}

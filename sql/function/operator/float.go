@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -23,10 +24,10 @@ func onFloats[F float](op operation) function.Overload {
 	return function.Overload{Params: function.Params(t, t), Bind: func(call *function.Call) (function.Implementation, error) {
 		strict := call.Env.Dialect != types.Spark
 		mayFail := strict || op > multiply
-		kernel := func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
+		compute := func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 			out, results := vector.New[F](c.Arena, t, n)
 			left, right := vector.Read[F](c.Arena, args[0]), vector.Read[F](c.Arena, args[1])
-			if computeFloats(op, results, left, right); !mayFail {
+			if computeFloats(op, results, left, right); !mayFail || areOrdinary(c.Arena, results, strict && op > subtract) {
 				return out, nil
 			}
 			for i, result := range results {
@@ -42,7 +43,7 @@ func onFloats[F float](op operation) function.Overload {
 			}
 			return out, nil
 		}
-		return function.Implementation{Result: t, Kernel: kernel, NeverFails: !mayFail, ErrorsAreNull: isLenient(call)}, nil
+		return function.Implementation{Result: t, Kernel: compute, NeverFails: !mayFail, ErrorsAreNull: isLenient(call)}, nil
 	}}
 }
 
@@ -50,21 +51,13 @@ func computeFloats[F float](op operation, out, left, right []F) {
 	left, right = left[:len(out)], right[:len(out)]
 	switch op {
 	case add:
-		for i := range out {
-			out[i] = left[i] + right[i]
-		}
+		kernel.AddFloats(out, left, right)
 	case subtract:
-		for i := range out {
-			out[i] = left[i] - right[i]
-		}
+		kernel.SubtractFloats(out, left, right)
 	case multiply:
-		for i := range out {
-			out[i] = left[i] * right[i]
-		}
+		kernel.MultiplyFloats(out, left, right)
 	case divide:
-		for i := range out {
-			out[i] = left[i] / right[i]
-		}
+		kernel.DivideFloats(out, left, right)
 	default:
 		for i := range out {
 			if out[i] = F(floatRemainder(float64(left[i]), float64(right[i]))); op == modulus && out[i] < 0 {
@@ -72,6 +65,22 @@ func computeFloats[F float](op operation, out, left, right []F) {
 			}
 		}
 	}
+}
+
+// areOrdinary reports whether all values are finite and, if asked, not zero.
+func areOrdinary[F float](a *vector.Arena, values []F, notZero bool) bool {
+	ranks, infinity := vector.Make[int64](a, len(values)), kernel.FloatRank(math.Inf(1))
+	kernel.RankFloats(ranks, values)
+	least, greatest := kernel.MinMax(ranks)
+	if least <= -infinity || greatest >= infinity {
+		return false
+	}
+	if !notZero || least > 0 || greatest < 0 {
+		return true
+	}
+	zeros := vector.Make[bool](a, len(values))
+	kernel.InRange(zeros, ranks, 0, 0)
+	return kernel.Count(zeros) == 0
 }
 
 // floatRemainder is math.Mod, which is slow, with a short cut for a whole divisor.

@@ -56,7 +56,8 @@ func swapped(o function.Overload) function.Overload {
 func moves(op operation) []function.Overload {
 	by := func(t types.Type, choose func(mover) function.Overload) function.Overload {
 		return function.Choose([]function.Param{function.Of(t), function.AnyInterval}, func(call *function.Call) (function.Overload, error) {
-			return choose(mover{op, call.Args[1], datetime.ZoneOf(call.Env.Zone), call.Env}), nil
+			m := mover{op, call.Args[1], datetime.ZoneOf(call.Env.Zone), call.Env}
+			return choose(m).Adjust(m.tryingFixedStep), nil
 		})
 	}
 	return []function.Overload{
@@ -107,6 +108,44 @@ type mover struct {
 	interval types.Type
 	zone     *datetime.Zone
 	env      *function.Env
+}
+
+// tryingFixedStep turns a move by a constant number of microseconds into an addition, where bounds show that none fails.
+func (m mover) tryingFixedStep(call *function.Call, implementation *function.Implementation) {
+	from, result := call.Args[0], implementation.Result
+	micros, ok := m.fixedStep(call.Constants[1], result)
+	if !ok {
+		return
+	}
+	byRow, unit := implementation.Kernel, int64(1)
+	if from.Kind == types.KindDate {
+		unit = types.MicrosPerDay
+	}
+	implementation.Kernel = func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
+		out := bounded.Within(c.Arena, args[0], bounded.RangeOf(from))
+		if out != nil {
+			out = bounded.Scale(c.Arena, out, unit, result)
+		}
+		if out != nil {
+			out = bounded.Operation(m.op).Apply(c.Arena, out, bounded.Constant(c.Arena, micros, n), result)
+		}
+		if out == nil {
+			return byRow(c, args, n)
+		}
+		return out, nil
+	}
+}
+
+// fixedStep returns the length of a constant interval, if that is the same from any starting point.
+func (m mover) fixedStep(interval *vector.Vector, result types.Type) (micros int64, ok bool) {
+	offset, isFixed := m.zone.FixedOffset()
+	if interval == nil || interval.IsNull(0) || result.Kind != types.KindTimestamp && (result.Kind != types.KindTimestampTZ || !isFixed || offset != 0) {
+		return 0, false
+	}
+	by := interval.DurationAt(0)
+	micros, ok = datetime.MultiplyAdd(int64(by.Days), types.MicrosPerDay, by.Micros)
+	// Steps in opposite directions could leave the range and come back.
+	return micros, ok && by.Months == 0 && (by.Days == 0 || by.Micros == 0 || by.Days < 0 == (by.Micros < 0))
 }
 
 func moving[From, To function.Value](m mover, move func(From, types.Duration) (To, error)) function.Overload {

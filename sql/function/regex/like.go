@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/emberhouse/emberhouse/sql/function"
-	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/pattern"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/textscan"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
@@ -20,37 +20,34 @@ func likes() []*function.Definition {
 		Doc: "Tells whether a whole string fits a pattern, in which % stands for any characters and _ for one. " +
 			"The escape character is a backslash unless given.",
 		Examples:  []function.Example{{SQL: "'naïve' LIKE 'n_ï%'", Want: "t"}, {SQL: "'5x' LIKE '5!%' ESCAPE '!'", Want: "f"}},
-		Overloads: []function.Overload{like(nil, text), like(appendWidened, binary).In(types.Postgres)},
+		Overloads: []function.Overload{like(nil, text), like(widened, binary).In(types.Postgres)},
 	}, {
 		Names:     function.Both("ilike"),
 		Doc:       "Is like without regard to letter case.",
 		Examples:  []function.Example{{SQL: "'Café' ILIKE '%FÉ'", Want: "t"}},
-		Overloads: []function.Overload{like(appendLowered, text)},
+		Overloads: []function.Overload{like(lowered, text)},
 	}}
 }
 
 // A recoding changes texts and patterns alike before they are compared.
-type recoding func(dst []byte, s string) []byte
+type recoding func(a *vector.Arena, texts *vector.Vector) *vector.Vector
 
-func appendLowered(dst []byte, s string) []byte {
-	for i, c := range []byte(s) {
-		if c >= utf8.RuneSelf {
-			return append(dst, strings.Map(unicode.ToLower, s[i:])...)
-		}
-		if c-'A' < 26 {
-			c += 'a' - 'A'
-		}
-		dst = append(dst, c)
-	}
-	return dst
+func lowered(a *vector.Arena, texts *vector.Vector) *vector.Vector {
+	return textscan.ChangeCase(a, texts, 'A', func(dst []byte, s string) []byte { return textscan.AppendMapped(dst, s, unicode.ToLower) })
 }
 
-// appendWidened makes each byte a character, so that _ matches one byte.
-func appendWidened(dst []byte, s string) []byte {
-	for _, c := range []byte(s) {
-		dst = utf8.AppendRune(dst, rune(c))
+// widened makes each byte a character, so that _ matches one byte.
+func widened(a *vector.Arena, texts *vector.Vector) *vector.Vector {
+	out := vector.NewBuilder(a, types.String, texts.Len)
+	var characters []byte
+	for row := range texts.Len {
+		characters = characters[:0]
+		for _, c := range []byte(texts.StringAt(row)) {
+			characters = utf8.AppendRune(characters, rune(c))
+		}
+		out.AppendBytes(characters)
 	}
-	return dst
+	return out.Vector()
 }
 
 func like(recode recoding, param function.Param) function.Overload {
@@ -78,7 +75,7 @@ func likeCompiler(recode recoding, dialect types.Dialect) func(source, escape st
 		}
 		like, err := pattern.CompileLike([]byte(source), []byte(escape), dialect)
 		if err == nil && recode != nil {
-			like.Recode(recode)
+			like.Recode(func(literal string) string { return recode(nil, vector.Of(types.String, literal)).StringAt(0) })
 		}
 		return like, err
 	}
@@ -86,13 +83,7 @@ func likeCompiler(recode recoding, dialect types.Dialect) func(source, escape st
 
 func recoded(recode recoding, match function.Kernel) function.Kernel {
 	return func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-		texts := vector.ReadStrings(c.Arena, args[0])
-		changed, err := function.CollectText(c, n, func(dst []byte, i int) ([]byte, error) { return recode(dst, texts.At(i)), nil })
-		if err != nil {
-			return nil, err
-		}
-		changed.Type = types.String
-		return match(c, []*vector.Vector{changed, args[1], args[2]}, n)
+		return match(c, []*vector.Vector{recode(c.Arena, args[0]), args[1], args[2]}, n)
 	}
 }
 
@@ -112,30 +103,34 @@ func likeEachRow(compile func(source, escape string) (*pattern.Like, error)) fun
 	}
 }
 
-// likeFixed has a loop for each shape of pattern.
+// likeFixed marks the rows that have the pattern's literal, and matches only those in full.
 func likeFixed(like *pattern.Like) function.Kernel {
-	shape, literal := like.Shape()
+	place, literal, decides := like.Literal()
 	return func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-		texts, literal := vector.ReadStrings(c.Arena, args[0]), vector.AsString(literal)
-		out, matches := vector.New[bool](c.Arena, c.Result, n)
-		switch shape {
-		case pattern.Prefix:
-			markPrefixes(matches, texts, literal)
-		case pattern.Suffix:
-			for i := range matches {
-				matches[i] = strings.HasSuffix(texts.At(i), literal)
-			}
-		case pattern.Contains:
-			for i := range matches {
-				matches[i] = kernel.Index(texts.At(i), literal) >= 0
-			}
-		default:
-			for i := range matches {
-				matches[i] = like.Match(vector.AsBytes(texts.At(i)))
+		texts := vector.ReadStrings(c.Arena, args[0])
+		matches := markLiteral(c.Arena, texts, place, literal)
+		if !decides {
+			for _, row := range vector.Select(c.Arena, matches).Positions(c.Arena, n) {
+				matches[row] = like.Match(vector.AsBytes(texts.At(int(row))))
 			}
 		}
-		return out, nil
+		return vector.Wrap(c.Arena, c.Result, matches), nil
 	}
+}
+
+func markLiteral(a *vector.Arena, texts vector.Strings, place pattern.Place, literal string) []bool {
+	if place == pattern.Anywhere && literal != "" {
+		return textscan.Containing(a, texts, literal)
+	}
+	matches := vector.Make[bool](a, len(texts.Views))
+	if place == pattern.AtEnd {
+		for i := range matches {
+			matches[i] = strings.HasSuffix(texts.At(i), literal)
+		}
+	} else {
+		markPrefixes(matches, texts, literal)
+	}
+	return matches
 }
 
 // markPrefixes rules most strings out by the four bytes in their views, without touching the heap.

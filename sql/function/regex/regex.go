@@ -9,6 +9,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/pattern"
+	"github.com/emberhouse/emberhouse/sql/textscan"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
@@ -98,12 +99,23 @@ func byteOffset(s string, place int32) int {
 func matching(dialect types.Dialect, flags string, want bool) function.Overload {
 	return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 		texts, sources, patterns := vector.ReadStrings(c.Arena, args[0]), function.Arg[string](c, args, 1), newCompiler(c, dialect)
-		return function.Collect(c, n, func(i int) (bool, error) {
-			options := flags
+		compile := func(row int) (*compiled, error) {
 			if len(args) > 2 {
-				options = args[2].StringAt(i)
+				return patterns.get(sources[row], args[2].StringAt(row))
 			}
-			expression, err := patterns.get(sources[i], options)
+			return patterns.get(sources[row], flags)
+		}
+		var mayMatch []bool // Nil means that any row may.
+		if n > 0 && args[1].Form == vector.Constant && args[len(args)-1].Form == vector.Constant {
+			if expression, err := compile(0); err == nil && expression.Required() != "" {
+				mayMatch = textscan.Containing(c.Arena, texts, expression.Required())
+			}
+		}
+		return function.Collect(c, n, func(i int) (bool, error) {
+			if mayMatch != nil && !mayMatch[i] {
+				return !want, nil
+			}
+			expression, err := compile(i)
 			if err != nil {
 				return false, err
 			}

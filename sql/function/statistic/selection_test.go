@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
@@ -13,7 +14,7 @@ func TestSelectionFindsWhatSortingWould(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		values, spread := make([]int64, 1+random.IntN(300)), 1+random.IntN(1<<(seed%12))
 		for i := range values {
-			values[i] = vector.FloatRank(float64(random.IntN(spread) - spread/2))
+			values[i] = kernel.FloatRank(float64(random.IntN(spread) - spread/2))
 		}
 		sorted := slices.Sorted(slices.Values(values))
 		s := &selection{values: values, high: len(values), descending: seed%2 == 0}

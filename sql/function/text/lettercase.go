@@ -1,7 +1,6 @@
 package text
 
 import (
-	endian "encoding/binary"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,7 +9,9 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/textscan"
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
 func letterCases() []*function.Definition {
@@ -43,20 +44,17 @@ func letterCases() []*function.Definition {
 // letter in PostgreSQL, and by Unicode's full rules in Spark.
 func changingCase(first byte, simple func(rune) rune, full func(language.Tag, ...cases.Option) cases.Caser) []function.Overload {
 	overload := func(otherwise func(dst []byte, s string) []byte) function.Overload {
-		return function.Text1(func(dst []byte, s string) ([]byte, error) {
-			if isASCII(s) {
-				return appendFlipped(dst, s, first), nil
-			}
-			return otherwise(dst, s), nil
-		}).Infallible()
+		return function.Vectorized(func(c *function.Context, args []*vector.Vector, _ int) (*vector.Vector, error) {
+			return textscan.ChangeCase(c.Arena, args[0], first, otherwise).As(c.Arena, c.Result), nil
+		}, function.Always(types.String), function.ParamOf[string]()).Infallible()
 	}
 	return []function.Overload{
-		overload(func(dst []byte, s string) []byte { return appendMapped(dst, s, simple) }).In(types.Postgres),
+		overload(func(dst []byte, s string) []byte { return textscan.AppendMapped(dst, s, simple) }).In(types.Postgres),
 		overload(func(dst []byte, s string) []byte {
 			if strings.ContainsFunc(s, hasSpecialCasing) {
 				return append(dst, full(language.Und).String(s)...)
 			}
-			return appendMapped(dst, s, simple)
+			return textscan.AppendMapped(dst, s, simple)
 		}).In(types.Spark),
 	}
 }
@@ -68,31 +66,6 @@ func hasSpecialCasing(c rune) bool {
 		return true
 	}
 	return c >= 0x1e96 && c <= 0x1fff || c >= 0xfb00 && c <= 0xfb17
-}
-
-func appendMapped(dst []byte, s string, change func(rune) rune) []byte {
-	for _, c := range s {
-		dst = utf8.AppendRune(dst, change(c))
-	}
-	return dst
-}
-
-// appendFlipped works on eight ASCII bytes at a time. Adding to a byte sets its top bit exactly when
-// it has reached a bound, and the top bit moved down two places is the bit that tells the cases apart.
-func appendFlipped(dst []byte, s string, first byte) []byte {
-	const ones = 0x0101010101010101
-	reachesFirst, passesLast := ones*uint64(0x80-first), ones*uint64(0x80-first-26)
-	for ; len(s) >= 8; s = s[8:] {
-		w := word(s)
-		dst = endian.LittleEndian.AppendUint64(dst, w^((w+reachesFirst)&^(w+passesLast)&highBits>>2))
-	}
-	for _, c := range []byte(s) {
-		if c-first < 26 {
-			c ^= 'a' - 'A'
-		}
-		dst = append(dst, c)
-	}
-	return dst
 }
 
 func capitalizing(capital func(rune) rune, endsWord func(rune) bool) function.Overload {

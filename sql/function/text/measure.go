@@ -2,6 +2,7 @@ package text
 
 import (
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/textscan"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
@@ -29,11 +30,10 @@ func countCharacters(c *function.Context, args []*vector.Vector, n int) (*vector
 	texts := vector.ReadStrings(c.Arena, args[0])
 	out, lengths := vector.New[int32](c.Arena, c.Result, n)
 	for i := range lengths {
-		if view := &texts.Views[i]; view.IsInline() && (uint64(view.Prefix)|view.Rest)&highBits == 0 {
-			lengths[i] = int32(view.Len)
-		} else {
-			lengths[i] = int32(inCharacters.length(texts.At(i)))
-		}
+		lengths[i] = int32(texts.Views[i].Len)
+	}
+	for _, row := range vector.Select(c.Arena, textscan.NotASCII(c.Arena, texts)).Positions(c.Arena, n) {
+		lengths[row] = int32(inCharacters.length(texts.At(int(row))))
 	}
 	return out, nil
 }
