@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"runtime"
+	"slices"
 
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/execution/scan"
@@ -47,7 +48,7 @@ func Run(ctx context.Context, query *plan.Query, options Options, emit func(vect
 	e := &executor{options: options, columns: *cmp.Or(query.Columns, &expr.ColumnSource{})}
 	scope := eval.Scope{Context: ctx, Env: options.Env, Parameter: e.parameter}
 	e.runner = pipeline.NewRunner(scope, pipeline.Resources{
-		Threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), BatchSize: cmp.Or(options.BatchSize, vector.DefaultBatchSize),
+		Threads: threadsFor(query, options), BatchSize: cmp.Or(options.BatchSize, vector.DefaultBatchSize),
 		Memory: options.Memory, OperatorMemory: options.OperatorMemory, Files: options.Files, SpillFolder: options.SpillFolder, Meter: options.Meter,
 	})
 	defer e.close()
@@ -55,6 +56,24 @@ func Run(ctx context.Context, query *plan.Query, options Options, emit func(vect
 		return func(batch vector.Batch) error {
 			return w.OnStatementGoroutine(func() error { return emit(batch) })
 		}
+	})
+}
+
+func threadsFor(query *plan.Query, options Options) int {
+	threads := cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
+	plan.Walk(query.Root, func(node plan.Node) bool {
+		if slices.ContainsFunc(plan.Exprs(node), isSequential) {
+			threads = 1
+		}
+		return threads > 1
+	})
+	return threads
+}
+
+func isSequential(e expr.Expr) bool {
+	return expr.Contains(e, func(e expr.Expr) bool {
+		call, ok := e.(*expr.Call)
+		return ok && call.Function.Sequential
 	})
 }
 

@@ -82,6 +82,8 @@ type Implementation struct {
 	Lossless bool
 	// OrderMatters marks an aggregate whose result depends on the order of its rows.
 	OrderMatters bool
+	// Sequential marks a scalar whose result depends on the rows before, and must be repeatable. Its statement runs on one worker.
+	Sequential bool
 	// Totals marks an aggregate whose accumulator is [Totalling].
 	Totals bool
 }

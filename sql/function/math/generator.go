@@ -10,7 +10,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
-// seeds gives each worker of a statement a seed of its own, as Spark does each partition.
+// seeds gives each pipeline that makes a call a seed of its own, as Spark does each partition.
 // It starts again for the next statement, since a plan may be kept.
 type seeds struct {
 	first int64

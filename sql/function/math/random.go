@@ -15,7 +15,7 @@ func randoms() []*function.Definition {
 	anInt := function.Where(func(t types.Type) bool { return t.IsInteger() && t.Kind != types.KindInt64 })
 	definitions := []*function.Definition{
 		define(function.Both("random").Spark("rand"),
-			"Gives a random double from 0 up to 1 or, between two integers, either of them or one between. With a seed, a query that one worker runs gives Spark's numbers.",
+			"Gives a random double from 0 up to 1 or, between two integers, either of them or one between. With a seed, the query runs on one core and gives the numbers of Spark's first partition.",
 			"rand(0)", "0.7604953758285915",
 			append(drawing((*generator).uniform).LongerInSpark(), function.Row2(between[int32]), function.Row2(between[int64]))...),
 		define(function.Spark("randn"), "Gives a random double from the standard normal distribution.", "randn(0)", "1.6034991609278433", drawing((*generator).normal)),
@@ -46,7 +46,8 @@ type drawer func(c *function.Context, source *generator, args []*vector.Vector, 
 func seeded(result types.Type, draw drawer, params ...function.Param) function.Overload {
 	return function.Overload{Params: append(params, seed), Optional: 1, Bind: func(call *function.Call) (function.Implementation, error) {
 		nextSeed := func(*function.Env) int64 { return rand.Int64() }
-		if len(call.Args) > len(params) {
+		hasSeed := len(call.Args) > len(params)
+		if hasSeed {
 			first, _ := call.ConstantInt(len(params))
 			nextSeed = (&seeds{first: first}).next
 		}
@@ -57,7 +58,7 @@ func seeded(result types.Type, draw drawer, params ...function.Param) function.O
 			}
 			return draw(c, source, args, n)
 		}
-		return function.Implementation{Result: result, Kernel: kernel, SeesNulls: true}, nil
+		return function.Implementation{Result: result, Kernel: kernel, SeesNulls: true, Sequential: hasSeed}, nil
 	}}
 }
 
