@@ -1,9 +1,13 @@
 package integration
 
 import (
+	"crypto/tls"
+	"encoding/pem"
 	"fmt"
 	"io"
+	"math"
 	"net"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -13,6 +17,10 @@ import (
 // startRelay returns a port that leads to another. Each connection passes some bytes of the server's, and then
 // closes as if all were well, or stalls.
 func startRelay(t *testing.T, port string, bytes int64, stalls bool) string {
+	return startRelayOver(t, port, bytes, stalls, func(client net.Conn) net.Conn { return client })
+}
+
+func startRelayOver(t *testing.T, port string, bytes int64, stalls bool, wrap func(net.Conn) net.Conn) string {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	t.Cleanup(func() { _ = listener.Close() })
 	relay := func(client net.Conn) {
@@ -32,7 +40,7 @@ func startRelay(t *testing.T, port string, bytes int64, stalls bool) string {
 	}
 	go func() {
 		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
-			go relay(client)
+			go func(client net.Conn) { relay(wrap(client)) }(client)
 		}
 	}()
 	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
@@ -110,8 +118,31 @@ func (r remoteDatabase) testSecrets(t *testing.T) {
 			}
 		}
 	}
+	for _, misplaced := range []string{"CREATE TABLE bad USING jdbc '%s'", "CREATE TABLE bad USING jdbc OPTIONS (url '%s)", "SELECT * FROM `%s`", "SELECT * FROM csv.`%s`"} {
+		if run(fmt.Sprintf(misplaced, r.url+"?password="+password)) == nil {
+			t.Errorf("%s was accepted", misplaced)
+		}
+	}
 	if before, _, found := strings.Cut(shown.String(), password); found {
 		t.Errorf("the password is shown after: %s", before[max(0, len(before)-300):])
 	}
 	expect(t, conn, "SELECT count(*) FROM alike", "0")
+}
+
+// testEncryption puts TLS in front of PostgreSQL, with the certificate that package httptest has for 127.0.0.1.
+func (r remoteDatabase) testEncryption(t *testing.T) {
+	model := httptest.NewTLSServer(nil)
+	model.Close()
+	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: model.Certificate().Raw})
+	encrypted := r.through(startRelayOver(t, r.port, math.MaxInt64, false, func(client net.Conn) net.Conn {
+		_, _ = io.ReadFull(client, make([]byte, 8)) // The client asks for TLS, and is told yes.
+		_, _ = client.Write([]byte("S"))
+		return tls.Server(client, model.TLS)
+	}))
+	view := "CREATE OR REPLACE TEMP VIEW encrypted "
+	for _, options := range []string{"", ", sslmode 'require'", ", ssl true, caCertificate '" + string(authority) + "'"} {
+		expect(t, r.conn, view+encrypted.using(", query 'SELECT 1'%s", options)+"; SELECT * FROM encrypted", "1")
+	}
+	expectFailure(t, r.conn, view+encrypted.using(", query 'SELECT 1', sslmode 'verify-full'"), "08001", "certificate")
+	expectFailure(t, r.conn, view+r.using(", query 'SELECT 1', sslmode 'require'"), "08001", "TLS")
 }

@@ -33,7 +33,7 @@ func (r remoteDatabase) testPostgres(t *testing.T) {
 	for _, parameter := range []string{"sslkey", "sslrootcert", "passfile", "service", "host"} {
 		expectRefused(t, r.conn, "0A000", fmt.Sprintf("CREATE TABLE bad USING jdbc OPTIONS (url '%s?%s=x', user 'postgres', dbtable 'floats')", r.url, parameter))
 	}
-	expectRefused(t, r.conn, "08001", "CREATE TABLE bad "+r.using(", dbtable 'floats', sslmode 'require'"))
+	r.testEncryption(t)
 
 	// With one thread, the ranges and the second scan start only when the cursor reaches them.
 	r.attach(t, "large", "AS SELECT n, repeat('x', 1000) AS filler FROM generate_series(1, 20000) AS n")

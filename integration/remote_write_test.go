@@ -23,7 +23,9 @@ func (r remoteDatabase) testWrites(t *testing.T) {
 	r.expectThere(t, "SELECT label FROM ledger WHERE n = 1", "one")
 	expectRefused(t, r.conn, "0A000", "UPDATE ledger SET n = 1", "DELETE FROM ledger", "TRUNCATE ledger", "ALTER TABLE ledger ADD COLUMN c int",
 		"INSERT INTO ledger VALUES (2) RETURNING label", "INSERT INTO ledger VALUES (1) ON CONFLICT DO NOTHING", "CREATE UNIQUE INDEX ON ledger (n)",
-		"CREATE TABLE bad (n int PRIMARY KEY) "+r.using(", dbtable 'ledger'"))
+		"CREATE TABLE bad (n int PRIMARY KEY) "+r.using(", dbtable 'ledger'"), "OPTIMIZE ledger", "LOAD DATA LOCAL INPATH '"+r.server.files+"' INTO TABLE ledger",
+		"INSERT OVERWRITE DIRECTORY '"+r.server.files+"/out' "+r.using(", dbtable 'ledger'")+" SELECT 1")
+	query(t, r.conn, "ALTER TABLE ledger RENAME TO renamed; ALTER TABLE renamed RENAME TO ledger; COMMENT ON TABLE ledger IS 'ours'; ANALYZE ledger")
 	query(t, r.conn, "DROP TABLE ledger")
 	r.expectThere(t, "SELECT count(*) FROM ledger", "5001")
 
@@ -31,6 +33,8 @@ func (r remoteDatabase) testWrites(t *testing.T) {
 	query(t, r.conn, "CREATE TABLE exported "+r.using(", dbtable 'exported'")+" AS SELECT "+columns+" FROM sample")
 	query(t, r.conn, "CREATE TEMP VIEW inferred "+r.using(", dbtable 'exported'"))
 	expect(t, r.conn, "SELECT * FROM inferred ORDER BY id", query(t, r.conn, "SELECT "+columns+" FROM sample ORDER BY id"))
+	query(t, r.conn, "CREATE TABLE bare "+r.using(", dbtable 'bare', createTableColumnTypes 'word VARCHAR(3)'")+" AS SELECT word FROM sample WHERE false")
+	r.expectThere(t, "SELECT count(word) FROM bare", "0")
 	expectRefused(t, r.conn, "42P07", "CREATE TABLE again "+r.using(", dbtable 'exported'")+" AS SELECT 1 AS n")
 	expectRefused(t, r.conn, "22012", "CREATE TABLE failed "+r.using(", dbtable 'failed'")+" AS SELECT 1 / (id - 5) AS n FROM sample")
 	expectRefused(t, r.conn, "42P01", "CREATE TABLE failed "+r.using(", dbtable 'failed'"))

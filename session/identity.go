@@ -99,8 +99,25 @@ func (t *task) Signal(id uint32, terminate bool) (found bool, err error) {
 // withoutSecret keeps an error in a text from quoting a password.
 func withoutSecret(err error, text string) error {
 	failure, start := sqlerr.From(err), secret.Start(text)
-	if start == len(text) || failure.State != sqlerr.SyntaxError || failure.Position <= start {
+	if start == len(text) {
+		return err
+	}
+	// The token at fault may begin before the secret, as a URL's string does.
+	const lookBack = 4
+	quotesItsStart := strings.Contains(failure.Message, text[max(0, start-lookBack):start+1])
+	if !quotesItsStart && (failure.State != sqlerr.SyntaxError || failure.Position <= start) {
 		return err
 	}
 	return sqlerr.New(sqlerr.SyntaxError, "syntax error").WithDetail("Text that may hold a password is not quoted.").At(failure.Position)
+}
+
+// withoutURLSecrets hides the password in any URL that an error quotes.
+func withoutURLSecrets(failure *sqlerr.Error) *sqlerr.Error {
+	shown := *failure
+	for _, text := range []*string{&shown.Message, &shown.Detail, &shown.Hint} {
+		if strings.Contains(*text, "://") {
+			*text = secret.URLs(*text)
+		}
+	}
+	return &shown
 }

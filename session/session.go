@@ -217,7 +217,7 @@ func (s *Session) request(work func(ctx context.Context) error) (err error) {
 
 // Fail must be given every error that the client is told of: it is what aborts the transaction.
 func (s *Session) Fail(err error) *sqlerr.Error {
-	failure := sqlerr.From(err)
+	failure := withoutURLSecrets(sqlerr.From(err))
 	s.engine.counts.errors.Add(1)
 	if failure.State == sqlerr.InternalError && s.Err() == nil {
 		slog.Error("internal error", "session", s.id, "error", failure.Message, "stack", string(failure.Stack))
