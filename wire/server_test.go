@@ -10,14 +10,14 @@ import (
 
 func TestBeyondLoopbackThereIsAlwaysACertificate(t *testing.T) {
 	options := &conf.Options{Data: t.TempDir()}
-	if config, err := tlsFor(options, net.IPv6loopback); config != nil || err != nil {
+	if config, err := tlsFor(options, net.IPv6loopback, "postgresql"); config != nil || err != nil {
 		t.Errorf("on loopback: got %v, %v", config, err)
 	}
-	first, err := tlsFor(options, net.IPv4zero)
+	first, err := tlsFor(options, net.IPv4zero, "postgresql")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if second, err := tlsFor(options, net.IPv4zero); err != nil || !second.Certificates[0].Leaf.Equal(first.Certificates[0].Leaf) {
+	if second, err := tlsFor(options, net.IPv4zero, "postgresql"); err != nil || !second.Certificates[0].Leaf.Equal(first.Certificates[0].Leaf) {
 		t.Errorf("the certificate was not kept: %v", err)
 	}
 }
