@@ -25,7 +25,7 @@ var (
 // and what the server holds after the whole load must be what it held after the first quarter.
 func TestSoak(t *testing.T) {
 	data := t.TempDir()
-	server := startServer(t, "--data", data, "--memory", fmt.Sprint(max(8**soakClients, 64), "MiB"))
+	server := startServer(t, "--data", data, "--memory", fmt.Sprint(max(4**soakClients, 100), "MiB"))
 	admin := server.connect(t, "postgres")
 	query(t, admin, `CREATE TABLE accounts AS SELECT n AS id, 100 AS balance FROM generate_series(1, 50) n;
 		CREATE TABLE events (client int, n int); CREATE TABLE numbers AS SELECT n FROM generate_series(1, 300000) n`)

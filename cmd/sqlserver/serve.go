@@ -19,7 +19,7 @@ import (
 )
 
 // runtimeAllowance is memory for what the budget does not count: plans, connections and the runtime itself.
-const runtimeAllowance = 64 << 20
+const runtimeAllowance = 40 << 20
 
 func serveCommand() *cobra.Command {
 	command := &cobra.Command{
