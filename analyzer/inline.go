@@ -119,11 +119,14 @@ func (b *binder) viewQuery(view *catalog.View) rows {
 }
 
 // conformed gives the first columns of some rows their declared names and types, and drops the rest.
+// A column that was declared without a type keeps its own.
 func (b *binder) conformed(result rows, declared []catalog.Column) rows {
 	columns, values := make([]*scope.Column, len(declared)), make([]expr.Expr, len(declared))
 	for i, column := range declared {
 		columns[i] = &scope.Column{Name: column.Name, Value: result.columns[i].Value}
-		values[i] = b.Assign(columns[i].Value, column)
+		if values[i] = columns[i].Value; column.Type.Kind != types.KindNull {
+			values[i] = b.Assign(values[i], column)
+		}
 	}
 	return b.showing(rows{result.plan, columns}, values)
 }

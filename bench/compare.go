@@ -27,6 +27,7 @@ var comparisons = []comparison{
 	{"first", "a first run, with an empty cache, against SET cache = off", (*benchmark).againstUncached},
 	{"clients", "16 clients against one", (*benchmark).againstOneClient},
 	{"memory", "within --memory, against no limit and against DuckDB within the same", (*benchmark).withinMemory},
+	{"s3", "on S3 with 20 ms added to each request, against the local disk", (*benchmark).onS3},
 	{"export", "copying each Parquet file to a new one, against DuckDB", (*benchmark).againstDuckDBExport},
 }
 

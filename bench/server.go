@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -23,6 +24,8 @@ type server struct {
 	exited                                    chan struct{}
 	// flags are added to those that every server gets.
 	flags []string
+	// variables, if set, are its whole environment.
+	variables []string
 }
 
 // newServer prepares a server under scratch, building the binary unless the options name one.
@@ -48,7 +51,10 @@ func (s *server) start(ctx context.Context) error {
 	command := exec.CommandContext(ctx, s.binary, "--data", s.dataFolder, "--allow-path", s.allowedPath,
 		"--listen", fmt.Sprintf("127.0.0.1:%d", s.port), "--http", fmt.Sprintf("127.0.0.1:%d", s.port+1))
 	command.Args = append(command.Args, s.flags...)
-	command.Env = append(os.Environ(), "SQLSERVER_PASSWORD="+s.password)
+	if command.Env = slices.Clip(s.variables); s.variables == nil {
+		command.Env = os.Environ()
+	}
+	command.Env = append(command.Env, "SQLSERVER_PASSWORD="+s.password)
 	command.Stderr = os.Stderr
 	if err := command.Start(); err != nil {
 		return err

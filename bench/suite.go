@@ -57,7 +57,7 @@ type dataSet struct {
 	queries []query
 }
 
-func (d dataSet) file(table string) string { return filepath.Join(d.folder, table+".parquet") }
+func (d dataSet) file(table string) string { return d.folder + "/" + table + ".parquet" }
 
 // generate returns the suite's data, making the files unless an earlier run left them.
 func generate(ctx context.Context, opts options) (data dataSet, err error) {

@@ -82,3 +82,11 @@ func TestWorkingDirectoryIsAllowedUnlessItIsAHome(t *testing.T) {
 		}
 	}
 }
+
+func TestURLsInAListOfPaths(t *testing.T) {
+	want := []string{"a", "s3a://b/x", "/c", "hdfs://nn:8020/d", "hdfs://[::1]:1", "s3://e"}
+	got, err := Load(nil, variables("SQLSERVER_ALLOW_PATH", strings.Join(want, ":"), "SQLSERVER_WAREHOUSE", "s3a://b/w/"))
+	if err != nil || !slices.Equal(got.AllowPaths, want) || got.Warehouse != "s3://b/w" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

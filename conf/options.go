@@ -35,6 +35,8 @@ type Options struct {
 	AllowPaths []string
 	// AllowScripts lets superusers run commands with TRANSFORM.
 	AllowScripts bool
+	// HiveMetastore is the address of the catalog hive, or empty.
+	HiveMetastore string
 	// Memory is the budget of queries and cache together, in bytes.
 	Memory int64
 	Demo   bool
@@ -77,6 +79,7 @@ func declareFlags(o *Options, s *spelled) *pflag.FlagSet {
 	flags.StringArrayVar(&o.AllowPaths, "allow-path", nil,
 		"A `PATH` or s3:// or hdfs:// URL that SQL may read or write. Repeatable. The default is the working directory, unless that is / or a home folder.")
 	flags.BoolVar(&o.AllowScripts, "allow-scripts", false, "Lets superusers run commands on this machine with Hive's TRANSFORM.")
+	flags.StringVar(&o.HiveMetastore, "hive-metastore", "", "The thrift://HOST:PORT `URL` of a Hive metastore, to show as the read-only catalog hive.")
 	flags.StringVar(&s.memory, "memory", "", "One `SIZE` for queries and cache together, such as 4GiB. The default is half of what the machine or cgroup has.")
 	flags.BoolVar(&o.Demo, "demo", false, "Adds a generated shop data set in schema demo.")
 	flags.StringVar(&o.TLSCert, "tls-cert", "", "A PEM `FILE` with the server's certificate chain. With it, or beyond loopback, every connection must use TLS.")

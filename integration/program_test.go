@@ -56,7 +56,12 @@ func (p program) command(data, password string, args ...string) *exec.Cmd {
 
 func (p program) start(t *testing.T, data, password string, args ...string) *process {
 	t.Helper()
-	running := &process{Cmd: p.command(data, password, args...)}
+	return startProcess(t, p.command(data, password, args...))
+}
+
+func startProcess(t *testing.T, command *exec.Cmd) *process {
+	t.Helper()
+	running := &process{Cmd: command}
 	running.Stderr = t.Output()
 	lines := bufio.NewScanner(must(running.StdoutPipe())(t))
 	check(t, running.Start())

@@ -107,7 +107,8 @@ func (e *Engine) openFolder(ctx context.Context, options *conf.Options) (err err
 		return err
 	}
 	e.store, err = storage.Open(ctx, storage.Options{
-		Data: options.Data, Warehouse: options.Warehouse, AllowPaths: options.AllowPaths, Config: options.Config, Memory: e.memory,
+		Data: options.Data, Warehouse: options.Warehouse, AllowPaths: options.AllowPaths, Config: options.Config,
+		HiveMetastore: options.HiveMetastore, Memory: e.memory,
 	})
 	if err == nil {
 		e.addConnectors()

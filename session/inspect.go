@@ -9,6 +9,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/storage/hivestore"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -26,7 +27,11 @@ func (t *task) compileInspection(node ast.Statement) (*compiled, error) {
 	case ast.ShowFunctions, ast.ShowUserFunctions, ast.ShowSystemFunctions:
 		return listing("SHOW", []string{"function"}, matching(t.functionNames(show), show.Pattern)), nil
 	case ast.ShowCatalogs:
-		return listing("SHOW", []string{"catalog"}, matching([]string{"spark_catalog"}, show.Pattern)), nil
+		catalogs := []string{"spark_catalog"}
+		if _, err := t.engine.store.Hive(); err == nil {
+			catalogs = slices.Insert(catalogs, 0, hivestore.CatalogName)
+		}
+		return listing("SHOW", []string{"catalog"}, matching(catalogs, show.Pattern)), nil
 	case ast.ShowCurrentSchema:
 		t.storedCatalog()
 		return listing("SHOW", []string{"catalog", "namespace"}, [][]string{{"spark_catalog", info.SparkSchema(t)}}), nil

@@ -11,6 +11,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/storage/hivestore"
 )
 
 // settingsState holds the settings in force, and those that a commit will leave. SET LOCAL makes them differ.
@@ -144,6 +145,9 @@ func (t *task) reset(name string, local bool) error {
 
 func (t *task) use(name ast.Name) error {
 	schema := t.storedCatalog().QualifiedSchema(t.catalogName(name))
+	if schema == nil && hivestore.IsCatalog(t.catalogName(name)[0]) {
+		return hivestore.ReadOnly().At(name.Pos())
+	}
 	if schema == nil {
 		return sqlerr.New(sqlerr.UndefinedObject, "schema %q does not exist", name).At(name.Pos())
 	}

@@ -4,10 +4,13 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/spelling"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/hivestore"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -20,6 +23,8 @@ type Catalog struct {
 	searchPath []string
 	// lastingOnly hides temporary objects from unqualified names, as a lasting view needs.
 	lastingOnly bool
+	// listed has the table of each remote entry that has been named, so that a statement lists it once.
+	listed sync.Map
 }
 
 // Catalog returns the transaction's names under a search path.
@@ -121,6 +126,9 @@ func (c *Catalog) Require(name catalog.Name) (*warehouse.Entry, error) {
 	if entry := c.Find(name); entry != nil {
 		return entry, nil
 	}
+	if hivestore.Has(name) {
+		return nil, hivestore.ReadOnly()
+	}
 	parts := make([]string, len(name))
 	for i, part := range name {
 		parts[i] = part.Text
@@ -151,6 +159,13 @@ func (c *Catalog) suggest(name catalog.Name) (guess string, found bool) {
 
 // Relation implements [catalog.Catalog].
 func (c *Catalog) Relation(ctx context.Context, name catalog.Name) (*catalog.Relation, error) {
+	if hivestore.Has(name) {
+		hive, err := c.Store.Hive()
+		if err != nil {
+			return nil, err
+		}
+		return hive.Relation(ctx, name)
+	}
 	entry, err := c.Require(name)
 	if err != nil {
 		return nil, err
@@ -165,11 +180,22 @@ func (c *Catalog) Relation(ctx context.Context, name catalog.Name) (*catalog.Rel
 		return relation, err
 	}
 	c.workspace.warnOfStrays(ctx, entry)
-	if relation.Table, err = c.Store.Tables.OpenForQuery(ctx, entry); err != nil {
+	if relation.Table, err = c.openForQuery(ctx, entry); err != nil {
 		return nil, err
 	}
 	relation.PrimaryKey = primaryKeyOf(entry)
 	return relation, nil
+}
+
+func (c *Catalog) openForQuery(ctx context.Context, entry *warehouse.Entry) (catalog.Table, error) {
+	if known, found := c.listed.Load(entry); found {
+		return known.(catalog.Table), nil
+	}
+	opened, err := c.Store.Tables.OpenForQuery(ctx, entry)
+	if err == nil && vfs.IsRemote(entry.Table.Location) {
+		c.listed.Store(entry, opened)
+	}
+	return opened, err
 }
 
 func primaryKeyOf(entry *warehouse.Entry) (positions []int) {

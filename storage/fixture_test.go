@@ -35,6 +35,7 @@ type fixture struct {
 func TestMain(m *testing.M) {
 	slog.SetDefault(slog.New(slog.DiscardHandler)) // Most faults are logged.
 	m.Run()
+	stopS3()
 }
 
 func newFixture(t *testing.T) *fixture {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/hivestore"
 	"github.com/emberhouse/emberhouse/storage/table"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -27,6 +28,8 @@ type Options struct {
 	// AllowPaths are where SQL may read and write by path, but never in Data, Warehouse or the Config file.
 	AllowPaths []string
 	Config     string
+	// HiveMetastore is the address of the catalog hive, or empty.
+	HiveMetastore string
 	// Memory is what the column cache may use while queries do not. Without it, nothing is cached.
 	Memory *memory.Budget
 	// System is the local file system by default.
@@ -41,6 +44,7 @@ type Store struct {
 	Tables     *table.Library
 	Connectors *Connectors
 	merger     *merger
+	hive       *hivestore.Catalog
 }
 
 func (o *Options) complete() {
@@ -68,6 +72,9 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 		return nil, errors.Join(err, house.Close(ctx))
 	}
 	store := &Store{Warehouse: house, Connectors: new(Connectors), Tables: table.NewLibrary(mounts, guard, house, options.Memory)}
+	if err := store.attachHive(options.HiveMetastore); err != nil {
+		return nil, errors.Join(err, house.Close(ctx))
+	}
 	store.merger = startMerger(ctx, store, options.Memory)
 	return store, nil
 }
@@ -75,5 +82,8 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 // Close stops the work in the background and releases the metastore. Every transaction must have ended.
 func (s *Store) Close(ctx context.Context) error {
 	s.merger.stop()
+	if s.hive != nil {
+		s.hive.Close()
+	}
 	return s.Warehouse.Close(ctx)
 }

@@ -71,3 +71,15 @@ func (p *parser) repair() ast.Statement {
 }
 
 func (p *parser) optimize() ast.Statement { return &ast.Optimize{Table: p.name()} }
+
+func (p *parser) importHive() ast.Statement {
+	if !p.accept("hive") {
+		p.refuse("IMPORT", "Use LOAD DATA or CREATE EXTERNAL TABLE for an export's files, or IMPORT HIVE for a metastore.")
+	}
+	statement := &ast.ImportHive{}
+	if p.accept("from") {
+		statement.URL = p.text()
+	}
+	statement.DryRun = p.accept("dry", "run")
+	return statement
+}

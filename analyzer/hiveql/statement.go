@@ -36,7 +36,7 @@ func (p *parser) command() func() ast.Statement {
 		"truncate": p.truncate, "load": p.loadData, "msck": p.msck, "repair": p.repair, "optimize": p.optimize,
 		"show": p.show, "describe": p.describe, "desc": p.describe, "analyze": p.analyze, "refresh": p.refresh,
 		"cache": p.cache, "uncache": p.uncache, "clear": p.clearCache, "copy": p.copyQuery,
-		"use": p.use, "set": p.set, "reset": p.reset, "declare": p.declare, "execute": p.executeImmediate,
+		"import": p.importHive, "use": p.use, "set": p.set, "reset": p.reset, "declare": p.declare, "execute": p.executeImmediate,
 	}[p.peek().Value]
 }
 

@@ -12,7 +12,7 @@ import (
 func withTarget(command *cobra.Command) func() (client.Target, error) {
 	url := command.Flags().String("connect", "", "The `URL` of a server, such as postgres://etl@host:5432/spark. PGPASSWORD or ~/.pgpass has the password.")
 	user := command.Flags().StringP("user", "U", "", "The `NAME` to run as, in place of postgres. Through a server, PGPASSWORD or ~/.pgpass has the password.")
-	loader := withOptions(command, "data", "warehouse", "allow-path", "memory", "demo", "set", "config")
+	loader := withOptions(command, "data", "warehouse", "allow-path", "hive-metastore", "memory", "demo", "set", "config")
 	return func() (client.Target, error) {
 		options, err := loadForEngine(loader)
 		if err != nil {

@@ -20,7 +20,7 @@ import (
 
 func main() {
 	root := serveCommand()
-	root.AddCommand(sqlCommand(), backupCommand(), passwordCommand())
+	root.AddCommand(sqlCommand(), importHiveCommand(), backupCommand(), passwordCommand())
 	root.Version = version()
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.SilenceUsage, root.SilenceErrors = true, true

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/storage/hivestore"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
 
@@ -44,6 +45,12 @@ func (g guard) Files(ctx context.Context, format, path string, options map[strin
 }
 
 func (g guard) Relation(ctx context.Context, name catalog.Name) (*catalog.Relation, error) {
+	if hivestore.Has(name) {
+		if err := g.reader.RequireHive(); err != nil {
+			return nil, err
+		}
+		return g.Catalog.Relation(ctx, name)
+	}
 	found, err := g.Catalog.Relation(ctx, name)
 	if err != nil || metastore.ID(found.ID) < metastore.FirstID { // Anyone may read the system relations.
 		return found, err

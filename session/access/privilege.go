@@ -88,6 +88,14 @@ func (u *User) RequireRemote() error {
 	return Denied("to use remote sources").WithHint("It takes GRANT %s TO %s.", u.Roles.Name(UseRemoteSources), u.Name)
 }
 
+// RequireHive fails unless the user may read the catalog hive, which has no grants of its own.
+func (u *User) RequireHive() error {
+	if err := u.RequireRemote(); err != nil {
+		return err
+	}
+	return u.RequireFiles(ReadServerFiles)
+}
+
 // RequireLocation is [User.RequireFiles] and [User.RequireRemote] for a table. As a view does, an external one lends its owner's rights.
 func (u *User) RequireLocation(table *metastore.Object, role metastore.ID) error {
 	if table.IsConnected() && !u.Inherits(UseRemoteSources) {

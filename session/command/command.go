@@ -12,6 +12,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/session/command/define"
 	"github.com/emberhouse/emberhouse/session/command/grant"
+	"github.com/emberhouse/emberhouse/session/command/hiveimport"
 	"github.com/emberhouse/emberhouse/session/command/inspect"
 	"github.com/emberhouse/emberhouse/session/command/task"
 	"github.com/emberhouse/emberhouse/session/command/write"
@@ -39,6 +40,8 @@ func Prepare(ctx context.Context, s *Session, statement ast.Statement) (*Command
 		return write.Load(statement), nil
 	case *ast.CreateTable:
 		return define.CreateTable(ctx, s, statement)
+	case *ast.ImportHive:
+		return hiveimport.Prepare(statement), nil
 	case *ast.Show:
 		return inspect.Show(statement)
 	case *ast.Describe:

@@ -9,7 +9,6 @@ import (
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/vector"
-	"github.com/emberhouse/emberhouse/storage/table"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
@@ -18,6 +17,9 @@ func repair(ctx context.Context, s *Session, statement *ast.Repair) error {
 	entry, err := s.Table(statement.Table)
 	if err != nil {
 		return err
+	}
+	if entry.Table.DeclaredOnly {
+		return s.Edit(entry).Repair(ctx, statement.Add, statement.Drop)
 	}
 	return adopt(ctx, s, entry)
 }
@@ -111,7 +113,7 @@ func pin(ctx context.Context, s *Session, name ast.Name, pinned bool) (*plan.Que
 	}
 	plan.Walk(result.Root, func(node plan.Node) bool {
 		if scan, ok := node.(*plan.Scan); ok {
-			if files, ok := scan.Table.(*table.Table); ok {
+			if files, ok := scan.Table.(interface{ Pin(bool) }); ok {
 				files.Pin(pinned)
 			}
 		}

@@ -95,6 +95,14 @@ type Repair struct {
 	Add, Drop bool
 }
 
+// ImportHive is IMPORT HIVE [FROM 'url'] [DRY RUN].
+type ImportHive struct {
+	command
+	// URL is empty for the server's own metastore.
+	URL    string
+	DryRun bool
+}
+
 // Optimize is OPTIMIZE, which merges a table's small files.
 type Optimize struct {
 	command

@@ -57,7 +57,7 @@ func (s storeSystem) failure(operation, url string, err error) error {
 	if known, ok := errors.AsType[*sqlerr.Error](err); ok {
 		return sqlerr.New(known.State, "%w", named).WithHint("%s", known.Hint)
 	}
-	return named
+	return Explain(named)
 }
 
 // identify ties an identity to its path, since some stores give many files one version.

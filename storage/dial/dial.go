@@ -7,6 +7,9 @@ import (
 	"time"
 )
 
+// HadoopSilence is what Hadoop's own clients allow.
+const HadoopSilence = time.Minute
+
 // Impatiently connects to a TCP address. A read or a write fails once nothing has passed either way for a time.
 func Impatiently(ctx context.Context, address string, silence time.Duration) (net.Conn, error) {
 	opened, err := (&net.Dialer{Timeout: silence}).DialContext(ctx, "tcp", address)
@@ -33,9 +36,8 @@ func (c impatient) Write(data []byte) (int, error) {
 }
 
 // Until is for Hadoop's services, whose calls take no context: it closes the connection when the context ends.
-// It allows a minute of silence, as Hadoop's own client does.
 func Until(ctx context.Context, address string) (net.Conn, error) {
-	opened, err := Impatiently(ctx, address, time.Minute)
+	opened, err := Impatiently(ctx, address, HadoopSilence)
 	if err != nil {
 		return nil, err
 	}

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// nullMarker stands for NULL in a folder's name.
-const nullMarker = "__HIVE_DEFAULT_PARTITION__"
+// NullMarker stands for NULL in a folder's name.
+const NullMarker = "__HIVE_DEFAULT_PARTITION__"
 
 // Key is one level of a partition's path: a column and its value as text.
 type Key struct {
@@ -24,8 +24,8 @@ func (k Key) String() string {
 	value := escape(k.Value, "")
 	switch {
 	case k.IsNull:
-		value = nullMarker
-	case value == nullMarker || strings.EqualFold(value, "null"): // DuckDB reads the word as NULL.
+		value = NullMarker
+	case value == NullMarker || strings.EqualFold(value, "null"): // DuckDB reads the word as NULL.
 		value = escapeFirst(value)
 	}
 	return escape(k.Column, "") + "=" + value
@@ -34,7 +34,7 @@ func (k Key) String() string {
 // ParseKey reads a folder's name, and reports whether it has the form "column=value".
 func ParseKey(name string) (Key, bool) {
 	column, value, found := strings.Cut(name, "=")
-	if value == nullMarker {
+	if value == NullMarker {
 		return Key{Column: unescape(column), IsNull: true}, found && column != ""
 	}
 	return Key{Column: unescape(column), Value: unescape(value)}, found && column != ""
@@ -63,7 +63,7 @@ func ParsePath(path string) []Key {
 // Folder is where a partition's files go. It differs from the partition's path only for an empty
 // value, which Spark cannot read in a folder's name and so shares the folder of NULL.
 func Folder(partition string) string {
-	folder := strings.ReplaceAll(partition+"/", "=/", "="+nullMarker+"/")
+	folder := strings.ReplaceAll(partition+"/", "=/", "="+NullMarker+"/")
 	return strings.TrimSuffix(folder, "/")
 }
 

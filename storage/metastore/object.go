@@ -55,7 +55,16 @@ type Object struct {
 	View     Body     `json:"view,omitzero"`
 	Function Function `json:"function,omitzero"`
 	Role     Role     `json:"role,omitzero"`
-	Stream   Stream   `json:"stream,omitzero"`
+	// Hive is set for a table or a view that a Hive metastore defined.
+	Hive   *HiveOrigin `json:"hive,omitempty"`
+	Stream Stream      `json:"stream,omitzero"`
+}
+
+// HiveOrigin says where a definition came from.
+type HiveOrigin struct {
+	Database string `json:"database"`
+	// Fingerprint changes when the definition does in Hive.
+	Fingerprint string `json:"fingerprint"`
 }
 
 // ColumnID numbers a column within its table, from 1. A dropped column's number is not used again.
@@ -98,6 +107,8 @@ type Table struct {
 	// absolute path. A temporary table may have neither.
 	Folder   string `json:"folder,omitempty"`
 	Location string `json:"location,omitempty"`
+	// DeclaredOnly gives an external table only its declared partitions, as in Hive, and not all that its folder holds.
+	DeclaredOnly bool `json:"declared_only,omitempty"`
 
 	// Connector is set when Format names one, and the rows are not in files.
 	Connector *Connector `json:"connector,omitempty"`

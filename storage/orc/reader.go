@@ -16,6 +16,8 @@ type Reader struct {
 	datafile.Place
 	projection *Projection
 	cursors    []cursor
+	// hasExpected says that the current stripe's streams have been asked for.
+	hasExpected bool
 }
 
 // A cursor is the reader's place in one column.
@@ -36,6 +38,7 @@ func NewReader(options datafile.ReadOptions) *Reader {
 func (r *Reader) Open(projection *Projection, part int) {
 	carriesOn := r.MoveTo(projection.file.File, part, len(projection.columns)) && projection == r.projection
 	r.projection, r.cursors = projection, append(r.cursors, make([]cursor, max(0, len(projection.columns)-len(r.cursors)))...)
+	r.hasExpected = r.hasExpected && carriesOn
 	for i := 0; i < len(r.cursors) && !carriesOn; i++ {
 		r.cursors[i].decoder = nil
 	}
@@ -106,7 +109,7 @@ func (r *Reader) openStripe(b *drift.Binding, c *cursor) error {
 	if err != nil {
 		return err
 	}
-	if c.arena == nil {
+	if r.expect(directory); c.arena == nil {
 		c.arena = vector.NewSparseArena(r.Options.Memory)
 	}
 	c.arena.Reset()

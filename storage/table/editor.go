@@ -107,6 +107,7 @@ func (e Editor) Flush(ctx context.Context) error {
 // addFiles appends files. If the table has unique keys, no other transaction may add any in their range.
 func (e Editor) addFiles(s *shape, files []*warehouse.File) {
 	e.change(func(c *warehouse.Contents) { c.Files = slices.Concat(c.Files, files) })
+	e.declareWritten(files)
 	entry := e.entry()
 	for _, constraint := range entry.Table.Constraints {
 		if constraint.Kind == metastore.Check {
@@ -177,13 +178,15 @@ func (e Editor) remove(t *Table, isGone func(source int) bool) {
 // Partitions returns the paths of those that have rows or were declared, in order.
 func (e Editor) Partitions(ctx context.Context) ([]string, error) {
 	entry := e.entry()
-	t, err := e.library.Open(ctx, entry)
-	if err != nil {
-		return nil, err
-	}
 	paths := map[string]bool{}
-	for _, path := range t.partitions {
-		paths[path] = true
+	if !entry.Table.DeclaredOnly {
+		t, err := e.library.Open(ctx, entry)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range t.partitions {
+			paths[path] = true
+		}
 	}
 	for _, declared := range entry.Partitions {
 		paths[declared.Path] = true

@@ -18,45 +18,31 @@ func (l *Library) listExternal(ctx context.Context, entry *warehouse.Entry, choo
 	if err != nil {
 		return nil, err
 	}
-	list := l.newLister(ctx, options)
-	list.choose = choose
-	if entry.Temporary {
+	list, located := l.newLister(ctx, options), locatedPartitions(entry)
+	// Hive puts files in subfolders, as for each side of a UNION, and reads them there.
+	isNested := entry.Hive != nil && !entry.Table.DataSource
+	list.choose, list.options.recursive = choose, options.recursive || isNested && len(entry.Table.PartitionBy) == 0
+	switch {
+	case entry.Table.DeclaredOnly:
+		err = list.refuseTableRoot(ctx, entry.Table.Location)
+	case entry.Temporary:
 		err = list.addPattern(ctx, entry.Table.Location)
-	} else {
+	default:
 		err = list.addIfPresent(ctx, entry.Table.Location, "")
 	}
 	if err != nil {
 		return nil, err
 	}
 	// A file that two partitions lead to belongs to the one that was declared with a location.
-	var paths, locations []string
 	claimed := map[string]bool{}
-	for _, partition := range entry.Partitions {
-		if partition.Location != "" {
-			paths, locations = append(paths, partition.Path), append(locations, partition.Location)
-			claimed[partition.Path], claimed[partition.Location] = true, true
-		}
+	for _, partition := range located {
+		claimed[partition.Path], claimed[partition.Location] = true, true
 	}
-	found := slices.DeleteFunc(list.found, func(file foundFile) bool {
+	list.found = slices.DeleteFunc(list.found, func(file foundFile) bool {
 		return claimed[file.path] || claimed[vfs.Dir(file.path)] || claimed[file.folder] || !hasAllKeys(entry, file.folder)
 	})
-	chosen := slices.Repeat([]bool{true}, len(paths))
-	if choose != nil && paths != nil {
-		chosen = choose(paths)
-	}
-	list.found, list.choose = found, nil
-	var wanted []string
-	for i, location := range locations {
-		if chosen[i] {
-			wanted = append(wanted, location)
-		}
-	}
-	err = list.listAhead(ctx, wanted)
-	for i := 0; i < len(paths) && err == nil; i++ {
-		if chosen[i] {
-			err = list.addIfPresent(ctx, locations[i], paths[i])
-		}
-	}
+	list.choose, list.options.recursive, list.table = nil, options.recursive || isNested, entry.Table.Location
+	err = list.addPartitions(ctx, located, choose)
 	return list.found, err
 }
 
@@ -78,6 +64,13 @@ type listing struct {
 	table *Table
 	// known lets all who read a file share its description, through which they follow it when it is replaced.
 	known map[foundFile]*warehouse.File
+}
+
+// last returns the table of the latest listing, or nil.
+func (l *listing) last() *Table {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.table
 }
 
 // update returns the table of some files, which may not be all that there are.
@@ -150,7 +143,8 @@ func (l *Library) openCovered(ctx context.Context, entry *warehouse.Entry, cover
 	if d.err != nil || !entry.IsExternal() || len(entry.Table.PartitionBy) == 0 {
 		return l.Open(ctx, entry)
 	}
-	return l.openExternal(ctx, entry, func(folders []string) []bool {
+	// Files that lie in an undeclared partition's folder would come back to life with it.
+	return l.openExternal(ctx, withEveryFolder(entry), func(folders []string) []bool {
 		keys, err := d.shape.parsePartitions(folders)
 		marks := make([]bool, len(folders))
 		for i, folder := range folders {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -17,7 +18,7 @@ import (
 
 // refuseLakehouse refuses a folder whose files only a log can tell apart, since reading them all
 // would bring back rows that were deleted. Where a listing begins, the log may be in a folder above.
-func (l *lister) refuseLakehouse(path string, children []vfs.Info) error {
+func (l *lister) refuseLakehouse(ctx context.Context, path string, children []vfs.Info) error {
 	if l.guard == nil {
 		return nil
 	}
@@ -26,30 +27,32 @@ func (l *lister) refuseLakehouse(path string, children []vfs.Info) error {
 			return err
 		}
 	}
-	for len(l.above) == 0 && isBelowTableRoot(filepath.Base(path)) && vfs.Dir(path) != path {
-		if path = vfs.Dir(path); l.arePlain[path] {
-			break
-		}
-		if err := l.refuseTableRoot(path); err != nil {
+	if len(l.above) > 0 || l.table != "" && vfs.IsInside(path, l.table) {
+		return nil
+	}
+	for isBelowTableRoot(filepath.Base(path)) && vfs.Dir(path) != path {
+		path = vfs.Dir(path)
+		if err := l.refuseTableRoot(ctx, path); err != nil {
 			return err
 		}
-		l.arePlain[path] = true
 	}
 	return nil
 }
 
 // refuseTableRoot looks for a log without listing a folder, which may hold very many partitions.
-func (l *lister) refuseTableRoot(path string) error {
-	for _, marker := range []string{"_delta_log", ".hoodie", "metadata"} {
-		info, err := l.system.Stat(vfs.Join(path, marker))
-		if err == nil {
-			err = l.refuseMarked(path, info)
-		}
-		if err = unlessUnseen(err); err != nil {
-			return err
-		}
+func (l *lister) refuseTableRoot(ctx context.Context, path string) error {
+	markers := []string{"_delta_log", ".hoodie", "metadata"}
+	runLength := len(markers)
+	if vfs.IsRemote(path) {
+		runLength = 1
 	}
-	return nil
+	return atOnce(ctx, len(markers), runLength, requestsAtOnce, func(i int) error {
+		info, err := l.system.Stat(vfs.Join(path, markers[i]))
+		if err != nil {
+			return unlessUnseen(err)
+		}
+		return l.refuseMarked(path, info)
+	})
 }
 
 // unlessUnseen drops the error for a marker that is absent, or that the server may not look for.

@@ -32,8 +32,8 @@ type lister struct {
 	options options
 	// listed has the contents of the remote folders that were listed before their turn.
 	listed map[string][]vfs.Info
-	// arePlain are the folders above the listing that are known to have no lakehouse's log.
-	arePlain map[string]bool
+	// table, if set, is a folder that is known to have no lakehouse's log, in it or above it.
+	table string
 	// keepsEmpty finds files without bytes too.
 	keepsEmpty bool
 	found      []foundFile
@@ -44,8 +44,7 @@ type lister struct {
 }
 
 func (l *Library) newLister(ctx context.Context, options options) lister {
-	return lister{system: l.mounts.For(ctx), guard: l.guard, sight: l.warehouse.Look(), options: options,
-		listed: map[string][]vfs.Info{}, arePlain: map[string]bool{}}
+	return lister{system: l.mounts.For(ctx), guard: l.guard, sight: l.warehouse.Look(), options: options, listed: map[string][]vfs.Info{}}
 }
 
 // add lists a file or a folder.
@@ -131,7 +130,7 @@ func (l *lister) eachChild(ctx context.Context, path string, folder vfs.Info, pi
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return vfs.Explain(err)
 	}
-	if err := l.refuseLakehouse(path, children); err != nil {
+	if err := l.refuseLakehouse(ctx, path, children); err != nil {
 		return err
 	}
 	children = pick(slices.DeleteFunc(children, func(child vfs.Info) bool { return hive.IsHidden(child.Name) }))
@@ -150,7 +149,7 @@ func (l *lister) eachChild(ctx context.Context, path string, folder vfs.Info, pi
 
 // addIfPresent lists a table's folder, which need not exist.
 func (l *lister) addIfPresent(ctx context.Context, path, folder string) error {
-	if l.guard != nil && vfs.IsRemote(path) { // Not even a look may be sent where SQL may not go.
+	if l.guard != nil { // Not even a look may be sent where SQL may not go.
 		if _, err := l.guard.Check(path); err != nil {
 			return err
 		}
@@ -162,7 +161,7 @@ func (l *lister) addIfPresent(ctx context.Context, path, folder string) error {
 		return vfs.Explain(err)
 	}
 	if folder != "" { // The partition was declared with a location of its own.
-		return l.addChecked(ctx, path, folder, info)
+		return l.add(ctx, path, folder, info)
 	}
 	return l.addNamed(ctx, path, folder, info)
 }

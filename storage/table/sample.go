@@ -6,6 +6,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/keys"
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/summary"
@@ -29,7 +30,7 @@ func (t *Table) sampleScan(ctx context.Context, ordinals ...int) (*scan, error) 
 func (t *Table) measureRowsPerByte(ctx context.Context) (float64, error) {
 	s, err := t.sampleScan(ctx)
 	if err != nil {
-		return 0, ctx.Err() // A damaged file is for the scan to report, if it is ever read.
+		return 0, unlessDamaged(ctx, err)
 	}
 	defer s.Close()
 	var rows, bytes float64
@@ -41,12 +42,20 @@ func (t *Table) measureRowsPerByte(ctx context.Context) (float64, error) {
 	return rows / max(bytes, 1), nil
 }
 
+// unlessDamaged leaves a bad file for the scan to report, if it is ever read. A store that fails is not waited for again.
+func unlessDamaged(ctx context.Context, err error) error {
+	if sqlerr.Is(err, sqlerr.IOError) {
+		return err
+	}
+	return ctx.Err()
+}
+
 var errSampled = errors.New("the sample is complete")
 
 func (t *Table) sample(ctx context.Context, ordinal int) (column estimate, err error) {
 	s, err := t.sampleScan(ctx, ordinal)
 	if err != nil {
-		return column, ctx.Err()
+		return column, unlessDamaged(ctx, err)
 	}
 	defer s.Close()
 	for _, p := range s.parts {
@@ -64,7 +73,7 @@ func (t *Table) sample(ctx context.Context, ordinal int) (column estimate, err e
 			return errSampled
 		})
 		if !errors.Is(err, errSampled) {
-			return column, ctx.Err()
+			return column, unlessDamaged(ctx, err)
 		}
 	}
 	if sampled := values.Column(); column.Min == nil || column.Min.Type.IsFloat() {

@@ -3,7 +3,6 @@ package table
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -13,7 +12,7 @@ import (
 
 // estimates is what has been worked out about a whole table, each part when it is first asked for.
 type estimates struct {
-	mutex sync.Mutex
+	lock lock
 	// rows has an entry for each partition.
 	rows    []float64
 	columns map[int]estimate
@@ -30,8 +29,10 @@ func (t *Table) Statistics(ctx context.Context, request catalog.ScanRequest) (ca
 	if err != nil {
 		return catalog.Statistics{}, err
 	}
-	t.estimates.mutex.Lock()
-	defer t.estimates.mutex.Unlock()
+	if err := t.estimates.lock.acquire(ctx); err != nil {
+		return catalog.Statistics{}, err
+	}
+	defer t.estimates.lock.release()
 	if err := t.countRows(ctx); err != nil {
 		return catalog.Statistics{}, err
 	}

@@ -12,4 +12,3 @@ func (s *scan) Volume() (kept, skipped int64) {
 	kept = min(int64(bytes+0.5), total)
 	return kept, total - kept
 }
-

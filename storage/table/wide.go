@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -21,6 +20,9 @@ const manyPartitions = 500
 // OpenForQuery is [Library.Open] for a query, which may want few of an external table's many partitions.
 func (l *Library) OpenForQuery(ctx context.Context, entry *warehouse.Entry) (catalog.Table, error) {
 	d := l.definitionOf(entry)
+	if d.err == nil && vfs.IsRemote(entry.Table.Location) && len(entry.Table.PartitionBy) == 0 {
+		return l.openAhead(ctx, entry), nil
+	}
 	wide := d.wide.Load()
 	if wide == nil && (d.err != nil || !entry.IsExternal() || l.guessPartitions(entry) < manyPartitions) {
 		table, err := l.Open(ctx, entry)
@@ -30,7 +32,7 @@ func (l *Library) OpenForQuery(ctx context.Context, entry *warehouse.Entry) (cat
 		return table, nil
 	}
 	if wide == nil || wide.entry != entry {
-		wide = &wideTable{shape: d.shape, entry: entry, open: func(ctx context.Context, choose func([]string) []bool) (*Table, error) {
+		wide = &wideTable{shape: d.shape, entry: entry, open: func(ctx context.Context, _ catalog.ScanRequest, choose func([]string) []bool) (*Table, error) {
 			return l.openExternal(ctx, entry, choose)
 		}}
 		d.wide.Store(wide)
@@ -41,7 +43,7 @@ func (l *Library) OpenForQuery(ctx context.Context, entry *warehouse.Entry) (cat
 // guessPartitions goes by the first folder of each level. What cannot be listed is for a full listing to report.
 func (l *Library) guessPartitions(entry *warehouse.Entry) int {
 	count, folder := 1, entry.Table.Location
-	if vfs.IsRemote(folder) && len(entry.Table.PartitionBy) > 0 {
+	if vfs.IsRemote(folder) {
 		return manyPartitions // There, each folder that need not be listed saves a request.
 	}
 	for level := 0; level < len(entry.Table.PartitionBy) && count < manyPartitions; level++ {
@@ -60,9 +62,9 @@ type wideTable struct {
 	// entry is nil for a path.
 	entry *warehouse.Entry
 	// open returns the part of the table that is in the folders that choose marks.
-	open func(ctx context.Context, choose func([]string) []bool) (*Table, error)
+	open func(ctx context.Context, request catalog.ScanRequest, choose func([]string) []bool) (*Table, error)
 
-	mutex sync.Mutex
+	estimating lock
 	// lastGuess answers the many questions that one plan asks under the same filters.
 	lastGuess *guess
 }
@@ -78,7 +80,7 @@ type guess struct {
 func (t *wideTable) Columns() []catalog.Column { return t.columns }
 
 func (t *wideTable) listFor(ctx context.Context, request catalog.ScanRequest) (*Table, error) {
-	return t.open(ctx, func(folders []string) []bool { return t.keptFolders(ctx, request, folders) })
+	return t.open(ctx, request, func(folders []string) []bool { return t.keptFolders(ctx, request, folders) })
 }
 
 func (t *wideTable) Scan(ctx context.Context, request catalog.ScanRequest) (catalog.Scan, error) {
@@ -106,8 +108,10 @@ func (t *wideTable) keptFolders(ctx context.Context, request catalog.ScanRequest
 
 // Statistics implements [catalog.Estimator].
 func (t *wideTable) Statistics(ctx context.Context, request catalog.ScanRequest) (catalog.Statistics, error) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
+	if err := t.estimating.acquire(ctx); err != nil {
+		return catalog.Statistics{}, err
+	}
+	defer t.estimating.release()
 	if t.lastGuess == nil || !slices.Equal(t.lastGuess.filters, request.Filters) {
 		fresh, err := t.guess(ctx, request)
 		if err != nil {
@@ -130,7 +134,7 @@ func (t *wideTable) guess(ctx context.Context, request catalog.ScanRequest) (*gu
 	const foldersPerLevel = 3
 	type level struct{ seen, kept, entered float64 }
 	levels := map[int]level{}
-	sample, err := t.open(ctx, func(folders []string) []bool {
+	sample, err := t.open(ctx, request, func(folders []string) []bool {
 		marks, depth, kept := t.keptFolders(ctx, request, folders), strings.Count(folders[0], "/"), 0
 		for i := range marks {
 			if marks[i] {

@@ -120,7 +120,7 @@ func haveSameTypes(a, b []catalog.Column) bool {
 
 func (q pathQuery) newWide(s *shape) *wideTable {
 	var last listing
-	return &wideTable{shape: s, open: func(ctx context.Context, choose func([]string) []bool) (*Table, error) {
+	return &wideTable{shape: s, open: func(ctx context.Context, _ catalog.ScanRequest, choose func([]string) []bool) (*Table, error) {
 		source, err := q.list(ctx, choose)
 		if err != nil {
 			return nil, err

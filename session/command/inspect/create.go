@@ -14,15 +14,16 @@ import (
 )
 
 // showCreate writes the statement that would make a table or a view again, in the session's dialect.
-func showCreate(_ context.Context, s *task.Session, statement *ast.Show) ([]row, error) {
-	entry, err := s.Relation(statement.Table)
+func showCreate(ctx context.Context, s *task.Session, statement *ast.Show) ([]row, error) {
+	entry, err := find(ctx, s, statement.Table)
 	if err != nil {
 		return nil, err
 	}
 	p := printer{entry.Object, s.Dialect()}
 	name := quoted(entry.Name)
 	if !entry.Temporary {
-		name = quoted(schemaName(s, s.Store.Entry(entry.Schema))) + "." + name
+		_, schema := namespaceOf(s, entry)
+		name = quoted(schema) + "." + name
 	}
 	var members []string
 	for _, column := range entry.Columns {

@@ -41,7 +41,10 @@ func describeQuery(ctx context.Context, s *task.Session, query *ast.Query) (rows
 	return rows, nil
 }
 
-func describeSchema(_ context.Context, s *task.Session, statement *ast.Describe) ([]row, error) {
+func describeSchema(ctx context.Context, s *task.Session, statement *ast.Describe) ([]row, error) {
+	if namesHive(s, statement.Name, 2) {
+		return describeHiveDatabase(ctx, s, statement)
+	}
 	schema, err := s.Schema(statement.Name)
 	if err != nil {
 		return nil, err
@@ -58,8 +61,8 @@ func describeSchema(_ context.Context, s *task.Session, statement *ast.Describe)
 	return rows, nil
 }
 
-func describeColumn(_ context.Context, s *task.Session, statement *ast.Describe) ([]row, error) {
-	entry, err := s.Relation(statement.Name)
+func describeColumn(ctx context.Context, s *task.Session, statement *ast.Describe) ([]row, error) {
+	entry, err := find(ctx, s, statement.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -79,10 +82,15 @@ func describeColumn(_ context.Context, s *task.Session, statement *ast.Describe)
 
 func describeRelation(ctx context.Context, s *task.Session, statement *ast.Describe) (rows []row, err error) {
 	entry := s.Store.Find(s.Name(statement.Name))
-	if entry == nil { // It may be a system catalog, or a path.
+	if namesHive(s, statement.Name, 3) {
+		if entry, err = find(ctx, s, statement.Name); err != nil {
+			return nil, err
+		}
+	}
+	if entry == nil || isInHive(entry) && entry.Kind == metastore.KindView && !statement.Extended { // It may be a system catalog, or a path.
 		return describeQuery(ctx, s, task.SelectAll(statement.Name))
 	}
-	if err := checkPartitionExists(ctx, s, entry, statement.Partition); err != nil {
+	if err := checkPartitionExists(ctx, s, entry, statement); err != nil {
 		return nil, err
 	}
 	for _, column := range entry.Columns {
@@ -101,12 +109,12 @@ func describeRelation(ctx context.Context, s *task.Session, statement *ast.Descr
 	return rows, nil
 }
 
-func checkPartitionExists(ctx context.Context, s *task.Session, entry *warehouse.Entry, spec ast.PartitionSpec) error {
-	partition, err := s.Partition(ctx, entry.Object, spec)
-	if err != nil || spec == nil {
+func checkPartitionExists(ctx context.Context, s *task.Session, entry *warehouse.Entry, statement *ast.Describe) error {
+	partition, err := s.Partition(ctx, entry.Object, statement.Partition)
+	if err != nil || statement.Partition == nil {
 		return err
 	}
-	paths, err := s.PartitionPaths(ctx, entry.ID, partition)
+	paths, err := partitionsOf(ctx, s, statement.Name, statement.Partition)
 	if err == nil && len(paths) == 0 {
 		return task.MissingPartition(entry.Name, partition.Path())
 	}
@@ -124,9 +132,14 @@ func details(ctx context.Context, s *task.Session, entry *warehouse.Entry) [][2]
 	pairs := func(pairs map[string]string) string {
 		return bracketed(listed(pairs, func(key, value string) string { return key + "=" + value }))
 	}
+	catalogName, schema := namespaceOf(s, entry)
+	owner := s.User.Roles.Name(entry.Owner)
+	if isInHive(entry) {
+		owner = ""
+	}
 	all := [][2]string{
-		{"Catalog", "spark_catalog"}, {"Database", schemaName(s, s.Store.Entry(entry.Schema))}, {"Table", entry.Name},
-		{"Owner", s.User.Roles.Name(entry.Owner)}, {"Type", kind}, {"Provider", entry.Table.Format}, {"Comment", entry.Comment},
+		{"Catalog", catalogName}, {"Database", schema}, {"Table", entry.Name},
+		{"Owner", owner}, {"Type", kind}, {"Provider", entry.Table.Format}, {"Comment", entry.Comment},
 		{"Num Buckets", strings.TrimPrefix(fmt.Sprint(entry.Table.Buckets.Count), "0")},
 		{"Bucket Columns", bracketed(columnList(entry.Object, entry.Table.Buckets.By))},
 		{"View Text", entry.View.Text}, {"Table Properties", pairs(entry.Properties)}, {"Statistics", statistics(ctx, s, entry)},
@@ -144,7 +157,7 @@ func bracketed(text string) string {
 
 // statistics is empty for a view, or a table that cannot be read just now.
 func statistics(ctx context.Context, s *task.Session, entry *warehouse.Entry) string {
-	if entry.Kind != metastore.KindTable {
+	if isInHive(entry) || entry.Kind != metastore.KindTable {
 		return ""
 	}
 	table, err := s.Tables().Open(ctx, entry)

@@ -47,6 +47,11 @@ func report[S any](tag string, statement S, list func(context.Context, *task.Ses
 	return command
 }
 
+// Report is for another package's statement that lists rows of text.
+func Report[S any](tag string, statement S, list func(context.Context, *task.Session, S) ([]row, error), names ...string) *task.Command {
+	return report(tag, statement, list, names...)
+}
+
 // orNull shows an empty comment as NULL.
 func orNull(text string) any {
 	if text == "" {

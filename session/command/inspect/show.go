@@ -58,7 +58,10 @@ func Matcher(pattern *string) func(name string) bool {
 	}
 }
 
-func showSchemas(_ context.Context, s *task.Session, statement *ast.Show) (rows []row, err error) {
+func showSchemas(ctx context.Context, s *task.Session, statement *ast.Show) (rows []row, err error) {
+	if namesHive(s, statement.Schema, 1) {
+		return showHiveDatabases(ctx, s, statement)
+	}
 	matches := Matcher(statement.Pattern)
 	for _, schema := range s.Store.Entries(func(e *warehouse.Entry) bool { return e.Kind == metastore.KindSchema && !e.Temporary }) {
 		if name := schemaName(s, schema); matches(name) {
@@ -71,6 +74,9 @@ func showSchemas(_ context.Context, s *task.Session, statement *ast.Show) (rows 
 
 // showRelations lists a schema's tables and views, and then the session's temporary ones.
 func showRelations(ctx context.Context, s *task.Session, statement *ast.Show) (rows []row, err error) {
+	if namesHive(s, statement.Schema, 2) {
+		return showHiveRelations(ctx, s, statement)
+	}
 	schema, err := s.Schema(statement.Schema)
 	if err != nil {
 		return nil, err
@@ -99,12 +105,12 @@ func showRelations(ctx context.Context, s *task.Session, statement *ast.Show) (r
 	return append(rows, temporary...), nil
 }
 
-func showColumns(_ context.Context, s *task.Session, statement *ast.Show) (rows []row, err error) {
+func showColumns(ctx context.Context, s *task.Session, statement *ast.Show) (rows []row, err error) {
 	name := statement.Table
 	if len(name) == 1 {
 		name = slices.Concat(statement.Schema, name)
 	}
-	entry, err := s.Relation(name)
+	entry, err := find(ctx, s, name)
 	if err != nil {
 		return nil, err
 	}
@@ -115,30 +121,23 @@ func showColumns(_ context.Context, s *task.Session, statement *ast.Show) (rows 
 }
 
 func showPartitions(ctx context.Context, s *task.Session, statement *ast.Show) (rows []row, err error) {
-	entry, err := s.Table(statement.Table)
-	if err != nil {
-		return nil, err
-	}
-	partition, err := s.Partition(ctx, entry.Object, statement.Partition)
-	if err != nil {
-		return nil, err
-	}
-	paths, err := s.PartitionPaths(ctx, entry.ID, partition)
+	paths, err := partitionsOf(ctx, s, statement.Table, statement.Partition)
 	for _, path := range paths {
 		rows = append(rows, row{path})
 	}
 	return rows, err
 }
 
-func showProperties(_ context.Context, s *task.Session, statement *ast.Show) (rows []row, err error) {
-	entry, err := s.Relation(statement.Table)
+func showProperties(ctx context.Context, s *task.Session, statement *ast.Show) (rows []row, err error) {
+	entry, err := find(ctx, s, statement.Table)
 	if err != nil {
 		return nil, err
 	}
 	if key := statement.Key; key != "" {
 		value, found := secret.Options(entry.Properties)[key]
 		if !found {
-			value = fmt.Sprintf("Table spark_catalog.%s.%s does not have property: %s", schemaName(s, s.Store.Entry(entry.Schema)), entry.Name, key)
+			catalog, schema := namespaceOf(s, entry)
+			value = fmt.Sprintf("Table %s.%s.%s does not have property: %s", catalog, schema, entry.Name, key)
 		}
 		return []row{{key, value}}, nil
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/spelling"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/storage/hivestore"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -38,6 +39,9 @@ func (s *Session) Schema(name ast.Name) (*warehouse.Entry, error) {
 	}
 	if schema := s.Store.QualifiedSchema(s.Name(name)); schema != nil {
 		return schema, nil
+	}
+	if len(name) == 2 && hivestore.IsCatalog(s.Name(name)[0]) {
+		return nil, hivestore.ReadOnly().At(name.Pos())
 	}
 	state := sqlerr.InvalidSchemaName
 	if s.IsSpark() {
