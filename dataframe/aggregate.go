@@ -16,7 +16,7 @@ func Aggregate[A, S, R any](add func(state S, value A) S, merge func(into, from 
 	return aggregate(f, merge, finish, func() adder[S] {
 		var values []A
 		return func(a *vector.Arena, states []S, groups []int32, args []*vector.Vector) (err error) {
-			if values, err = argument.Decode(a, args[0], values); err != nil {
+			if values, err = argument.Borrow(a, args[0], values); err != nil {
 				return err
 			}
 			for i, group := range groups {

@@ -3,7 +3,6 @@ package dataframe
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/emberhouse/emberhouse/dataframe/internal/native"
 	"github.com/emberhouse/emberhouse/sql/ast"
@@ -118,9 +117,9 @@ func Func3[A, B, C, R any](row func(A, B, C) R) Function {
 	first, second, third := parameter[A](&f), parameter[B](&f), parameter[C](&f)
 	return scalar(f, func(c *function.Context, args []*vector.Vector, in *columns, out []R) error {
 		var errs [3]error
-		in.a, errs[0] = first.Decode(c.Arena, args[0], in.a)
-		in.b, errs[1] = second.Decode(c.Arena, args[1], in.b)
-		in.c, errs[2] = third.Decode(c.Arena, args[2], in.c)
+		in.a, errs[0] = first.Borrow(c.Arena, args[0], in.a)
+		in.b, errs[1] = second.Borrow(c.Arena, args[1], in.b)
+		in.c, errs[2] = third.Borrow(c.Arena, args[2], in.c)
 		if err := cmp.Or(errs[:]...); err != nil {
 			return err
 		}
@@ -136,7 +135,7 @@ func Batch1[A, R any](batch func(out []R, a []A) error) Function {
 	var f Function
 	first := parameter[A](&f)
 	return scalar(f, func(c *function.Context, args []*vector.Vector, a *[]A, out []R) (err error) {
-		if *a, err = first.Decode(c.Arena, args[0], *a); err != nil {
+		if *a, err = first.Borrow(c.Arena, args[0], *a); err != nil {
 			return err
 		}
 		return batch(out, *a)
@@ -148,10 +147,10 @@ func Batch2[A, B, R any](batch func(out []R, a []A, b []B) error) Function {
 	var f Function
 	first, second := parameter[A](&f), parameter[B](&f)
 	return scalar(f, func(c *function.Context, args []*vector.Vector, in *Pair[[]A, []B], out []R) (err error) {
-		if in.Key, err = first.Decode(c.Arena, args[0], in.Key); err != nil {
+		if in.Key, err = first.Borrow(c.Arena, args[0], in.Key); err != nil {
 			return err
 		}
-		if in.Value, err = second.Decode(c.Arena, args[1], in.Value); err != nil {
+		if in.Value, err = second.Borrow(c.Arena, args[1], in.Value); err != nil {
 			return err
 		}
 		return batch(out, in.Key, in.Value)
@@ -166,8 +165,7 @@ func scalar[In, R any](f Function, fill func(c *function.Context, args []*vector
 			in  In
 			out []R
 		}](c)
-		buffers.out = slices.Grow(buffers.out[:0], n)[:n]
-		clear(buffers.out)
+		buffers.out = result.Scratch(c.Arena, n, buffers.out)
 		if err := fill(c, args, &buffers.in, buffers.out); err != nil {
 			return nil, err
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 // FuncN is a Go function of any number of values, variadic or not, which returns one value and perhaps an
-// error. It is called by reflection, which costs some ten times what [Func1] to [Func3] do.
+// error. It is called by reflection, so [Func1] to [Func3] are many times faster.
 func FuncN(row any) Function {
 	var f Function
 	code := reflectOn(&f, row, 0)

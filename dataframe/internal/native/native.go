@@ -42,8 +42,28 @@ func (c Codec[T]) Encode(a *vector.Arena, values []T) *vector.Vector {
 // Decode copies a vector over the contents of buffer, which it grows if need be. The values share nothing
 // with the vector. Its type must be the codec's, except that a struct's fields are found by name.
 func (c Codec[T]) Decode(a *vector.Arena, v *vector.Vector, buffer []T) ([]T, error) {
-	values := slices.Grow(buffer[:0], v.Len)[:v.Len]
+	values := zeroed(buffer, v.Len)
+	return values, c.read(a, v, cellsOf(values))
+}
+
+func zeroed[T any](buffer []T, n int) []T {
+	values := slices.Grow(buffer[:0], n)[:n]
 	clear(values)
+	return values
+}
+
+// Scratch returns n zero values that need last only as long as the batch. Numbers are put in the arena,
+// so that a short query allocates nothing for them. Others take the place of the buffer's contents.
+func (c Codec[T]) Scratch(a *vector.Arena, n int, buffer []T) []T {
+	if c.isFixed {
+		return vector.Zeroed[T](a, n)
+	}
+	return zeroed(buffer, n)
+}
+
+// Borrow is [Codec.Decode] into [Codec.Scratch].
+func (c Codec[T]) Borrow(a *vector.Arena, v *vector.Vector, buffer []T) ([]T, error) {
+	values := c.Scratch(a, v.Len, buffer)
 	return values, c.read(a, v, cellsOf(values))
 }
 
@@ -68,6 +88,14 @@ func newCells(t reflect.Type, n int) cells {
 	return cellsIn(reflect.MakeSlice(reflect.SliceOf(t), n, n))
 }
 
+// asSlice returns cells that lie side by side, or nil.
+func asSlice[T any](c cells) []T {
+	if c.scattered != nil || c.stride != unsafe.Sizeof(*new(T)) || c.n == 0 {
+		return nil
+	}
+	return unsafe.Slice((*T)(c.at(0)), c.n)
+}
+
 func (c *cells) at(i int) unsafe.Pointer {
 	if c.scattered != nil {
 		return unsafe.Add(c.scattered[i], c.offset)
@@ -80,7 +108,9 @@ type copier struct {
 	goType    reflect.Type
 	sqlType   types.Type
 	takesNull bool
-	encode    func(a *vector.Arena, from cells) *vector.Vector
+	// isFixed says that Go and vectors store the values alike.
+	isFixed bool
+	encode  func(a *vector.Arena, from cells) *vector.Vector
 	// decode is given cells that hold zero values, and no NULLs.
 	decode func(a *vector.Arena, v *vector.Vector, to cells) error
 }

@@ -30,18 +30,19 @@ func (d Date) String() string      { return d.midnight().Format(time.DateOnly) }
 func fixed[T vector.Fixed](t types.Type) *copier {
 	encode := func(a *vector.Arena, from cells) *vector.Vector {
 		v, values := vector.New[T](a, t, from.n)
-		for i := range values {
+		for i := copy(values, asSlice[T](from)); i < len(values); i++ {
 			values[i] = *(*T)(from.at(i))
 		}
 		return v
 	}
 	decode := func(a *vector.Arena, v *vector.Vector, to cells) error {
-		for i, value := range vector.Read[T](a, v) {
-			*(*T)(to.at(i)) = value
+		values := vector.Read[T](a, v)
+		for i := copy(asSlice[T](to), values); i < len(values); i++ {
+			*(*T)(to.at(i)) = values[i]
 		}
 		return nil
 	}
-	return &copier{sqlType: t, encode: encode, decode: decode}
+	return &copier{sqlType: t, isFixed: true, encode: encode, decode: decode}
 }
 
 func converted[G any, T vector.Fixed](t types.Type, store func(G) T, load func(T) G) *copier {

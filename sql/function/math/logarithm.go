@@ -17,26 +17,54 @@ var (
 
 func logarithms() []*function.Definition {
 	return []*function.Definition{
-		define(function.Both("ln"), "Gives the natural logarithm. Spark's is NULL where there is none.", "ln(1)", "0", logarithm(math.Log)...),
-		define(function.Both("log10"), "Gives the logarithm to base 10.", "log10(1000)", "3", logarithm(log10)...),
-		define(function.Spark("log2"), "Gives the logarithm to base 2.", "log2(8)", "3", nullUpTo(0, math.Log2)),
-		define(function.Spark("log1p"), "Gives ln(1 + x), accurately even for x near zero.", "log1p(0)", "0", nullUpTo(-1, math.Log1p)),
+		define(function.Both("ln"), "Gives the natural logarithm. Spark's is NULL where there is none.", "ln(1)", "0", logarithm(lnOfEach, 1)...),
+		define(function.Both("log10"), "Gives the logarithm to base 10.", "log10(1000)", "3", logarithm(each(log10), math.Log10E)...),
+		define(function.Spark("log2"), "Gives the logarithm to base 2.", "log2(8)", "3", nullUpTo(0, each(math.Log2))),
+		define(function.Spark("log1p"), "Gives ln(1 + x), accurately even for x near zero.", "log1p(0)", "0", nullUpTo(-1, each(math.Log1p))),
 		define(function.Postgres("log"), "Gives the logarithm to base 10 or, with two arguments, to the base that comes first.", "log(2, 64)", "6",
-			append(logarithm(log10), numeric2(numericLog))...),
+			append(logarithm(each(log10), math.Log10E), numeric2(numericLog))...),
 		define(function.Spark("log"), "Gives the natural logarithm or, with two arguments, that to the base that comes first.", "log(2, 1024)", "10",
-			nullUpTo(0, math.Log), function.Row2(sparkLog)),
+			nullUpTo(0, lnOfEach), function.Row2(sparkLog)),
 	}
 }
 
-func logarithm(log func(float64) float64) []function.Overload {
+// logarithm declares one that is the natural logarithm times some factor.
+func logarithm(log loop, factor float64) []function.Overload {
 	return []function.Overload{
-		nullUpTo(0, log).In(types.Spark), checking(each(log), func(x, _ float64) error { return checkLogArgument(x) }).In(types.Postgres),
+		nullUpTo(0, log).In(types.Spark), checking(log, func(x, _ float64) error { return checkLogArgument(x) }).In(types.Postgres),
 		numeric1(func(x number) (decimal.Int128, error) {
 			if err := checkLogArgument(x.float()); err != nil {
 				return x.unscaled, err
 			}
-			return toNumeric(x.log()*log(math.E), reliableDigits)
+			return toNumeric(x.log()*factor, reliableDigits)
 		}),
+	}
+}
+
+// lnOfEach is math.Log without a call for each value, and like it within one unit in the last place.
+//
+// A number is 2^k * (1 + f), where 1 + f is within a factor of the root of 2 from 1. With s = f / (2 + f), the
+// logarithm of that is 2s + 2s^3/3 + 2s^5/5 and so on.
+func lnOfEach(out, values []float64) {
+	const (
+		leastNormal, infinity = 1 << 52, 0x7ff << 52
+		halfRootOfTwo         = 0x3fe6a09e667f3bcd
+		ln2High               = 0x1.62e42feep-1 // Its product with k is exact.
+		ln2Low                = math.Ln2 - ln2High
+	)
+	for i, value := range values {
+		bits := math.Float64bits(value)
+		if bits-leastNormal >= infinity-leastNormal {
+			out[i] = math.Log(value)
+			continue
+		}
+		power := int64(bits-halfRootOfTwo) >> 52
+		k, f := float64(power), math.Float64frombits(bits-uint64(power)<<52)-1
+		s, halfSquare := f/(2+f), f*f/2
+		z := s * s
+		zz := z * z
+		rest := z*(2.0/3+zz*(2.0/7+zz*(2.0/11+zz*(2.0/15+zz*(2.0/19))))) + zz*(2.0/5+zz*(2.0/9+zz*(2.0/13+zz*(2.0/17+zz*(2.0/21)))))
+		out[i] = k*ln2High - (halfSquare - (s*(halfSquare+rest) + k*ln2Low) - f)
 	}
 }
 
@@ -49,8 +77,8 @@ func log10(x float64) float64 {
 	return result
 }
 
-func nullUpTo(limit float64, log func(float64) float64) function.Overload {
-	return checking(each(log), func(x, _ float64) error {
+func nullUpTo(limit float64, log loop) function.Overload {
+	return checking(log, func(x, _ float64) error {
 		if x <= limit {
 			return function.ErrNull
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
@@ -20,17 +21,16 @@ func each(f func(float64) float64) loop {
 	}
 }
 
-// checking adapts a loop that gives an infinity or NaN wherever it fails. Only there is check asked for the row's error.
+// checking adapts a loop that gives an infinity or NaN wherever it fails. Only for a batch with one is check asked for each row's error.
 func checking(apply loop, check func(value, result float64) error) function.Overload {
 	return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 		out, results := vector.New[float64](c.Arena, c.Result, n)
 		values := function.Arg[float64](c, args, 0)
 		apply(results, values)
+		if areFinite(results) {
+			return out, nil
+		}
 		for i, result := range results {
-			const exponent = 0x7ff << 52
-			if math.Float64bits(result)&exponent != exponent {
-				continue
-			}
 			if err := check(values[i], result); c.Fail(err) != nil {
 				return nil, err
 			} else if err != nil {
@@ -40,6 +40,16 @@ func checking(apply loop, check func(value, result float64) error) function.Over
 		}
 		return out, nil
 	}, function.Always(types.Float64), function.Of(types.Float64))
+}
+
+// areFinite has no branch on a value: only an exponent of all ones carries into the sign's place.
+func areFinite(values []float64) bool {
+	const exponent, lowestOfExponent = 0x7ff << 52, 1 << 52
+	var carries uint64
+	for _, bits := range memory.Cast[uint64](values) {
+		carries |= bits&exponent + lowestOfExponent
+	}
+	return carries>>63 == 0
 }
 
 func rootOfEach(out, values []float64) {
