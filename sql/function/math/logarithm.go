@@ -41,33 +41,6 @@ func logarithm(log loop, factor float64) []function.Overload {
 	}
 }
 
-// lnOfEach is math.Log without a call for each value, and like it within one unit in the last place.
-//
-// A number is 2^k * (1 + f), where 1 + f is within a factor of the root of 2 from 1. With s = f / (2 + f), the
-// logarithm of that is 2s + 2s^3/3 + 2s^5/5 and so on.
-func lnOfEach(out, values []float64) {
-	const (
-		leastNormal, infinity = 1 << 52, 0x7ff << 52
-		halfRootOfTwo         = 0x3fe6a09e667f3bcd
-		ln2High               = 0x1.62e42feep-1 // Its product with k is exact.
-		ln2Low                = math.Ln2 - ln2High
-	)
-	for i, value := range values {
-		bits := math.Float64bits(value)
-		if bits-leastNormal >= infinity-leastNormal {
-			out[i] = math.Log(value)
-			continue
-		}
-		power := int64(bits-halfRootOfTwo) >> 52
-		k, f := float64(power), math.Float64frombits(bits-uint64(power)<<52)-1
-		s, halfSquare := f/(2+f), f*f/2
-		z := s * s
-		zz := z * z
-		rest := z*(2.0/3+zz*(2.0/7+zz*(2.0/11+zz*(2.0/15+zz*(2.0/19))))) + zz*(2.0/5+zz*(2.0/9+zz*(2.0/13+zz*(2.0/17+zz*(2.0/21)))))
-		out[i] = k*ln2High - (halfSquare - (s*(halfSquare+rest) + k*ln2Low) - f)
-	}
-}
-
 // log10 is exact for powers of ten, which Go's is not.
 func log10(x float64) float64 {
 	result := math.Log(x) / math.Ln10

@@ -12,6 +12,10 @@ import (
 // A loop applies a function to a batch of doubles.
 type loop = func(out, values []float64)
 
+// stageLength is how many values go through one stage of a long formula before the next. A processor works on
+// several values at once only if each loop is short.
+const stageLength = 256
+
 // each makes a loop that calls a function for each value. One that takes a single instruction has a loop of its own below.
 func each(f func(float64) float64) loop {
 	return func(out, values []float64) {
