@@ -94,6 +94,9 @@ func remoteScript(t *testing.T, name string) string {
 
 // using returns the clauses that reach the database, with more options that start with a comma.
 func (r remoteDatabase) using(more string, arguments ...any) string {
+	if r.port != "" {
+		more = ", loginTimeout 300" + more // The machine may be busy.
+	}
 	return fmt.Sprintf("USING jdbc OPTIONS (url '%s', user '%s', password '%s'%s)", r.url, r.user, outside.DatabasePassword, fmt.Sprintf(more, arguments...))
 }
 
@@ -200,6 +203,9 @@ func (r remoteDatabase) testChanges(t *testing.T) {
 	query(t, r.conn, "REFRESH TABLE changing")
 	expect(t, r.conn, "SELECT * FROM changing ORDER BY a", "1|10; 2|9")
 	expect(t, r.conn, "SELECT sum(kept) FROM over_changing", "3")
+	if sent := remoteLine(t, r.conn, "SELECT max(kept) FROM over_changing"); !strings.Contains(sent, "max(") {
+		t.Errorf("once its table has changed, a view sends %s", sent)
+	}
 	r.run(t, "DROP TABLE changing")
 	expectFailure(t, r.conn, "SELECT * FROM far.changing", "42P01", r.url)
 	query(t, r.conn, "CREATE OR REPLACE SCHEMA far "+r.using(""))

@@ -24,11 +24,10 @@ func (e *Engine) addConnectors() {
 // delegating calls use with an optimized query in which remote sources do what they can of the work.
 // That query holds connections, and lasts only until use returns.
 func (t *task) delegating(ctx context.Context, query *plan.Query, use func(*plan.Query) error) error {
-	scans := delegate.Scans(query.Root)
-	if len(scans) == 0 || !t.settings.RemotePushdown {
+	if !t.settings.RemotePushdown || len(delegate.Scans(query.Root)) == 0 {
 		return use(query)
 	}
-	run := &federation.Run{Scope: eval.Scope{Context: ctx, Env: &t.env, Parameter: t.argument}, Scans: scans}
+	run := &federation.Run{Scope: eval.Scope{Context: ctx, Env: &t.env, Parameter: t.argument}}
 	defer run.Close()
 	delegated, err := delegate.ToSources(run, query, Functions())
 	if err != nil {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/federation"
+	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
@@ -74,7 +76,9 @@ func asBound(relation catalog.Relation, entry *warehouse.Entry, binding metastor
 			bound.columns, bound.positions = append(bound.columns, current), append(bound.positions, position)
 		}
 	}
-	if !unchanged {
+	if remote, isRemote := relation.Table.(federation.Table); !unchanged && isRemote {
+		relation.Table = boundRemote{bound, remote}
+	} else if !unchanged {
 		relation.Table = bound
 	}
 	return &relation
@@ -106,4 +110,16 @@ func (t *boundTable) Statistics(ctx context.Context, request catalog.ScanRequest
 		return estimator.Statistics(ctx, t.translate(request))
 	}
 	return catalog.Statistics{}, errors.ErrUnsupported
+}
+
+// boundRemote is a [boundTable] whose source still takes work.
+type boundRemote struct {
+	*boundTable
+	remote federation.Table
+}
+
+func (t boundRemote) Partner(run *federation.Run, scan *plan.Scan) (federation.Partner, error) {
+	translated := *scan
+	translated.Ordinals = t.translate(catalog.ScanRequest{Ordinals: scan.Ordinals}).Ordinals
+	return t.remote.Partner(run, &translated)
 }

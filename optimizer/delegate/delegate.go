@@ -27,12 +27,12 @@ func Scans(root plan.Node) (scans []*plan.Scan) {
 	return scans
 }
 
-// ToSources returns a query with the same result, in which the sources of the run's scans do what they can.
+// ToSources returns a query with the same result, in which the sources of its tables do what they can.
 func ToSources(run *federation.Run, query *plan.Query, functions *function.Registry) (*plan.Query, error) {
 	columns := *query.Columns // Other sessions may be running the same plan.
 	d := &delegator{Context: &rewrite.Context{Context: run.Scope.Context, Env: run.Scope.Env, Functions: functions, Columns: &columns},
 		partners: map[*plan.Scan]federation.Partner{}}
-	for _, scan := range run.Scans {
+	for _, scan := range Scans(query.Root) {
 		partner, err := scan.Table.(federation.Table).Partner(run, scan)
 		if err != nil {
 			return nil, err

@@ -16,10 +16,10 @@ type Table interface {
 	Partner(run *Run, scan *plan.Scan) (Partner, error)
 }
 
-// Partner stands for the source of one scan, in one run of a query.
+// Partner stands for the source of one scan, in one run of a query. It knows the scan's columns by their IDs.
 type Partner interface {
-	// Fidelity is that of the table's column at an ordinal.
-	Fidelity(ordinal int) Fidelity
+	// Fidelity is that of one of the scan's columns.
+	Fidelity(column *expr.Column) Fidelity
 	// Accepts reports whether the source can run a node, which has the scan at its bottom.
 	Accepts(n plan.Node) bool
 	// Table returns some columns of a node that was accepted. It may be a [catalog.Explainer].
@@ -43,8 +43,6 @@ const (
 type Run struct {
 	// Scope evaluates constants and parameters.
 	Scope eval.Scope
-	// Scans are all of the query's that read a [Table].
-	Scans []*plan.Scan
 	links map[any]Link
 }
 

@@ -22,8 +22,8 @@ func (f fidelities) add(partner Partner, n plan.Node) bool {
 	}
 	switch n := n.(type) {
 	case *plan.Scan:
-		for i, column := range n.Columns {
-			f[column.ID] = partner.Fidelity(n.Ordinals[i])
+		for _, column := range n.Columns {
+			f[column.ID] = partner.Fidelity(column)
 		}
 		return f.of(n.Filters...) >= Comparable
 	case *plan.Filter:

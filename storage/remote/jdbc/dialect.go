@@ -25,8 +25,8 @@ type dialect struct {
 }
 
 func (d dialect) Table(scan *plan.Scan, alias string) (from string, columns []string, err error) {
-	for _, ordinal := range scan.Ordinals {
-		column := d.remote[ordinal]
+	for _, scanned := range scan.Columns {
+		column := d.scanned[scanned.ID]
 		value := alias + "." + d.table.driver.Quote(column.Name)
 		if column.Form != "" {
 			value = strings.ReplaceAll(column.Form, "?", value)

@@ -12,6 +12,8 @@ type link struct {
 	*source
 	// held, if set, is the transaction that has written to the source. Its connection is then the only one.
 	held *transaction
+	// scans counts those of the query that have joined.
+	scans int
 
 	mutex sync.Mutex
 	// idle connections are in a read-only transaction.

@@ -17,8 +17,7 @@ type partner struct {
 	scope       eval.Scope
 	connections *link
 	description *database.Description
-	// remote has the database's column for each ordinal that is scanned, and scanned for each of the scan's columns.
-	remote  map[int]database.Column
+	// scanned has the database's column for each of the scan's.
 	scanned map[expr.ColumnID]database.Column
 }
 
@@ -27,21 +26,21 @@ func (t *table) newPartner(scope eval.Scope, connections *link, scan *plan.Scan)
 	if err != nil {
 		return nil, err
 	}
-	p := &partner{t, scope, connections, description, map[int]database.Column{}, map[expr.ColumnID]database.Column{}}
+	p := &partner{t, scope, connections, description, map[expr.ColumnID]database.Column{}}
 	for i, ordinal := range scan.Ordinals {
 		position := find(description.Columns, t.columns[ordinal].Name, nameOfColumn)
 		if position < 0 {
 			return nil, t.Blame(sqlerr.New(sqlerr.UndefinedColumn, "there is no column %q", t.columns[ordinal].Name).
 				WithHint("If the remote table has changed, run REFRESH TABLE."))
 		}
-		p.remote[ordinal], p.scanned[scan.Columns[i].ID] = description.Columns[position], description.Columns[position]
+		p.scanned[scan.Columns[i].ID] = description.Columns[position]
 	}
 	return p, nil
 }
 
 // Fidelity is none for a column that we convert to another type, unless that changes no value.
-func (p *partner) Fidelity(ordinal int) federation.Fidelity {
-	if remote := p.remote[ordinal]; isWidening(remote.Type, p.table.columns[ordinal].Type) {
+func (p *partner) Fidelity(column *expr.Column) federation.Fidelity {
+	if remote := p.scanned[column.ID]; isWidening(remote.Type, column.DataType) {
 		return remote.Fidelity
 	}
 	return federation.Opaque

@@ -3,7 +3,6 @@ package jdbc
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync/atomic"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
@@ -62,17 +61,12 @@ func (t *table) Statistics(ctx context.Context, request catalog.ScanRequest) (ca
 // Partner implements [federation.Table].
 func (t *table) Partner(run *federation.Run, scan *plan.Scan) (federation.Partner, error) {
 	connections := run.Link(t.login, func() federation.Link { return t.newLink() }).(*link)
-	p, err := t.newPartner(run.Scope, connections, scan)
-	if err != nil {
-		return nil, err
+	if connections.scans++; connections.scans > 1 {
+		if err := connections.share(run.Scope.Context); err != nil {
+			return nil, err
+		}
 	}
-	if slices.ContainsFunc(run.Scans, func(other *plan.Scan) bool {
-		sibling, ok := other.Table.(*table)
-		return ok && other != scan && sibling.login == t.login
-	}) {
-		return p, connections.share(run.Scope.Context)
-	}
-	return p, nil
+	return t.newPartner(run.Scope, connections, scan)
 }
 
 // Scan sends no filter. It serves when pushdown is off.

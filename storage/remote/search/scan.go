@@ -25,24 +25,25 @@ func (t *table) Scan(ctx context.Context, request catalog.ScanRequest) (catalog.
 }
 
 // Partner implements [federation.Table].
-func (t *table) Partner(run *federation.Run, _ *plan.Scan) (federation.Partner, error) {
+func (t *table) Partner(run *federation.Run, scan *plan.Scan) (federation.Partner, error) {
 	root, err := t.mapping(run.Scope.Context)
-	return partner{t, root}, err
+	return partner{t, root, scan}, err
 }
 
 // partner runs nothing exactly. Its tables use the filters that stay with the engine to skip documents.
 type partner struct {
 	table *table
 	root  *field
+	scan  *plan.Scan
 }
 
-func (partner) Fidelity(int) federation.Fidelity { return federation.Opaque }
-func (partner) Accepts(plan.Node) bool           { return false }
+func (partner) Fidelity(*expr.Column) federation.Fidelity { return federation.Opaque }
+func (partner) Accepts(plan.Node) bool                    { return false }
 
-func (p partner) Table(n plan.Node, columns []*expr.Column) catalog.Table {
-	scan, selected := n.(*plan.Scan), &selection{table: p.table, root: p.root}
+func (p partner) Table(_ plan.Node, columns []*expr.Column) catalog.Table {
+	selected := &selection{table: p.table, root: p.root}
 	for _, column := range columns {
-		selected.columns = append(selected.columns, p.table.columns[scan.Ordinals[slices.Index(scan.Columns, column)]])
+		selected.columns = append(selected.columns, p.table.columns[p.scan.Ordinals[slices.Index(p.scan.Columns, column)]])
 	}
 	return selected
 }

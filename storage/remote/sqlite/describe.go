@@ -57,7 +57,7 @@ func columnOf(declared string) database.Column {
 		return database.Column{Type: types.String, Fidelity: federation.Groupable}
 	case has("BLOB"):
 		return database.Column{Type: types.Binary}
-	case has("REAL", "FLOA", "DOUB"): // SQLite does not promise to read a literal as the nearest double.
+	case has("REAL", "FLOAT", "DOUBLE"): // SQLite does not promise to read a literal as the nearest double.
 		return database.Column{Type: types.Float64}
 	case has("BOOL"):
 		return database.Column{Type: types.Bool, Form: asText}
