@@ -3,6 +3,7 @@ package avro
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/avro/schema"
@@ -89,33 +90,89 @@ func (c *collector) read(in *input) {
 	case schema.Array, schema.Map:
 		c.readList(in)
 	case schema.Record:
-		c.readChildren(in, 0, len(c.children))
+		in.readEach(c.node.Children, c.children)
 	case schema.Member:
 		c.numbers = append(c.numbers, int64(branch.Member))
-		c.readChildren(in, branch.Member, branch.Member+1)
+		in.readEach(c.node.Children[branch.Member:][:1], c.children[branch.Member:])
 	}
 }
 
-func (c *collector) readChildren(in *input, start, end int) {
-	unwanted := start
-	for i := start; i < end; i++ {
-		if c.children[i] == nil {
-			continue
+// readEach takes a value of each node, and gives it to the collector at that position if there is one.
+// It deals itself with the scalars whose first eight bytes show their size, for most of a scan's time goes here.
+func (in *input) readEach(nodes []*schema.Node, collectors []*collector) {
+	const longest = 2 + 63 // A choice, and a string whose length has one byte.
+	data, at := in.data, in.at
+	for i, n := range nodes {
+		var c *collector
+		if i < len(collectors) {
+			c = collectors[i]
 		}
-		if unwanted < i {
-			in.skipEach(c.node.Children[unwanted:i])
+		start, size, encoding := at, -1, n.Encoding
+		if at+longest <= len(data) {
+			word := binary.LittleEndian.Uint64(data[at : at+8])
+			if choice := int(byte(word)) >> 1; word&0x81 == 0 && choice < len(n.Branches) {
+				start, word, encoding = at+1, word>>8|0x80<<56, n.Branches[choice].Encoding
+			} else if n.Branches != nil {
+				encoding = schema.Member
+			}
+			size = quickSize(encoding, word)
 		}
-		c.children[i].read(in)
-		unwanted = i + 1
+		switch {
+		case size < 0 && c == nil:
+			in.at = at
+			in.skip(n)
+			at = in.at
+		case size < 0:
+			in.at = at
+			c.read(in)
+			at = in.at
+		default:
+			if at = start + size; c != nil {
+				c.add(encoding, data[start:at])
+			}
+		}
 	}
-	in.skipEach(c.node.Children[unwanted:end])
+	in.at = at
+}
+
+// quickSize returns the size of a value that starts with a word, or -1 if that does not show it.
+func quickSize(encoding schema.Encoding, word uint64) int {
+	switch ends := ^word & 0x8080808080808080; {
+	case encoding == schema.Varint && ends != 0:
+		return bits.TrailingZeros64(ends)/8 + 1
+	case encoding == schema.Bytes && word&0x81 == 0:
+		return 1 + int(byte(word))>>1
+	}
+	return int(plainSizes[encoding])
+}
+
+// plainSizes has -1 for the encodings whose values are not simply copied.
+var plainSizes = [...]int8{schema.Null: 0, schema.Boolean: 1, schema.Float: 4, schema.Double: 8,
+	schema.Varint: -1, schema.WidenedFloat: -1, schema.Bytes: -1, schema.Fixed: -1, schema.Array: -1, schema.Map: -1, schema.Record: -1, schema.Member: -1}
+
+// add takes a value that [quickSize] measured.
+func (c *collector) add(encoding schema.Encoding, value []byte) {
+	if c.node.Branches != nil {
+		if c.present = append(c.present, encoding != schema.Null); encoding == schema.Null {
+			return
+		}
+	}
+	switch c.count++; encoding {
+	case schema.Varint:
+		number, _ := binary.Varint(value)
+		c.numbers = append(c.numbers, number)
+	case schema.Bytes:
+		c.addString(value[1:])
+	default:
+		c.plain = append(c.plain, value...)
+	}
 }
 
 func (c *collector) readList(in *input) {
 	start := c.listed
 	for count, _ := in.entries(); count > 0; count, _ = in.entries() {
 		for c.listed += int32(count); count > 0 && in.err == nil; count-- {
-			c.readChildren(in, 0, len(c.children))
+			in.readEach(c.node.Children, c.children)
 		}
 	}
 	c.spans = append(c.spans, vector.Span{Offset: start, Len: c.listed - start})

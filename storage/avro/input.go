@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
-	"math/bits"
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/avro/schema"
@@ -113,51 +112,10 @@ func (in *input) skip(n *schema.Node) {
 	case schema.Array, schema.Map:
 		in.skipList(n)
 	case schema.Record:
-		in.skipEach(n.Children)
+		in.readEach(n.Children, nil)
 	case schema.Member:
 		in.skip(n.Children[branch.Member])
 	}
-}
-
-// skipEach steps over the usual scalars itself, for most of a scan's time goes here.
-func (in *input) skipEach(nodes []*schema.Node) {
-	data, at := in.data, in.at
-	for _, n := range nodes {
-		if size := quickSize(n, data[at:]); size >= 0 {
-			at += size
-			continue
-		}
-		in.at = at
-		in.skip(n)
-		at = in.at
-	}
-	in.at = at
-}
-
-// quickSize returns the size of a value that its first eight bytes show, or else -1.
-func quickSize(n *schema.Node, data []byte) (size int) {
-	const longest = 2 + 63 // A choice, and a string whose length has one byte.
-	if len(data) < longest {
-		return -1
-	}
-	word, encoding := binary.LittleEndian.Uint64(data), n.Encoding
-	if choice := int(word&0xFF) >> 1; n.Branches != nil {
-		if word&0x81 != 0 || choice >= len(n.Branches) {
-			return -1
-		}
-		word, encoding, size = word>>8|0x80<<56, n.Branches[choice].Encoding, 1
-	}
-	switch ends := ^word & 0x8080808080808080; {
-	case encoding == schema.Varint && ends != 0:
-		return size + bits.TrailingZeros64(ends)/8 + 1
-	case encoding == schema.Bytes && word&0x81 == 0:
-		return size + 1 + int(word&0xFF)>>1
-	case encoding == schema.Double:
-		return size + 8
-	case encoding == schema.Null:
-		return size
-	}
-	return -1
 }
 
 func (in *input) skipList(n *schema.Node) {
@@ -167,7 +125,7 @@ func (in *input) skipList(n *schema.Node) {
 			continue
 		}
 		for ; count > 0 && in.err == nil; count-- {
-			in.skipEach(n.Children)
+			in.readEach(n.Children, nil)
 		}
 	}
 }
