@@ -41,7 +41,8 @@ var heavyInMemory = []heavyStatement{
 	{"export", "BEGIN; COPY big TO 'DIR/out.parquet'; ROLLBACK"},
 	{"parse and plan values", "SELECT count(*) FROM (VALUES " + numbered(200_000, "(%d, 'a')", ", ") + ") t"},
 	{"plan a chain", chainOfQueries(5000)},
-	{"long strings", "SELECT sum(length(lpad(s, 10000000 + n::int % 2, 'xy'))) FROM big"},
+	{"long strings", "SELECT sum(length(lpad(s, 20000, 'xy'))) FROM big"},
+	{"huge strings", "SELECT count(DISTINCT lpad((n % 2)::text, 10000000, 'xy')) FROM big"},
 	{"edit distance", "SELECT sum(levenshtein(repeat(s, 1000), repeat(md5(s), 1000))) FROM big"},
 	{"backtracking", `SELECT count(*) FROM big WHERE repeat('a', 40) || n ~ '^(a+)+\1b'`},
 }

@@ -81,6 +81,7 @@ func TestLargerThanMemory(t *testing.T) {
 	for sql, want := range map[string]string{
 		"SELECT count(DISTINCT s) FROM wide": "20000",
 		"SELECT sum(length(joined)) FROM (SELECT string_agg(s, '' ORDER BY n) AS joined FROM wide GROUP BY n % 500) t":                                                    "64000000",
+		"SELECT max(total) FROM (SELECT count(*) OVER (ORDER BY n % 100, -n) AS total FROM generate_series(1, 1500000) n) t":                                              "1500000",
 		"SELECT length(s) FROM wide ORDER BY s OFFSET 19999":                                                                                                              "3200",
 		"SELECT count(*) FROM (SELECT s FROM wide EXCEPT ALL SELECT s FROM wide WHERE n > 5) t":                                                                           "5",
 		"SELECT count(*) FROM wide WHERE s NOT IN (SELECT s FROM wide WHERE n > 5)":                                                                                       "5",

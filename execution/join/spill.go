@@ -117,7 +117,7 @@ func (j Join) runOnDisk(r *pipeline.Runner, left pipeline.Stream, file *spill.Fi
 	for len(right) > 0 || parts == nil {
 		n := len(right)
 		if j.depth == spill.MaxDepth {
-			n = spill.Fitting(right, r.Allowance(0))
+			n = spill.Fitting(right, r.Share()*int64(r.Threads))
 		}
 		parts, right = append(parts, file.Stream(r, right[:n])), right[n:]
 	}

@@ -106,7 +106,7 @@ func (s *runs) merge(take func(sorted) (int, error)) error {
 	var waiting vector.Batch
 	for blocks := s.blocksInOrder(); len(blocks) > 0; {
 		// Reading at least as much as is waiting keeps the work in proportion, however much that is.
-		n := spill.Fitting(blocks, max(r.Allowance(0), int64(waiting.Size())))
+		n := spill.Fitting(blocks, max(r.Share()*int64(r.Threads), int64(waiting.Size()+pipeline.RowOverhead*waiting.Len)))
 		rows, err := s.read(arenas, waiting, blocks[:n])
 		if err != nil {
 			return err

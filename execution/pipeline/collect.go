@@ -56,6 +56,9 @@ func (w *Worker) numberPieces() func(vector.Batch) Piece {
 	}
 }
 
+// RowOverhead is what a row that is held counts for beyond its values, since sorting or indexing even a narrow one takes tens of bytes.
+const RowOverhead = 24
+
 // Collector holds all rows of a stream.
 type Collector struct {
 	Types []types.Type
@@ -74,7 +77,7 @@ func (c Collector) Collect(stream Stream) (vector.Batch, error) {
 	r := c.Into.runner
 	staging := r.NewArenas()
 	defer staging.Free()
-	byWorker := make([][]Piece, r.Threads)
+	byWorker, held := make([][]Piece, r.Threads), make([]int64, r.Threads)
 	var overflowed atomic.Bool
 	var rows atomic.Int64
 	err := stream.Through(Narrow)(func(w *Worker) Consumer {
@@ -85,14 +88,15 @@ func (c Collector) Collect(stream Stream) (vector.Batch, error) {
 			if !tooMany { // A copy leaves behind the rest of a heap that it shares.
 				piece.Rows = piece.Rows.Clone(arena)
 			}
-			if !tooMany && (c.Overflow == nil || !r.IsFull(arena)) {
+			held[w.Index] += int64(batch.Len)
+			if !tooMany && (c.Overflow == nil || !r.isTooMuch(arena.Size()+RowOverhead*held[w.Index])) {
 				*pieces = append(*pieces, piece)
 				return nil
 			}
 			overflowed.Store(true)
 			defer arena.Free()
 			full := append(*pieces, piece)
-			*pieces = nil
+			*pieces, held[w.Index] = nil, 0
 			return c.Overflow(w, full)
 		}
 	})

@@ -31,7 +31,7 @@ func Project(input []*expr.Column, exprs []expr.Expr) Operator {
 		if !mayGrow {
 			return p.push
 		}
-		const firstRows = 64
+		const firstRows = 8
 		p.rows = firstRows
 		return p.pushInSlices
 	}

@@ -85,8 +85,10 @@ func (r *Runner) Allowance(held int64) int64 {
 func (r *Runner) Share() int64 { return r.Allowance(0) / int64(r.sharers) }
 
 // IsFull reports whether an operator should spill, if each of its workers has as much as this arena.
-func (r *Runner) IsFull(a *vector.Arena) bool {
-	held := a.Size() * int64(r.sharers)
+func (r *Runner) IsFull(a *vector.Arena) bool { return r.isTooMuch(a.Size()) }
+
+func (r *Runner) isTooMuch(bytesEach int64) bool {
+	held := bytesEach * int64(r.sharers)
 	return held > r.Allowance(held)
 }
 

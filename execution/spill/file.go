@@ -120,10 +120,10 @@ func (f *File) Stream(r *pipeline.Runner, blocks []Block) pipeline.Stream {
 	return func(sink pipeline.Sink) error { return r.Run(source, sink) }
 }
 
-// Fitting returns how many of the blocks, and at least one, make up no more than size bytes.
+// Fitting returns how many of the blocks, and at least one, count for no more than size bytes.
 func Fitting(blocks []Block, size int64) int {
 	for i, block := range blocks {
-		if size -= int64(block.Size); size < 0 {
+		if size -= int64(block.Size + pipeline.RowOverhead*block.Rows); size < 0 {
 			return max(i, 1)
 		}
 	}
