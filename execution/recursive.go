@@ -4,10 +4,8 @@ import (
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/execution/spill"
 	"github.com/emberhouse/emberhouse/sql/expr"
-	"github.com/emberhouse/emberhouse/sql/keys"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
-	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
 func (e *executor) recursive(node *plan.Recursive, wanted []*expr.Column) pipeline.Stream {
@@ -20,11 +18,11 @@ func (e *executor) recursive(node *plan.Recursive, wanted []*expr.Column) pipeli
 	return func(sink pipeline.Sink) error {
 		history := e.runner.NewArena()
 		defer history.Free()
-		seen, release := keys.NewTable(history, columnTypes...), func() {}
+		seen, release := &seenRows{arena: history}, func() {}
 		defer func() { release() }()
 		for round, next := 0, anchor; ; round, next = round+1, step {
 			if node.Distinct {
-				next = next.Through(pipeline.InOrder).Through(unseen(seen))
+				next = next.Through(pipeline.InOrder).Through(seen.unseen)
 			}
 			rows := spill.NewKept(e.runner, columnTypes, next)
 			err := rows.Fill()
@@ -39,18 +37,6 @@ func (e *executor) recursive(node *plan.Recursive, wanted []*expr.Column) pipeli
 				return err
 			}
 			put(&e.shared, node.ID, rows.Stream)
-		}
-	}
-}
-
-// unseen is the operator that passes on, and adds to a table, the rows that are not in it. Workers must take turns.
-func unseen(seen *keys.Table) pipeline.Operator {
-	return func(w *pipeline.Worker, next pipeline.Consumer) pipeline.Consumer {
-		return func(batch vector.Batch) error {
-			if batch = batch.Filter(w.Arena, seen.InsertNew(w.Arena, batch.Columns...)); batch.Len == 0 {
-				return nil
-			}
-			return next(batch)
 		}
 	}
 }

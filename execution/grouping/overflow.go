@@ -57,7 +57,7 @@ func deal(r *pipeline.Runner, a *vector.Arena, overflow *spill.Partitions, share
 	for _, s := range shares {
 		scratch.Reset()
 		hashes := vector.Hash(scratch, len(s.groups), s.table.Keys(scratch).Take(scratch, s.groups).Columns...)
-		order, starts := overflow.Sort(scratch, hashes)
+		order, starts := spill.SortByHash(scratch, hashes, overflow.Depth)
 		groups := vector.Only(order).Numbers(a, s.groups)
 		for partition := range dealt {
 			if start, end := starts[partition], starts[partition+1]; start < end {

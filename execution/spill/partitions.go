@@ -60,9 +60,9 @@ func (p *Partitions) KeysRepeat(buffer int) bool {
 	return p.buffers[buffer] != nil && p.buffers[buffer].keysRepeat()
 }
 
-// Sort lists rows partition by partition, given the hashes of their keys, and says where each partition starts.
-func (p *Partitions) Sort(a *vector.Arena, hashes []uint64) (order []int32, starts [Count + 1]int32) {
-	shift := uint(64-partitionBits*(p.Depth+1)) % 64
+// SortByHash lists rows partition by partition at some depth, given the hashes of their keys, and says where each partition starts.
+func SortByHash(a *vector.Arena, hashes []uint64, depth int) (order []int32, starts [Count + 1]int32) {
+	shift := uint(64-partitionBits*(depth+1)) % 64
 	for _, hash := range hashes {
 		starts[hash>>shift%Count+1]++
 	}
@@ -95,7 +95,7 @@ func (p *Partitions) Writer(w *pipeline.Worker, buffer int) pipeline.Consumer {
 		}
 		hashes := vector.Hash(w.Arena, batch.Len, keyValues...)
 		b.sample(hashes)
-		order, starts := p.Sort(w.Arena, hashes)
+		order, starts := SortByHash(w.Arena, hashes, p.Depth)
 		return b.add(w.Arena, batch.Take(w.Arena, order).Flatten(w.Arena), &starts)
 	})
 }

@@ -46,7 +46,7 @@ const (
 // These options are constant and valid, so the constructors cannot fail.
 var (
 	zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false))
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest))
 		return encoder
 	})
 	deflaters = sync.Pool{New: func() any {
