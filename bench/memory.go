@@ -46,6 +46,9 @@ func (b *benchmark) withinMemory(ctx context.Context) error {
 		return err
 	}
 	defer peers[0].close()
+	if err := peers[0].execute(ctx, "SET temp_directory = "+quote(filepath.Join(b.scratch, "duckdb"))); err != nil {
+		return err
+	}
 	fmt.Printf("%-12s %8s %11s %13s %9s %13s\n", "query", "peak MB", "limited ms", "unlimited ms", "slowdown", "duckdb ms")
 	for i, q := range b.data.queries {
 		theirs, err := b.checkWithinMemory(ctx, peers[0], q, limited[i].rows)
@@ -89,8 +92,7 @@ func (b *benchmark) restartWith(ctx context.Context, flags ...string) error {
 // checkWithinMemory returns DuckDB's time under the limit. If it runs out, its answer without a limit is the one to match.
 func (b *benchmark) checkWithinMemory(ctx context.Context, duck *duckDB, q query, got []row) (outcome string, err error) {
 	text := cmp.Or(q.peerText, q.text)
-	err = duck.execute(ctx, fmt.Sprintf("SET temp_directory = %s; SET memory_limit = '%dMiB'", quote(filepath.Join(b.scratch, "duckdb")), b.memory))
-	if err != nil {
+	if err := duck.execute(ctx, fmt.Sprintf("SET memory_limit = '%dMiB'", b.memory)); err != nil {
 		return "", err
 	}
 	want, err := duck.query(ctx, text)
