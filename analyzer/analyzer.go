@@ -9,7 +9,7 @@
 // binder.go. The other files fall into groups that can be read apart, each from its first:
 //
 //   - query, with, recursive, set, values: the bodies of a query.
-//   - from, join, tablefunction, files, filename, pivot, script: the items of FROM.
+//   - from, join, tablefunction, files, filename, pivot, script, stream: the items of FROM.
 //   - select, groupby, regroup, order, limit, timewindow: the clauses of one SELECT.
 //   - expr, column, operator, predicate, rowlist, nested, subquery: expressions.
 //   - call, special, aggregate, withingroup, window, frame, generator: function calls.
@@ -46,6 +46,8 @@ type Options struct {
 	AllowScripts bool
 	// Parameters are the declared types of $1 and so on. A missing one, or [types.Null], is inferred.
 	Parameters []types.Type
+	// Incremental is for a query that is to run a part of its input at a time. Its plan may have the nodes that only a stream's has.
+	Incremental bool
 	// Variable, if not nil, returns the value of the session's variable of a lower-case name, or nil.
 	Variable func(name string) *vector.Vector
 	// Java, if not nil, declares a function that is written in Java.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/ast"
+	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -22,7 +23,7 @@ func fileFormatOf(name ast.Name) (string, bool) {
 // readerFormatOf recognizes read_parquet and its kin.
 func readerFormatOf(name ast.Name) (string, bool) {
 	format, found := strings.CutPrefix(name.Last().Lower(), "read_")
-	return format, found && len(name) == 1 && slices.Contains(fileFormats, format)
+	return format, found && len(name) == 1 && (slices.Contains(fileFormats, format) || format == "files" || format == "kafka")
 }
 
 func optionMap(options []ast.Option) map[string]string {
@@ -33,26 +34,37 @@ func optionMap(options []ast.Option) map[string]string {
 	return byKey
 }
 
-// readFiles analyzes read_format('path', option => value, ...).
+// readFiles analyzes read_format('path', option => value, ...). With read_files the format is an option, and read_kafka takes no path.
 func (b *binder) readFiles(format string, call *ast.Call) rows {
 	var paths []string
 	options := map[string]string{}
-	if format == "csv" || format == "json" {
-		options["auto_detect"] = "true"
-	}
 	for _, argument := range call.Arguments {
 		if named, ok := argument.(*ast.NamedArgument); ok {
-			options[named.Name.Lower()] = b.constantText(named.Value)
+			options[strings.ToLower(named.Name.Text)] = b.constantText(named.Value)
 		} else {
 			paths = append(paths, b.constantText(argument))
 		}
 	}
-	if len(paths) != 1 {
+	switch {
+	case format == "kafka" && len(paths) == 0:
+		paths = []string{""}
+	case format == "kafka":
+		b.Fail(sqlerr.New(sqlerr.UndefinedFunction, "read_kafka takes only named options").
+			WithHint("Write read_kafka(bootstrapServers => 'host:9092', subscribe => 'topic')."))
+	case len(paths) != 1:
 		b.Fail(sqlerr.New(sqlerr.UndefinedFunction, "read_%s takes one path", format).
 			WithHint("Write read_%s('path', option => value). A path may be a folder or a glob.", format))
+	case format == "files":
+		if format = strings.ToLower(options["format"]); !slices.Contains(fileFormats, format) {
+			b.Fail(sqlerr.New(sqlerr.InvalidParameterValue, "read_files needs a format").WithHint("Add format => one of '%s'.", strings.Join(fileFormats, "', '")))
+		}
+		delete(options, "format")
 	}
 	if b.Failed() {
 		return noRows()
+	}
+	if _, given := options["auto_detect"]; !given && (format == "csv" || format == "json") {
+		options["auto_detect"] = "true"
 	}
 	return b.files(format, paths[0], options)
 }
@@ -67,7 +79,17 @@ func (b *binder) constantText(e ast.Expr) string {
 }
 
 func (b *binder) files(format, path string, options map[string]string) rows {
-	table, err := b.catalog.Files(b.Context, format, path, options)
+	var reading catalog.Reading
+	if schema, isGiven := options["schema"]; isGiven {
+		columns, err := parseTypeIn(schema, b.Dialect)
+		if err != nil || columns.Kind != types.KindStruct {
+			b.Fail(sqlerr.New(sqlerr.InvalidParameterValue, "%q is not a list of columns", schema).WithHint("Write schema => 'id int, name string'."))
+			return noRows()
+		}
+		reading.Columns = columnsOf(columns)
+		delete(options, "schema")
+	}
+	table, err := b.catalog.Files(reading.In(b.Context), format, path, options)
 	if err != nil {
 		b.Fail(err)
 		return noRows()

@@ -67,6 +67,10 @@ func (b *binder) from(item ast.Relation, lateral *binder) relation {
 		return relation{plan.Where(b.within(input.names, nil).in(whereClause).filter(item.Condition), input.plan), input.names}
 	case *ast.Script:
 		return b.script(item)
+	case *ast.Stream:
+		return b.stream(item)
+	case *ast.Watermark:
+		return b.watermark(b.from(item.Input, lateral), item)
 	case *ast.Sample:
 		return b.sample(b.from(item.Input, lateral), item)
 	}

@@ -55,12 +55,21 @@ func (b *binder) sessionWindow(at, gap expr.Expr) expr.Expr {
 	return k.session.column
 }
 
-// addSessions works out each row's session among those with the same other keys. A row starts one if it
-// comes after the end of every row before it, and counting those rows numbers the sessions.
 func (b *binder) addSessions(input plan.Node) plan.Node {
 	s := b.block.session
-	others := b.apply("struct", slices.DeleteFunc(append([]expr.Expr{expr.True}, b.block.keys...), func(key expr.Expr) bool { return key == s.column })...)
-	input = plan.Where([]expr.Expr{b.Compare(expr.Less, s.start, s.end)}, input)
+	others := slices.DeleteFunc(slices.Clone(b.block.keys), func(key expr.Expr) bool { return key == s.column })
+	sessions := &plan.Sessions{Input: input, Keys: others, Start: s.start, End: s.end, Column: s.column}
+	if b.options.Incremental {
+		return sessions
+	}
+	return b.lowerSessions(sessions)
+}
+
+// lowerSessions works out each row's session among those with the same other keys. A row starts one if it
+// comes after the end of every row before it, and counting those rows numbers the sessions.
+func (b *binder) lowerSessions(s *plan.Sessions) plan.Node {
+	others := b.apply("struct", append([]expr.Expr{expr.True}, s.Keys...)...)
+	input := plan.Where([]expr.Expr{b.Compare(expr.Less, s.Start, s.End)}, s.Input)
 	var step expr.Expr = expr.True
 	for _, text := range []string{
 		"$2 > max($3) OVER (PARTITION BY $1 ORDER BY $2 ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)",
@@ -68,8 +77,8 @@ func (b *binder) addSessions(input plan.Node) plan.Node {
 		"named_struct('start', min($2) OVER (PARTITION BY $1, $4), 'end', max($3) OVER (PARTITION BY $1, $4))",
 	} {
 		k := &block{}
-		step = b.within(&scope.Scope{}, k).in(selectClause).expand(text, others, s.start, s.end, step)
+		step = b.within(&scope.Scope{}, k).in(selectClause).expand(text, others, s.Start, s.End, step)
 		input = k.addWindows(input, nil, false)
 	}
-	return extend(input, plan.Item{Column: s.column, Value: step})
+	return extend(input, plan.Item{Column: s.Column, Value: step})
 }

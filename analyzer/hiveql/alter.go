@@ -29,6 +29,9 @@ func (p *parser) alter() ast.Statement {
 }
 
 func (p *parser) action() ast.Action {
+	if action := p.streamAction(); action != nil {
+		return action
+	}
 	switch {
 	case p.accept("rename", "column"):
 		column := p.columnName()

@@ -22,7 +22,7 @@ const (
 // Claims looks for Spark's syntax that PostgreSQL's grammar would accept too.
 func Claims(source *lex.Source) Claim {
 	claim := NoClaim
-	if source.Has(0, "show") && source.At(1).IsAny("tables", "views", "schemas", "databases", "namespaces", "catalogs", "functions") {
+	if source.Has(0, "show") && source.At(1).IsAny("tables", "views", "schemas", "databases", "namespaces", "catalogs", "functions") || isAboutStreams(source) {
 		return Exclusive
 	}
 	for i, token := range source.Tokens {

@@ -7,6 +7,12 @@ import (
 
 func (p *parser) create() ast.Statement {
 	orReplace, persistence := p.accept("or", "replace"), ast.Permanent
+	orRefresh := !orReplace && p.accept("or", "refresh")
+	if kind, found := p.streamKind(); found {
+		return p.createStream(kind, orReplace, orRefresh)
+	} else if orRefresh {
+		p.expected("STREAMING TABLE or MATERIALIZED VIEW")
+	}
 	switch {
 	case p.accept("global", "temporary"), p.accept("global", "temp"):
 		persistence = ast.GlobalTemporary
@@ -147,6 +153,9 @@ func (p *parser) drop() ast.Statement {
 }
 
 func (p *parser) objectKind() ast.ObjectKind {
+	if kind, found := p.streamKind(); found {
+		return kind
+	}
 	switch {
 	case p.accept("view"):
 		return ast.ViewObject

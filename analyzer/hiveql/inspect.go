@@ -9,6 +9,8 @@ func (p *parser) show() ast.Statement {
 	switch {
 	case p.accept("tables"):
 		return p.showInSchema(ast.ShowTables)
+	case p.accept("streams"):
+		return p.showInSchema(ast.ShowStreams)
 	case p.accept("views"):
 		return p.showInSchema(ast.ShowViews)
 	case p.acceptAny("schemas", "databases", "namespaces"):

@@ -44,6 +44,9 @@ func (p *parser) analyze() ast.Statement {
 }
 
 func (p *parser) refresh() ast.Statement {
+	if kind, found := p.streamKind(); found {
+		return p.refreshStream(kind)
+	}
 	if p.peek().Kind == lex.String {
 		return &ast.Refresh{Path: p.text()}
 	}

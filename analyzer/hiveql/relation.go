@@ -119,7 +119,10 @@ func (p *parser) joinKind() ast.JoinKind {
 
 func (p *parser) relationPrimary() ast.Relation {
 	position, lateral := p.here(), p.accept("lateral")
-	switch {
+	switch read := p.Relations[p.here()]; {
+	case read != nil:
+		p.next++
+		return p.aliased(read)
 	case p.atSubquery(p.next):
 		derived := &ast.Derived{Position: position, Lateral: lateral, Query: enclosed(p, p.query)}
 		return p.sampled(derived, &derived.Alias)

@@ -60,6 +60,8 @@ type Source struct {
 	Tokens []Token
 	// Portable asks [Source.Text] for text that means the same under Spark's quoting rules.
 	Portable bool
+	// Relations have been read already. The name at each one's position only holds its place.
+	Relations map[ast.Position]ast.Relation
 
 	text string
 	// base is the offset of text in what the user sent.

@@ -80,6 +80,15 @@ func Query(text string, options Options) (*ast.Query, error) {
 	return nil, sqlerr.New(sqlerr.SyntaxError, "expected one query, not %.100q", text)
 }
 
+// StreamingQuery is [Query] for that of a streaming table, in which STREAM and WATERMARK are keywords.
+func StreamingQuery(text string, options Options) (*ast.Query, error) {
+	statements, err := Statements("CREATE STREAMING TABLE t AS "+text, options)
+	if err != nil {
+		return nil, err
+	}
+	return statements[0].AST.(*ast.CreateStream).Table.Query, nil
+}
+
 // Expression parses a text that holds one expression, such as a column's default.
 func Expression(text string, options Options) (ast.Expr, error) {
 	source, length, err := lex.Scan(text, 0, options.Dialect)

@@ -74,6 +74,8 @@ func (c *converter) objectKind(kind pg.ObjectType) ast.ObjectKind {
 	case pg.ObjectType_OBJECT_TABLE:
 	case pg.ObjectType_OBJECT_VIEW:
 		return ast.ViewObject
+	case pg.ObjectType_OBJECT_MATVIEW:
+		return ast.MaterializedViewObject
 	case pg.ObjectType_OBJECT_SCHEMA, pg.ObjectType_OBJECT_DATABASE:
 		return ast.SchemaObject
 	case pg.ObjectType_OBJECT_COLUMN:

@@ -9,7 +9,13 @@ import (
 func (c *converter) relation(node *pg.Node) ast.Relation {
 	switch n := node.GetNode().(type) {
 	case *pg.Node_RangeVar:
-		return c.table(n.RangeVar)
+		table := c.table(n.RangeVar)
+		if read := c.source.Relations[table.Position]; read != nil && !table.Alias.Name.IsZero() {
+			return &ast.Renamed{Position: table.Position, Input: read, Alias: table.Alias}
+		} else if read != nil {
+			return read
+		}
+		return table
 	case *pg.Node_RangeSubselect:
 		query := c.query(n.RangeSubselect.Subquery)
 		return &ast.Derived{Position: query.Position, Query: query, Lateral: n.RangeSubselect.Lateral, Alias: c.alias(n.RangeSubselect.Alias)}

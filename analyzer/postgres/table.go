@@ -62,9 +62,7 @@ func (c *converter) createTable(s *pg.CreateStmt) ast.Statement {
 }
 
 func (c *converter) createTableAs(s *pg.CreateTableAsStmt) ast.Statement {
-	if s.Objtype != pg.ObjectType_OBJECT_TABLE {
-		c.fail(sqlerr.Unsupported("CREATE MATERIALIZED VIEW").WithHint("Use CREATE TABLE ... AS, and INSERT OVERWRITE to refresh it."))
-	}
+	c.refuseIf(s.Objtype != pg.ObjectType_OBJECT_TABLE, "this form of CREATE MATERIALIZED VIEW")
 	create := c.into(s.Into)
 	create.IfNotExists, create.Query = s.IfNotExists, c.query(s.Query)
 	return create

@@ -139,6 +139,8 @@ func MapDefined(n plan.Node, change func(*expr.Column) *expr.Column) plan.Node {
 		return Edit(n, func(n *plan.Recursive) { editEach(&n.Columns, one) })
 	case *plan.Project:
 		return Edit(n, func(n *plan.Project) { editEach(&n.Items, item) })
+	case *plan.Sessions:
+		return Edit(n, func(n *plan.Sessions) { one(&n.Column) })
 	case *plan.Join:
 		return Edit(n, func(n *plan.Join) { one(&n.Mark) })
 	case *plan.Window:

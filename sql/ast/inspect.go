@@ -14,6 +14,7 @@ const (
 	ShowPartitions
 	ShowProperties
 	ShowCreateTable
+	ShowStreams
 	ShowTableExtended
 	ShowFunctions
 	ShowUserFunctions

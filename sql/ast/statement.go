@@ -30,10 +30,12 @@ const (
 	IndexObject
 	FunctionObject
 	VariableObject
+	StreamObject
+	MaterializedViewObject
 )
 
 func (k ObjectKind) String() string {
-	return [...]string{"TABLE", "VIEW", "SCHEMA", "COLUMN", "INDEX", "FUNCTION", "VARIABLE"}[k]
+	return [...]string{"TABLE", "VIEW", "SCHEMA", "COLUMN", "INDEX", "FUNCTION", "VARIABLE", "STREAM", "MATERIALIZED VIEW"}[k]
 }
 
 // PartitionSpec is PARTITION (column = value, column).

@@ -13,7 +13,9 @@ type Env struct {
 	Dialect types.Dialect
 	// Lenient is set when Spark's ANSI mode is off.
 	Lenient bool
-	Zone    *time.Location
+	// RejectsMalformed makes FAILFAST the default mode of from_json and its like, as it is for a stream of messages.
+	RejectsMalformed bool
+	Zone             *time.Location
 	// Now is when the transaction began, and StatementStart when the statement did.
 	Now, StatementStart types.Instant
 	// Session is for the functions that the session itself declares, which know its type.
@@ -78,6 +80,17 @@ type Accumulator interface {
 	// Results returns the values of n groups from start, allocated in c.Arena. Several workers may call it
 	// at once, for different groups. More rows may be added afterwards.
 	Results(c *Context, start, n int) (*vector.Vector, error)
+}
+
+// Storable is an [Accumulator] whose state for a group is a value of a bounded size. What one version
+// stores, every later version restores.
+type Storable interface {
+	Accumulator
+	StateType() types.Type
+	// States is Results for the states themselves.
+	States(c *Context, start, n int) (*vector.Vector, error)
+	// Restore gives each group of a new accumulator its state. The states are flat, and a NULL one is empty.
+	Restore(c *Context, states *vector.Vector) error
 }
 
 // Totalling is an [Accumulator] that needs to know only how many rows each group has and, if its

@@ -9,7 +9,8 @@ import (
 // Held keeps one value of any type for each group. A new group holds NULL.
 // It supplies an accumulator's Grow and Results.
 type Held struct {
-	state *vector.Arena
+	state     *vector.Arena
+	valueType types.Type
 	// values begins with a NULL. A replaced value stays in it until the next compaction.
 	values *vector.Builder
 	places []int32
@@ -19,10 +20,13 @@ type Held struct {
 
 // NewHeld returns storage for values of type t.
 func NewHeld(state *vector.Arena, t types.Type) *Held {
-	h := &Held{state: state, values: vector.NewBuilder(state, t, 0)}
+	h := &Held{state: state, valueType: t, values: vector.NewBuilder(state, t, 0)}
 	h.values.AppendNull()
 	return h
 }
+
+// Type is that of the values.
+func (h *Held) Type() types.Type { return h.valueType }
 
 // Grow implements [function.Accumulator].
 func (h *Held) Grow(groups int) {

@@ -150,3 +150,23 @@ func (p *picked) Merge(c *function.Context, other function.Accumulator, from, in
 	filled := vector.Select(c.Arena, vector.Stored[bool](vector.Take(c.Arena, vector.Wrap(c.Arena, types.Bool, source.seen), from)))
 	return p.Add(c, filled.Numbers(c.Arena, into), []*vector.Vector{source.Values(c.Arena, filled.Numbers(c.Arena, from))})
 }
+
+// StateType is a struct, so that a group without rows differs from one that picked a NULL.
+func (p *picked) StateType() types.Type {
+	return types.Struct(types.Field{Name: "value", Type: p.Type()})
+}
+
+func (p *picked) States(c *function.Context, start, n int) (*vector.Vector, error) {
+	values, err := p.Results(c, start, n)
+	states := vector.NewStruct(c.Arena, p.StateType(), n, values)
+	for i, isSeen := range p.seen[start : start+n] {
+		if !isSeen {
+			states.SetNull(c.Arena, i)
+		}
+	}
+	return states, err
+}
+
+func (p *picked) Restore(c *function.Context, states *vector.Vector) error {
+	return aggregate.RestoreFromFields(c, p, states)
+}

@@ -87,8 +87,9 @@ func parsing(o *serde.Options, t types.Type, read func(out *vector.Builder, s st
 	})
 	return func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 		out, fitted := vector.NewBuilder(c.Arena, t, n), vector.Make[bool](c.Arena, n)
+		fails := o.Mode == serde.FailFast || o.Mode == "" && c.Env.RejectsMalformed && corruptField < 0
 		for i, s := range function.Arg[string](c, args, 0) {
-			if fitted[i] = read(out, s); !fitted[i] && o.Mode == serde.FailFast {
+			if fitted[i] = read(out, s); !fitted[i] && fails {
 				return nil, malformed(s)
 			}
 		}
