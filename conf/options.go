@@ -42,6 +42,8 @@ type Options struct {
 	Demo   bool
 	// Spark is a Spark Connect string, or empty. It may hold a token.
 	Spark string
+	// HoldStreams is for an engine that is opened only to run a few statements. No stream runs in the background.
+	HoldStreams bool
 	// Config is the file that was read, if any.
 	Config string
 

@@ -181,9 +181,10 @@ func (t *task) compilePrepared(visible catalog.Catalog, prepare func(context.Con
 }
 
 func (t *task) commandSession(names catalog.Catalog, account *memory.Account) *command.Session {
+	stored := t.storedCatalog()
 	return &command.Session{
-		Store: t.storedCatalog(), Analysis: t.analysis(names), Settings: t.settings, User: t.actingUser(), Memory: account,
-		Optimize: t.optimize, FileMaker: t.fileMaker, Notice: t.notice,
+		Store: stored, Analysis: t.analysis(names), Settings: t.settings, User: t.actingUser(), Memory: account,
+		Optimize: t.optimize, FileMaker: t.fileMaker, Notice: t.notice, AsOwnerOf: t.engine.ownerSessions(t.ctx, stored.Transaction, account),
 		Execute: func(ctx context.Context, query *plan.Query, emit emitter) error {
 			if account == nil {
 				return t.execute(ctx, query, nil, emit)

@@ -25,12 +25,14 @@ import (
 	"github.com/emberhouse/emberhouse/execution/spark"
 	"github.com/emberhouse/emberhouse/session/info"
 	"github.com/emberhouse/emberhouse/session/monitor"
+	"github.com/emberhouse/emberhouse/session/stream"
 	"github.com/emberhouse/emberhouse/session/system"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/function/builtin"
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage"
+	"github.com/emberhouse/emberhouse/storage/avro"
 	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/demo"
 	"github.com/emberhouse/emberhouse/storage/metastore"
@@ -48,6 +50,7 @@ type Engine struct {
 	settings                  *conf.Settings
 	statements                *statementCache
 	monitor                   *monitor.Monitor
+	streams                   *stream.Supervisor
 	extensions                atomic.Pointer[extensions]
 
 	// allowScripts lets superusers run commands with TRANSFORM.
@@ -65,6 +68,7 @@ type Engine struct {
 // Functions returns every function that SQL can call without defining it.
 var Functions = sync.OnceValue(func() *function.Registry {
 	registry := builtin.Registry().Clone()
+	registry.Add("Avro", avro.Functions()...)
 	registry.Add("Session", info.Functions()...)
 	registry.Add("System catalogs", system.Functions()...)
 	return registry
@@ -81,6 +85,7 @@ func Open(ctx context.Context, options *conf.Options) (*Engine, error) {
 	if err := e.openFolder(ctx, options); err != nil {
 		return nil, errors.Join(err, lock.Unlock())
 	}
+	e.streams = e.newSupervisor()
 	if err := e.joinCluster(options); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
@@ -92,6 +97,9 @@ func Open(ctx context.Context, options *conf.Options) (*Engine, error) {
 			return nil, errors.Join(fmt.Errorf("--demo: %w", err), e.Close())
 		}
 		memory.ReleaseIdle()
+	}
+	if !options.HoldStreams {
+		e.streams.Start(ctx)
 	}
 	return e, nil
 }
@@ -116,8 +124,9 @@ func (e *Engine) openFolder(ctx context.Context, options *conf.Options) (err err
 	return err
 }
 
-// Close lets go of the data folder. Every session must have been closed.
+// Close stops the streams and lets go of the data folder. Every session must have been closed.
 func (e *Engine) Close() error {
+	e.streams.Stop()
 	return errors.Join(e.leaveCluster(), e.store.Close(context.Background()), e.lock.Unlock())
 }
 

@@ -1,8 +1,10 @@
 package session
 
 import (
+	"context"
 	"slices"
 
+	"github.com/emberhouse/emberhouse/session/command"
 	"github.com/emberhouse/emberhouse/session/command/inspect"
 	"github.com/emberhouse/emberhouse/session/info"
 	"github.com/emberhouse/emberhouse/session/reference"
@@ -26,6 +28,10 @@ func (t *task) compileInspection(node ast.Statement) (*compiled, error) {
 	switch show.Kind {
 	case ast.ShowFunctions, ast.ShowUserFunctions, ast.ShowSystemFunctions:
 		return listing("SHOW", []string{"function"}, matching(t.functionNames(show), show.Pattern)), nil
+	case ast.ShowStreams:
+		return t.compilePrepared(t.catalog(), func(context.Context, *command.Session) (*command.Command, error) {
+			return inspect.Streams(show, t.engine.streams), nil
+		})
 	case ast.ShowCatalogs:
 		catalogs := []string{"spark_catalog"}
 		if _, err := t.engine.store.Hive(); err == nil {

@@ -68,11 +68,14 @@ func instantOf(moment time.Time) types.Instant { return types.Instant(moment.Uni
 // storedCatalog returns the stored objects that the statement sees.
 func (t *task) storedCatalog() *storage.Catalog {
 	if t.stored == nil {
-		t.stored = t.snapshot().Catalog(t.searchPath(t.settings))
-		t.stored.Notice = t.notice
-		t.system = system.New(t.stored, t.Session)
+		t.see(t.snapshot().Catalog(t.searchPath(t.settings)))
 	}
 	return t.stored
+}
+
+func (t *task) see(stored *storage.Catalog) {
+	stored.Notice = t.notice
+	t.stored, t.system = stored, system.New(stored, t.Session)
 }
 
 // catalog returns every name that the statement may read.

@@ -12,6 +12,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/hivestore"
 	"github.com/emberhouse/emberhouse/storage/metastore"
+	"github.com/emberhouse/emberhouse/storage/table"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
@@ -183,6 +184,9 @@ func (c *Catalog) Relation(ctx context.Context, name catalog.Name) (*catalog.Rel
 	if relation.Table, err = c.openForQuery(ctx, entry); err != nil {
 		return nil, err
 	}
+	if entry.Stream.Materialized && entry.Progress != nil && entry.Progress.IsUnpopulated {
+		relation.Table = unpopulated{relation.Table, entry.Name}
+	}
 	relation.PrimaryKey = primaryKeyOf(entry)
 	return relation, nil
 }
@@ -212,6 +216,16 @@ func primaryKeyOf(entry *warehouse.Entry) (positions []int) {
 
 // Files implements [catalog.Catalog].
 func (c *Catalog) Files(ctx context.Context, format, path string, options map[string]string) (catalog.Table, error) {
+	columns := catalog.ReadingOf(ctx).Columns
+	if path == "" && c.Store.Connectors.Find(format) != nil {
+		return c.Store.Connectors.Open(ctx, catalog.Definition{Connector: format, Options: options, Columns: columns})
+	} else if columns != nil {
+		files, err := c.Store.Tables.OpenPathAs(ctx, format, path, options, columns)
+		if err != nil {
+			return nil, err
+		}
+		return files, nil
+	}
 	files, notices, err := c.Store.Tables.OpenPathForQuery(ctx, format, path, options)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/hivestore"
+	"github.com/emberhouse/emberhouse/storage/kafka"
 	"github.com/emberhouse/emberhouse/storage/table"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -75,6 +76,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if err := store.attachHive(options.HiveMetastore); err != nil {
 		return nil, errors.Join(err, house.Close(ctx))
 	}
+	store.Connectors.Add(kafka.Name, kafka.Connector{})
 	store.merger = startMerger(ctx, store, options.Memory)
 	return store, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/federation"
 	"github.com/emberhouse/emberhouse/sql/plan"
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
@@ -23,7 +24,7 @@ func (c *Catalog) view(entry *warehouse.Entry) *catalog.View {
 
 // viewScope gives a view's text the tables that it was written for, with the columns that they had.
 // So SELECT * does not grow, and a rename does not break it. PostgreSQL's views hold on to a table
-// itself; Spark's hold on to its name.
+// itself; Spark's hold on to its name. A stream holds on to the table in both.
 type viewScope struct {
 	catalog.Catalog
 	names *Catalog
@@ -39,7 +40,7 @@ func (s *viewScope) Relation(ctx context.Context, name catalog.Name) (*catalog.R
 	}
 	binding := s.view.View.Bindings[at]
 	entry := s.names.Entry(binding.Object)
-	if entry == nil || s.view.View.Dialect.Dialect == types.Spark {
+	if entry == nil || s.view.View.Dialect.Dialect == types.Spark && !s.view.IsMaintained() {
 		var err error
 		if entry, err = s.names.Require(name); err != nil {
 			return nil, err
@@ -93,6 +94,9 @@ type boundTable struct {
 
 func (t *boundTable) Columns() []catalog.Column { return t.columns }
 
+// Unwrap returns the table as it is now.
+func (t *boundTable) Unwrap() catalog.Table { return t.Table }
+
 func (t *boundTable) translate(request catalog.ScanRequest) catalog.ScanRequest {
 	request.Ordinals = slices.Clone(request.Ordinals)
 	for i, ordinal := range request.Ordinals {
@@ -122,4 +126,20 @@ func (t boundRemote) Partner(run *federation.Run, scan *plan.Scan) (federation.P
 	translated := *scan
 	translated.Ordinals = t.translate(catalog.ScanRequest{Ordinals: scan.Ordinals}).Ordinals
 	return t.remote.Partner(run, &translated)
+}
+
+// ScopeOf returns where the names in a stream's query are looked up, given where its owner's are.
+func (c *Catalog) ScopeOf(stream *warehouse.Entry, owners catalog.Catalog) catalog.Catalog {
+	return c.view(stream).Catalog(owners)
+}
+
+// unpopulated is a materialized view that may be named, but not read.
+type unpopulated struct {
+	catalog.Table
+	name string
+}
+
+func (u unpopulated) Scan(context.Context, catalog.ScanRequest) (catalog.Scan, error) {
+	return nil, sqlerr.New(sqlerr.ObjectNotInPrerequisiteState, "materialized view %q has not been populated", u.name).
+		WithHint("Use the REFRESH MATERIALIZED VIEW command.")
 }

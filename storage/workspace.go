@@ -62,6 +62,11 @@ func (w *Workspace) Begin(isolation warehouse.Isolation) *Transaction {
 	return &Transaction{Transaction: w.store.Begin(isolation), Store: w.store, workspace: w}
 }
 
+// Apart returns the same transaction as a session without temporary objects sees it. Only the original is to be ended.
+func (t *Transaction) Apart() *Transaction {
+	return &Transaction{Transaction: t.Transaction, Store: t.Store, workspace: t.Store.NewWorkspace(nil)}
+}
+
 // TemporarySchema returns the session's own schema, creating it if need be.
 func (t *Transaction) TemporarySchema() *warehouse.Entry {
 	if t.workspace.temporary == 0 {

@@ -157,7 +157,7 @@ func (p *planner) mergeStates(a *aggregation, rows plan.Branch) plan.Branch {
 func (p *planner) replacing(arrived plan.Branch, combine func(both plan.Branch) plan.Branch) *Stage {
 	stage := p.arriving(arrived.Input, columnsOf(arrived))
 	columns := stage.Reduce.Result
-	stage.Known, stage.Changed = newSlot(columns), newSlot(columns)
+	stage.Known = newSlot(columns)
 	known, added := p.FreshAll(columns), p.FreshAll(columns)
 	next := combine(p.unite(plan.BranchOf(Scan(stage.Known, known), known), plan.BranchOf(Scan(stage.Arrived, added), added)))
 	stage.Update = p.query(next.Input, columnsOf(next))
@@ -168,8 +168,9 @@ func (p *planner) replacing(arrived plan.Branch, combine func(both plan.Branch) 
 func (p *planner) changed(stage *Stage, columns []*expr.Column) plan.Node {
 	p.result.Group = p.Columns.New("group", types.Int64)
 	columns = append(slices.Clip(columns), p.result.Group)
-	stage.Changed.Schema = newSlot(columns).Schema
-	return Scan(stage.Changed, columns)
+	stage.Changed, stage.FirstChanged = newSlot(columns), expr.Null(types.Int64)
+	isChanged := expr.NewCompare(expr.GreaterOrEqual, p.result.Group, stage.FirstChanged)
+	return plan.Where([]expr.Expr{isChanged}, Scan(stage.Changed, columns))
 }
 
 func (p *planner) arriving(rows plan.Node, columns []*expr.Column) *Stage {

@@ -50,8 +50,10 @@ type Stage struct {
 	Update *plan.Query
 	Known  *Slot
 	Key    []int
-	// Changed is set if Update's rows replace the known ones. It takes them with a last column that numbers them.
-	Changed *Slot
+	// Changed is set if Update's rows replace the known ones. It takes the whole state, with a last column
+	// that numbers the rows as they are written. Update's are those from FirstChanged on.
+	Changed      *Slot
+	FirstChanged *expr.Literal
 	// Expired, if not nil, tests a row of Update's result for whether no row after a watermark can matter to it.
 	Expired func(watermark types.Instant) expr.Expr
 }

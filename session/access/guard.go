@@ -38,7 +38,11 @@ func (g guard) CheckScripts() error {
 }
 
 func (g guard) Files(ctx context.Context, format, path string, options map[string]string) (catalog.Table, error) {
-	if err := g.reader.RequireFiles(ReadServerFiles); err != nil {
+	err := g.reader.RequireFiles(ReadServerFiles)
+	if path == "" {
+		err = g.reader.RequireRemote()
+	}
+	if err != nil {
 		return nil, err
 	}
 	return g.Catalog.Files(ctx, format, path, options)

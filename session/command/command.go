@@ -42,6 +42,8 @@ func Prepare(ctx context.Context, s *Session, statement ast.Statement) (*Command
 		return define.CreateTable(ctx, s, statement)
 	case *ast.ImportHive:
 		return hiveimport.Prepare(statement), nil
+	case *ast.CreateStream:
+		return define.CreateStream(statement), nil
 	case *ast.Show:
 		return inspect.Show(statement)
 	case *ast.Describe:
@@ -102,6 +104,8 @@ func simple(statement ast.Statement) *Command {
 		return task.Writing("MSCK REPAIR TABLE", statement, repair)
 	case *ast.Refresh:
 		return task.Writing("REFRESH", statement, refresh)
+	case *ast.RefreshStream:
+		return task.Writing(fmt.Sprint("REFRESH ", statement.Kind), statement, define.RefreshStream)
 	case *ast.Optimize:
 		return task.Writing("OPTIMIZE", statement, optimize)
 	case *ast.Analyze:

@@ -38,8 +38,11 @@ func refresh(ctx context.Context, s *Session, statement *ast.Refresh) error {
 	return adopt(ctx, s, entry)
 }
 
-// adopt takes in the files that someone else put in a managed table's folder.
+// adopt takes in the files that someone else put in a managed table's folder, unless its rows come from a query.
 func adopt(ctx context.Context, s *Session, entry *warehouse.Entry) error {
+	if entry.IsMaintained() {
+		return nil
+	}
 	count, err := s.Edit(entry).Adopt(ctx)
 	if err != nil || count == 0 {
 		return err
@@ -52,6 +55,9 @@ func optimize(ctx context.Context, s *Session, statement *ast.Optimize) error {
 	entry, err := s.ManagedTable(statement.Table, "OPTIMIZE")
 	if err != nil {
 		return err
+	}
+	if entry.IsMaintained() {
+		s.Store.Hold(entry.ID)
 	}
 	return s.Edit(entry).Compact(ctx)
 }

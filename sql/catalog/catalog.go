@@ -12,6 +12,7 @@ type Catalog interface {
 	// Relation finds a table or a view. It fails with 42P01, suggesting the nearest name, if there is none.
 	Relation(ctx context.Context, name Name) (*Relation, error)
 	// Files opens a file, a folder or a glob as a table. The format is a lower-case name such as "parquet".
+	// Without a path it is that of a [Connector].
 	Files(ctx context.Context, format, path string, options map[string]string) (Table, error)
 	// Functions returns the SQL functions that users have made under a name.
 	Functions(name Name) []*Function

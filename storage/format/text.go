@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/serde"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/cache"
@@ -95,6 +96,27 @@ func (f textFormat) Infer(ctx context.Context, sources []Source) (Format, []type
 func (f textFormat) Declare(fields []types.Field) (Format, error) {
 	declared, err := f.With(textfile.Schema{Fields: fields})
 	return textFormat{declared}, err
+}
+
+// SpellingOf returns how a format was found to write its values. It is zero unless they are text.
+func SpellingOf(f Format) serde.Spelling {
+	if text, ok := f.(textFormat); ok {
+		return text.Spelling()
+	}
+	return serde.Spelling{}
+}
+
+// Respelled returns a format whose columns are declared, for files that write their values in some way.
+func Respelled(f Format, spelling serde.Spelling) (Format, error) {
+	text, ok := f.(textFormat)
+	if !ok {
+		return f, nil
+	}
+	if spelling.Parts != nil {
+		spelling.Parts = slices.Concat(spelling.Parts, make([]serde.Spelling, max(0, len(text.Fields())-len(spelling.Parts))))
+	}
+	respelled, err := text.With(textfile.Schema{Fields: text.Fields(), Spelling: spelling})
+	return textFormat{respelled}, err
 }
 
 func (f textFormat) Open(source Source) (File, error) {

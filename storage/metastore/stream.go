@@ -38,6 +38,17 @@ var GroupColumn = Column{ID: 1 << 30, Name: "__group", Type: Type{types.Int64}}
 // IsMaintained reports whether only a stream writes the object's rows.
 func (o *Object) IsMaintained() bool { return o.Stream.Trigger != "" || o.Kind == KindState }
 
+// KindName is what messages call the object.
+func (o *Object) KindName() string {
+	switch {
+	case o.Stream.Materialized:
+		return "materialized view"
+	case o.Stream.Trigger != "":
+		return "streaming table"
+	}
+	return string(o.Kind)
+}
+
 // Progress is how far a stream has come. Once shared it is immutable.
 //
 // Its JSON form is what the metastore holds, so a key may be added but never renamed or reused.
@@ -47,6 +58,8 @@ type Progress struct {
 	Rows        int64 `json:"rows,omitempty"`
 	LateRows    int64 `json:"late_rows,omitempty"`
 	SkippedRows int64 `json:"skipped_rows,omitempty"`
+	// IsUnpopulated marks a materialized view that was made or refreshed WITH NO DATA.
+	IsUnpopulated bool `json:"unpopulated,omitempty"`
 	// Watermark is in microseconds since 1970. It is nil until an event time has been seen.
 	Watermark *int64 `json:"watermark,omitempty"`
 	// LastGroup is the greatest value that [GroupColumn] has had.
@@ -65,12 +78,11 @@ type Offset struct {
 	Arrival int64 `json:"arrival,omitempty"`
 	Rows    int64 `json:"rows,omitempty"`
 
-	// Columns are those that a path's files had when the stream was made, and Spelling how text wrote their values.
+	// Path is absolute. Columns are those that its files had when the stream was made, and Spelling how text wrote their values.
 	// Which files have been read is kept apart, as [ReadFile]s.
+	Path     string          `json:"path,omitempty"`
 	Columns  []Column        `json:"columns,omitempty"`
 	Spelling json.RawMessage `json:"spelling,omitempty"`
-	// HasLostFiles says that a file was removed after it was read.
-	HasLostFiles bool `json:"lost_files,omitempty"`
 
 	Partitions []PartitionOffset `json:"partitions,omitempty"`
 }

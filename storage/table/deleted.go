@@ -29,7 +29,7 @@ func (e Editor) Supersede(ctx context.Context, t *Table, rows *RowSet) error {
 	}
 	for source, file := range t.files {
 		gone := rows.countIn(source)
-		if gone == 0 || file.Rows <= fewRows || (gone+countMarks(t.deleted[file.File]))*deletedShare >= file.Rows {
+		if gone == 0 || file.Rows <= fewRows || (gone+t.deleted[file.File].Count())*deletedShare >= file.Rows {
 			continue
 		}
 		marks := slices.Clone(t.deleted[file.File])
@@ -44,13 +44,6 @@ func (e Editor) Supersede(ctx context.Context, t *Table, rows *RowSet) error {
 	return e.Delete(ctx, t, rewritten)
 }
 
-func countMarks(marks warehouse.RowMarks) (count int64) {
-	for _, eight := range marks {
-		count += int64(bits.OnesCount8(eight))
-	}
-	return count
-}
-
 // deletedIn returns the marks of those files that are still the table's.
 func deletedIn(files []*warehouse.File, deleted map[*warehouse.File]warehouse.RowMarks) map[*warehouse.File]warehouse.RowMarks {
 	kept := maps.Clone(deleted)
@@ -61,7 +54,7 @@ func deletedIn(files []*warehouse.File, deleted map[*warehouse.File]warehouse.Ro
 // Rows counts a managed table's rows.
 func (t *Table) Rows() (rows int64) {
 	for _, file := range t.files {
-		rows += file.Rows - countMarks(t.deleted[file.File])
+		rows += file.Rows - t.deleted[file.File].Count()
 	}
 	for _, batch := range t.gathered {
 		rows += int64(batch.Len)

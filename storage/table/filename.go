@@ -14,8 +14,11 @@ func (t *Table) WithFileNames() catalog.Table { return withFileNames{t} }
 
 type withFileNames struct{ *Table }
 
-func (t withFileNames) Columns() []catalog.Column {
-	return append(t.WithRowIDs().Columns(), catalog.Column{Name: "#file", Type: types.String, Hidden: true})
+func (t withFileNames) Columns() []catalog.Column { return ColumnsWithFileNames(t.columns) }
+
+// ColumnsWithFileNames returns those of [Table.WithFileNames] for a table that has some columns.
+func ColumnsWithFileNames(columns []catalog.Column) []catalog.Column {
+	return append(withRowID(columns), catalog.Column{Name: "#file", Type: types.String, Hidden: true})
 }
 
 // fileNames repeats the URL of the file being read, as Spark writes it. Rows that are not in a file yet have an empty one.

@@ -50,13 +50,17 @@ func (l *Library) OpenPathAs(ctx context.Context, formatName, path string, given
 	if err != nil {
 		return nil, err
 	}
-	var keyColumns []int
-	for _, key := range inferKeys(foldersOf(source.found)) {
+	return l.openDeclared(ctx, source.bare.format, columns, keysAmong(columns, source.found), source.found)
+}
+
+// keysAmong returns the positions of the columns that the folders of some files give values to.
+func keysAmong(columns []catalog.Column, found []foundFile) (keyColumns []int) {
+	for _, key := range inferKeys(foldersOf(found)) {
 		if at := slices.IndexFunc(columns, func(c catalog.Column) bool { return strings.EqualFold(c.Name, key.Name) }); at >= 0 {
 			keyColumns = append(keyColumns, at)
 		}
 	}
-	return l.openDeclared(ctx, source.bare.format, columns, keyColumns, source.found)
+	return keyColumns
 }
 
 func (l *Library) openDeclared(ctx context.Context, fileFormat format.Format, columns []catalog.Column, keyColumns []int, found []foundFile) (*Table, error) {

@@ -178,8 +178,10 @@ func (t *Table) WithRowIDs() catalog.Table { return withRowIDs{t} }
 
 type withRowIDs struct{ *Table }
 
-func (t withRowIDs) Columns() []catalog.Column {
-	return append(slices.Clip(t.columns), catalog.Column{Name: RowIDName, Type: types.Int64, Hidden: true})
+func (t withRowIDs) Columns() []catalog.Column { return withRowID(t.columns) }
+
+func withRowID(columns []catalog.Column) []catalog.Column {
+	return append(slices.Clip(columns), catalog.Column{Name: RowIDName, Type: types.Int64, Hidden: true})
 }
 
 // isStored reports whether files hold a column: it is neither a partition column nor the row ID.

@@ -79,6 +79,9 @@ func (f Format) With(schema Schema) (*Format, error) {
 // Fields returns the columns.
 func (f *Format) Fields() []types.Field { return f.schema.Fields }
 
+// Spelling returns how the columns write their values.
+func (f *Format) Spelling() serde.Spelling { return f.schema.Spelling }
+
 func (f *Format) columnReader(column int, zone *time.Location) (serde.ColumnReader, error) {
 	return f.syntax.ColumnReader(f.schema.Fields[column].Type, f.schema.Spelling.Part(column), zone)
 }

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 
+	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
 
@@ -22,6 +24,25 @@ const pageBytes = metastore.DeletedPageRows / 8
 
 // Has reports whether a row is marked.
 func (m RowMarks) Has(row int64) bool { return row/8 < int64(len(m)) && m[row/8]>>(row%8)&1 != 0 }
+
+// Count is the number of rows that are marked.
+func (m RowMarks) Count() (count int64) {
+	for _, word := range memory.Cast[uint64](m) {
+		count += int64(bits.OnesCount64(word))
+	}
+	return count
+}
+
+// Rows counts those of a managed table.
+func (c *Contents) Rows() (rows int64) {
+	for _, file := range c.Files {
+		rows += file.Rows - c.Deleted[file].Count()
+	}
+	for _, batch := range c.Gathered {
+		rows += int64(batch.Len)
+	}
+	return rows
+}
 
 // With marks a row. It may change m in place.
 func (m RowMarks) With(row int64) RowMarks {

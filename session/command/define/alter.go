@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/emberhouse/emberhouse/session/command/task"
+	"github.com/emberhouse/emberhouse/session/stream"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/metastore"
@@ -43,7 +44,7 @@ func FindAltered(s *task.Session, statement *ast.Alter) (*warehouse.Entry, error
 
 // alter makes one change, and puts the result in the transaction.
 func (d *draft) alter(ctx context.Context, partition ast.PartitionSpec, action ast.Action) error {
-	if rename, ok := action.(*ast.RenamePartition); ok {
+	if rename, ok := action.(*ast.RenamePartition); ok && !d.table.IsMaintained() {
 		return d.renamePartition(ctx, partition, rename.To)
 	} else if partition != nil {
 		return sqlerr.Unsupported("this change to a single partition")
@@ -63,7 +64,9 @@ func (d *draft) alter(ctx context.Context, partition ast.PartitionSpec, action a
 		if d.table.Kind == metastore.KindView && slices.ContainsFunc(action.Properties, func(o ast.Option) bool { return strings.HasPrefix(o.Key, "security_") }) {
 			return sqlerr.Unsupported("a view's security options")
 		}
-		d.table.Properties = withOptions(d.table.Properties, action.Properties)
+		if d.table.Properties = withOptions(d.table.Properties, action.Properties); d.table.IsMaintained() {
+			return d.save(ctx, stream.CheckProperties(d.table.Properties))
+		}
 		return d.save(ctx, nil)
 	case *ast.UnsetProperties:
 		d.table.Properties = withOptions(d.table.Properties, nil)
@@ -84,6 +87,9 @@ func (d *draft) alter(ctx context.Context, partition ast.PartitionSpec, action a
 			return err
 		}
 		return d.putView(ctx)
+	}
+	if d.table.IsMaintained() {
+		return d.alterStream(ctx, action)
 	}
 	if d.table.Kind != metastore.KindTable {
 		return sqlerr.New(sqlerr.WrongObjectType, "%q is not a table", d.table.Name)

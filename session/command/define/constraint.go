@@ -150,6 +150,8 @@ func CreateIndex(ctx context.Context, s *task.Session, statement *ast.CreateInde
 	case !statement.Unique:
 		s.Notify("no index was built: scans skip files and row groups by their statistics")
 		return nil
+	case entry.IsMaintained() && !entry.Stream.Materialized:
+		return sqlerr.Unsupported("a unique index on a streaming table").WithHint("Drop the repeats in its query, with DISTINCT ON.")
 	case statement.Where != nil || len(key.Columns) < len(statement.Keys):
 		return sqlerr.Unsupported("a unique index on an expression or with WHERE")
 	}

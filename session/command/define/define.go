@@ -216,9 +216,9 @@ func find(s *task.Session, kind ast.ObjectKind, name ast.Name, signature []*ast.
 	isView := entry.Kind == metastore.KindView
 	// Spark's temporary view over files is a table here, and its DROP TABLE takes a temporary view.
 	eitherKind := kind == ast.ColumnObject || entry.Temporary && (entry.IsExternal() || isView && s.IsSpark())
-	if !eitherKind && isView != (kind == ast.ViewObject) {
+	if !eitherKind && !isOfKind(entry, kind) {
 		return nil, sqlerr.New(sqlerr.WrongObjectType, "%q is not a %s", entry.Name, strings.ToLower(kind.String())).
-			WithHint("It is a %s.", entry.Kind)
+			WithHint("It is a %s.", entry.KindName())
 	}
 	return entry, nil
 }

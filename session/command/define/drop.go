@@ -67,11 +67,11 @@ func DropAll(s *task.Session, doomed []*warehouse.Entry, cascade bool) error {
 			return dropped[e.Schema] || holdsOn(e, func(id metastore.ID) bool { return dropped[id] })
 		})
 		if len(needing) > 0 && !cascade {
-			return stillNeeded("drop", string(doomed[0].Kind), doomed[0].Name, needing[0]).
+			return stillNeeded("drop", doomed[0].KindName(), doomed[0].Name, needing[0]).
 				WithHint("Use DROP ... CASCADE to drop the dependent objects too.")
 		}
 		if len(needing) == 1 {
-			s.Notify("drop cascades to %s %s", needing[0].Kind, needing[0].Name)
+			s.Notify("drop cascades to %s %s", needing[0].KindName(), needing[0].Name)
 		} else if len(needing) > 1 {
 			s.Notify("drop cascades to %d other objects", len(needing))
 		}
@@ -89,5 +89,5 @@ func holdsOn(view *warehouse.Entry, isWanted func(metastore.ID) bool) bool {
 
 func stillNeeded(verb, kind, name string, dependent *warehouse.Entry) *sqlerr.Error {
 	return sqlerr.New(sqlerr.DependentObjectsStillExist, "cannot %s %s %s because other objects depend on it", verb, kind, name).
-		WithDetail("The %s %s depends on it.", dependent.Kind, dependent.Name)
+		WithDetail("The %s %s depends on it.", dependent.KindName(), dependent.Name)
 }

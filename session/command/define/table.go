@@ -37,7 +37,7 @@ func createTable(ctx context.Context, s *task.Session, statement *ast.CreateTabl
 	if err != nil {
 		return "", err
 	}
-	if old := rival(s, table); statement.OrReplace && old != nil && (old.Kind == table.Kind || old.Temporary) {
+	if old := rival(s, table); statement.OrReplace && old != nil && (old.Kind == table.Kind && !old.Stream.Materialized || old.Temporary) {
 		s.Store.Drop(old.ID)
 		succeed(table, old)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/emberhouse/emberhouse/session/command/task"
@@ -32,7 +33,7 @@ func showCreate(ctx context.Context, s *task.Session, statement *ast.Show) ([]ro
 	for _, constraint := range entry.Table.Constraints {
 		members = append(members, p.constraint(constraint))
 	}
-	text := fmt.Sprintf("CREATE %s %s (\n  %s)\n", strings.ToUpper(string(entry.Kind)), name, strings.Join(members, ",\n  "))
+	text := fmt.Sprintf("CREATE %s %s (\n  %s)\n", strings.ToUpper(entry.KindName()), name, strings.Join(members, ",\n  "))
 	for _, clause := range p.clauses() {
 		if clause[1] != "" {
 			text += fmt.Sprintf(clause[0], clause[1]) + "\n"
@@ -68,13 +69,27 @@ func (p printer) clauses() [][2]string {
 		{"COMMENT %s", p.optionalLiteral(p.Comment)},
 		{"LOCATION %s", p.optionalLiteral(stored.Location)},
 		{"TBLPROPERTIES (%s)", listed(p.Properties, assignment)},
+		{"TRIGGER %s", p.trigger()},
 		{"AS %s", p.View.Text},
 	}
 }
 
+// trigger is empty for the usual one.
+func (p printer) trigger() string {
+	switch stream := p.Stream; {
+	case stream.Every > 0:
+		return "EVERY " + strconv.FormatFloat(stream.Every.Seconds(), 'f', -1, 64) + " SECONDS"
+	case stream.Trigger == metastore.OnArrival && stream.Materialized:
+		return "ON UPDATE"
+	case stream.Trigger == metastore.OnRequest && !stream.Materialized:
+		return "AVAILABLE NOW"
+	}
+	return ""
+}
+
 func (p printer) column(column metastore.Column) string {
 	text := quoted(column.Name)
-	if p.Kind == metastore.KindTable {
+	if p.Kind == metastore.KindTable && !p.IsMaintained() {
 		text += " " + p.typeName(column.Type.Type)
 	}
 	if sequence := column.Sequence; sequence.ID != 0 {

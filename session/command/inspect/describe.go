@@ -128,6 +128,8 @@ func details(ctx context.Context, s *task.Session, entry *warehouse.Entry) [][2]
 		kind = "VIEW"
 	} else if entry.IsExternal() {
 		kind = "EXTERNAL"
+	} else if entry.IsMaintained() {
+		kind = strings.ToUpper(strings.ReplaceAll(entry.KindName(), " ", "_"))
 	}
 	pairs := func(pairs map[string]string) string {
 		return bracketed(listed(pairs, func(key, value string) string { return key + "=" + value }))

@@ -21,6 +21,9 @@ func (c *checker) definition(statement ast.Statement) bool {
 		}
 	case *ast.CreateTable:
 		c.createTable(statement)
+	case *ast.CreateStream:
+		c.create(metastore.KindTable, statement.Table.Name, ast.Permanent, statement.Table.OrReplace || statement.OrRefresh)
+		c.locate(statement.Table.Storage)
 	case *ast.CreateView:
 		c.create(metastore.KindView, statement.Name, statement.Persistence, statement.OrReplace)
 		c.locate(statement.Storage)
@@ -64,6 +67,8 @@ func (c *checker) upkeep(statement ast.Statement) bool {
 		if table := c.use(statement.Table, metastore.Select); table != nil && (table.Table.Folder != "" || table.IsConnected()) { // It may take in files or columns.
 			c.need(c.User.RequireOwner(table))
 		}
+	case *ast.RefreshStream:
+		c.own(c.Relation(statement.Name))
 	case *ast.Repair:
 		c.own(c.Relation(statement.Table))
 	case *ast.Optimize:

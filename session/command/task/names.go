@@ -92,6 +92,14 @@ func RequireManaged(table *metastore.Object, operation string) error {
 		WithHint("Its files are not the server's to change. Copy it with CREATE TABLE ... AS SELECT, or use INSERT OVERWRITE.")
 }
 
+// RequireWritable refuses to change the rows of a table that holds a query's result.
+func RequireWritable(table *metastore.Object) error {
+	if !table.IsMaintained() {
+		return nil
+	}
+	return sqlerr.New(sqlerr.WrongObjectType, "cannot change %s %q", table.KindName(), table.Name).WithHint("Its rows come from its query. Change the sources.")
+}
+
 // FindColumn returns the position of the column that a name matches, or -1.
 func (s *Session) FindColumn(columns []metastore.Column, name ast.Identifier) int {
 	text := name.In(s.Dialect())

@@ -40,6 +40,8 @@ type Session struct {
 	// FileMaker, if not nil, returns a way for a cluster to write an optimized query's rows, or nil if the query stays here.
 	FileMaker func(context.Context, *plan.Query) (catalog.FileMaker, error)
 	Notice    func(*sqlerr.Error)
+	// AsOwnerOf returns a session in the same transaction for running a stream's query.
+	AsOwnerOf func(table *metastore.Object) (*Session, error)
 }
 
 // Command is a statement that is ready to run. It may be run many times, for as long as the

@@ -122,6 +122,8 @@ func (c *compiler) target(name ast.Name) (*target, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case entry.IsMaintained():
+		return nil, task.RequireWritable(entry.Object)
 	case entry.Kind == metastore.KindView && !c.session.IsSpark():
 		return nil, sqlerr.Unsupported("writing to a view").WithHint("Write to its table.").At(name.Pos())
 	case entry.Kind == metastore.KindView:

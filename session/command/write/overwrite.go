@@ -70,6 +70,9 @@ func (o overwrite) empty(ctx context.Context, s *task.Session, out *sink) error 
 func Truncate(ctx context.Context, s *task.Session, syntax *ast.Truncate) error {
 	for _, name := range syntax.Tables {
 		entry, err := s.ManagedTable(name, "TRUNCATE")
+		if err == nil {
+			err = task.RequireWritable(entry.Object)
+		}
 		if err != nil {
 			return err
 		}

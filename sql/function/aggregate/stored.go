@@ -27,7 +27,7 @@ func fromBytes[S any](c *function.Context, stored *vector.Vector) ([]S, error) {
 			continue
 		}
 		if len(values.At(i)) != memory.SizeOf[S]() {
-			return nil, sqlerr.New(sqlerr.DataCorrupted, "the stored state of an aggregate has the wrong size")
+			return nil, sqlerr.Internal("the stored state of an aggregate has the wrong size")
 		}
 		copy(memory.Cast[byte](states[i:i+1]), values.At(i))
 	}

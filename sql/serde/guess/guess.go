@@ -13,7 +13,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// Style is a way of spelling values, or a set of them.
+// Style is a way of spelling values, or a set of them. Streams store it, so its numbers must stay.
 type Style uint8
 
 // The styles.

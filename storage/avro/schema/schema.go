@@ -119,13 +119,22 @@ func property[T any](o object, key string) T {
 
 // Parse returns the record that is a file's row. Any other type becomes a column named value.
 func Parse(text []byte) (*Node, error) {
+	root, err := ParseValue(text)
+	if err == nil && root.Children[0].Encoding == Record && root.Children[0].Branches == nil {
+		return root.Children[0], nil
+	}
+	return root, err
+}
+
+// ParseValue returns a record whose one field, named value, has the declared type. The two are encoded alike.
+func ParseValue(text []byte) (*Node, error) {
 	var declared any
 	if err := json.Unmarshal(text, &declared); err != nil {
 		return nil, fmt.Errorf("%w: %w", errMalformed, err)
 	}
 	root, err := scope{named: map[string]*Node{}}.parse(declared)
-	if err != nil || root.Encoding == Record && root.Branches == nil {
-		return root, err
+	if err != nil {
+		return nil, err
 	}
 	return nested(Record, types.Struct(types.Field{Name: "value", Type: root.Type}), root)
 }

@@ -1,0 +1,41 @@
+package table
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/emberhouse/emberhouse/storage/warehouse"
+)
+
+// Since returns the rows of a managed table that came after some [metastore.File.Arrival], and the last arrival among them.
+// Rows that are yet to be committed count as [warehouse.Uncommitted].
+func (t *Table) Since(arrival int64) (later *Table, last int64) {
+	var files []*warehouse.File
+	last = arrival
+	for _, file := range t.files {
+		if file.Arrival > arrival {
+			files, last = append(files, file.File), max(last, file.Arrival)
+		}
+	}
+	if len(t.gathered) > 0 {
+		last = warehouse.Uncommitted
+	}
+	later = t.newTable(files, t.gathered)
+	later.deleted = t.deleted
+	return later, last
+}
+
+// DescribeVersion writes a text that changes whenever the table's rows do, but not when its files are merged.
+// It is false if there is none, because some rows are yet to be committed.
+func (t *Table) DescribeVersion(out io.Writer) bool {
+	_, last := t.Since(-1)
+	if !slices.ContainsFunc(t.files, func(file *dataFile) bool { return !file.isOurs }) {
+		fmt.Fprintln(out, last, t.Rows())
+		return last != warehouse.Uncommitted
+	}
+	for _, file := range t.files {
+		fmt.Fprintln(out, file.Path(), file.identity.Size, file.identity.Modified)
+	}
+	return last != warehouse.Uncommitted
+}
