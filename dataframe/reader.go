@@ -94,11 +94,18 @@ func (r Reader) files(ctx context.Context, definition catalog.Definition) (ast.R
 		files, err := r.session.engine.OpenFiles(ctx, r.format, path, definition.Options, definition.Columns)
 		return &ast.Provided{Name: path, Table: files}, err
 	}
-	call := &ast.Call{Name: ast.NewName(0, "read_"+r.format), Arguments: []ast.Expr{Lit(path).syntax}}
+	return r.readingCall(), nil
+}
+
+// readingCall returns read_format('path', option => value, ...).
+func (r Reader) readingCall() ast.Relation {
+	call := &ast.Call{Name: ast.NewName(0, "read_"+r.format)}
 	for _, option := range r.options {
-		if option.Key != "path" {
-			call.Arguments = append(call.Arguments, &ast.NamedArgument{Name: identifier(option.Key), Value: Lit(option.Value).syntax})
+		if value := Lit(option.Value).syntax; option.Key == "path" {
+			call.Arguments = slices.Insert(call.Arguments, 0, value)
+		} else {
+			call.Arguments = append(call.Arguments, &ast.NamedArgument{Name: identifier(option.Key), Value: value})
 		}
 	}
-	return &ast.TableFunction{Calls: []*ast.Call{call}}, nil
+	return &ast.TableFunction{Calls: []*ast.Call{call}}
 }

@@ -33,6 +33,7 @@ func TestProgram(t *testing.T) {
 	t.Run("a signal stops it cleanly", binary.testShutdown)
 	t.Run("a kill loses only what was not committed", binary.testKill)
 	t.Run("kills at seeded moments lose nothing", binary.testSeededKills)
+	t.Run("streams that are killed at seeded moments end at the batch answer", binary.testKilledStreams)
 	t.Run("a backup of a live server starts by itself", binary.testBackup)
 	t.Run("a password is reset while the server is stopped", binary.testPasswordReset)
 	t.Run("SIGTERM lets open transactions finish", binary.testDraining)

@@ -42,7 +42,8 @@ func (p *parser) createStream(kind ast.ObjectKind, orReplace, orRefresh bool) as
 	}
 	p.expect("as")
 	if !create.Materialized {
-		table.Query, create.Text = p.streamingQuery(p.next, len(p.Tokens)), p.Text(p.next, len(p.Tokens))
+		create.Text = p.Text(p.next, len(p.Tokens))
+		table.Query = p.streamingQuery(p.next, len(p.Tokens))
 		p.next = len(p.Tokens)
 		return create
 	}

@@ -35,8 +35,10 @@ func (c *Catalog) contents(name string) []row {
 		return asRows(c.usableRelations(kindView))
 	case "pg_views":
 		return asRows(c.relationsOf(kindView))
+	case "pg_matviews":
+		return asRows(c.relationsOf(kindMaterialized))
 	case "pg_rewrite":
-		return asRows(only(c.relationsOf(kindView), (*relation).isStored))
+		return asRows(only(c.relationsOf(kindView, kindMaterialized), (*relation).isStored))
 	case "tables":
 		return asRows(c.usableRelations(kindTable, kindView))
 	case "view_table_usage":

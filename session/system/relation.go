@@ -18,6 +18,7 @@ type relationKind string
 const (
 	kindTable    relationKind = "r"
 	kindView     relationKind = "v"
+	kindMaterialized relationKind = "m"
 	kindIndex    relationKind = "i"
 	kindSequence relationKind = "S"
 )
@@ -55,7 +56,8 @@ func (c *Catalog) allRelations() []*relation {
 }
 
 func (c *Catalog) newRelation(object *metastore.Object, contents *warehouse.Contents) *relation {
-	return &relation{Object: object, catalog: c, kind: either(object.Kind == metastore.KindView, kindView, kindTable), contents: contents}
+	kind := either(object.Kind == metastore.KindView, kindView, either(object.Stream.Materialized, kindMaterialized, kindTable))
+	return &relation{Object: object, catalog: c, kind: kind, contents: contents}
 }
 
 // relation returns nil if there is none with the OID.
@@ -102,26 +104,26 @@ func (r *relation) schemaName() string { return r.catalog.schema(r.Schema).Name 
 // size counts a managed table's files. An external table's are not known without listing them.
 func (r *relation) size() (rows, bytes int64) {
 	for _, file := range r.contents.Files {
-		rows, bytes = rows+file.Rows, bytes+file.Size
+		bytes += file.Size
 	}
-	for _, batch := range r.contents.Gathered {
-		rows += int64(batch.Len)
-	}
-	return rows, bytes
+	return r.contents.Rows(), bytes
 }
 
-func (r *relation) hasKnownSize() bool { return r.kind == kindTable && r.isStored() && !r.IsExternal() }
+func (r *relation) hasKnownSize() bool { return r.Kind == metastore.KindTable && r.isStored() && !r.IsExternal() }
+
+// hasRule reports whether PostgreSQL would keep a query for it.
+func (r *relation) hasRule() bool { return r.View.Text != "" && r.kind != kindTable }
 
 // viewDefinition is a view's query as it was written.
 func (r *relation) viewDefinition() any {
-	return when(r.View.Text != "", " "+strings.TrimSpace(r.View.Text)+";")
+	return when(r.hasRule(), " "+strings.TrimSpace(r.View.Text)+";")
 }
 
 func (r *relation) value(column string) any {
 	switch column {
 	case "oid", "relid", "ev_class":
 		return r.ID
-	case "relname", "tablename", "viewname", "table_name":
+	case "relname", "tablename", "viewname", "matviewname", "table_name":
 		return r.Name
 	case "relnamespace":
 		return r.Schema
@@ -131,7 +133,7 @@ func (r *relation) value(column string) any {
 		return r.catalog.session.Database()
 	case "relowner":
 		return r.Owner
-	case "tableowner", "viewowner":
+	case "tableowner", "viewowner", "matviewowner":
 		return r.catalog.Roles().Name(r.Owner)
 	case "relacl":
 		return r.catalog.acl(r.Object)
@@ -148,13 +150,13 @@ func (r *relation) value(column string) any {
 	case "relhasindex", "hasindexes":
 		return slices.ContainsFunc(r.constraints(), (*constraint).isKey)
 	case "is_insertable_into", "is_updatable":
-		return yesOrNo(r.kind == kindTable && r.isStored())
+		return yesOrNo(r.kind == kindTable && r.isStored() && !r.IsMaintained())
 	case "hasrules", "hastriggers", "rowsecurity":
 		return false
 	case "is_typed", "is_trigger_updatable", "is_trigger_deletable", "is_trigger_insertable_into":
 		return "NO"
 	}
-	if r.kind == kindView {
+	if r.kind == kindView || r.kind == kindMaterialized {
 		return r.viewValue(column)
 	}
 	return r.storageValue(column)
@@ -181,11 +183,11 @@ func (r *relation) viewValue(column string) any {
 func (r *relation) storageValue(column string) any {
 	switch column {
 	case "relam":
-		return either(r.kind == kindIndex, btreeOID, either(r.kind == kindTable, heapOID, 0))
+		return either(r.kind == kindIndex, btreeOID, either(r.kind == kindTable || r.kind == kindMaterialized, heapOID, 0))
 	case "relfilenode":
 		return when(r.kind != kindView, r.ID)
-	case "relispopulated":
-		return true
+	case "relispopulated", "ispopulated":
+		return r.contents.Progress == nil || !r.contents.Progress.IsUnpopulated
 	case "relreplident":
 		return either(r.kind == kindTable, "d", "n")
 	case "reltuples":
@@ -243,7 +245,7 @@ func (r *relation) dependencyRows() []row {
 	switch {
 	case r.kind == kindSequence:
 		return []row{dependency("pg_class", r.numbered.table, r.numbered.number, either(r.numbered.Sequence.Identity, "i", "a"))}
-	case r.kind == kindView && r.isStored():
+	case (r.kind == kindView || r.kind == kindMaterialized) && r.isStored():
 		return append(rowsOf(r.sources(), func(source *relation) row { return dependency("pg_rewrite", source, 0, "n") }),
 			dependency("pg_rewrite", r, 0, "i"))
 	}

@@ -27,7 +27,7 @@ type CreateStream struct {
 	// Text is the source of the table's query.
 	Text         string
 	Materialized bool
-	// OrRefresh keeps, and brings up to date, a table that has the same query. It replaces any other.
+	// OrRefresh keeps, and brings up to date, a table that has the same query.
 	OrRefresh bool
 	// Trigger is nil for the usual one.
 	Trigger *Trigger

@@ -39,7 +39,10 @@ func createStream(ctx context.Context, s *task.Session, statement *ast.CreateStr
 	if old := rival(s, table); old != nil && old.IsMaintained() && old.Stream.Materialized == statement.Materialized {
 		if statement.OrRefresh && old.View.SQL == s.SQL(statement.Text) {
 			return nil, refreshAsDeclared(ctx, &draft{s, old.Clone()}, statement)
-		} else if statement.OrRefresh || statement.Table.OrReplace {
+		} else if statement.OrRefresh {
+			return nil, sqlerr.New(sqlerr.DuplicateTable, "%s %q already exists, with another query", old.KindName(), old.Name).
+				WithHint("Drop it, or use CREATE OR REPLACE. Either starts over from what the sources hold now.")
+		} else if statement.Table.OrReplace {
 			s.Store.Drop(old.ID)
 			succeed(table, old)
 		}

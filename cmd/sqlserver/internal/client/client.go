@@ -77,6 +77,7 @@ func (c *Connection) locate(ctx context.Context, target Target) (*pgconn.Config,
 	}
 	options := *target.Options
 	options.Password = "" // It is for logging in, and must not replace one that was set.
+	options.HoldStreams = true
 	if _, err := os.Stat(options.Data); errors.Is(err, fs.ErrNotExist) && !target.MayCreate {
 		if target.NamesWarehouse {
 			return nil, errors.New("--warehouse needs --data, the folder that remembers its tables")
