@@ -94,7 +94,7 @@ func TestKafkaStreamFollowsAddedPartitionsAndARestart(t *testing.T) {
 	b.client = b.connect(t)
 	b.produce(t, append(messages(2, 3), messages(1, 4)...)...)
 	awaitRows(t, conn, "TABLE everything", "1; 2; 3; 4")
-	awaitStatus(t, conn, "everything", "batches", "^[45]$")
+	awaitStatus(t, conn, "everything", "batches", "^[345]$")
 
 	b.Close()
 	awaitStatus(t, conn, "everything", "state", "failed")

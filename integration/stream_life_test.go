@@ -41,7 +41,7 @@ func TestWatermarkDropsLateRowsAndBoundsState(t *testing.T) {
 		{"tumbling", "minute(window.start), count(*)", "GROUP BY window(at, '10 minutes')", "0|1; 20|2; 30|1; 50|1", "1", "1"},
 		{"truncated", "minute(date_bin('10 minutes', at, timestamp '2000-01-01')), count(*)", "GROUP BY date_bin('10 minutes', at, timestamp '2000-01-01')", "0|1; 20|2; 30|1; 50|1", "1", "1"},
 		{"sessions", "minute(session_window.start), count(*)", "GROUP BY session_window(at, '9 minutes')", "1|1; 22|2; 58|1", "2", "1"},
-		{"once", "DISTINCT at::time, at", "", "", "2", "1"},
+		{"once", "DISTINCT at::time AS clock, at", "", "", "2", "1"},
 		{"untimed", "count(*)", "", "6", "0", "1"},
 		{"plain", "minute(at)", "", "1; 2; 21; 22; 31; 58", "0", "0"},
 	}

@@ -99,12 +99,18 @@ func (n noting) Files(ctx context.Context, format, path string, options map[stri
 		return n.pathSource(ctx, format, path, options, reading.Columns)
 	}
 	found, err := n.Catalog.Files(ctx, format, path, options)
-	if files, ok := found.(*table.Table); ok {
-		n.noteStatic(files, true)
-	} else {
+	if err != nil || path == "" {
 		n.hasOpaque = true
+		return found, err
 	}
-	return found, err
+	files, isListed := found.(*table.Table)
+	if !isListed {
+		if files, err = n.session.Tables().OpenPath(ctx, format, path, options); err != nil {
+			return nil, err
+		}
+	}
+	n.noteStatic(files, true)
+	return found, nil
 }
 
 func (in *inputs) noteStatic(rows *table.Table, isOutside bool) {
