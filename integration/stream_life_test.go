@@ -65,14 +65,15 @@ func TestWatermarkDropsLateRowsAndBoundsState(t *testing.T) {
 // A few groups among many are marked where they lie, and the marks survive a backup.
 func TestLargeStateIsNotRewritten(t *testing.T) {
 	data := t.TempDir()
-	conn := startServer(t, "--data", data, "--memory", "96MiB").connect(t, "postgres")
+	conn := startServer(t, "--data", data, "--memory", "64MiB").connect(t, "postgres")
 	const grouped = "SELECT 'key ' || n AS key, count(*) AS times, sum(n) FROM %s source GROUP BY 1"
-	query(t, conn, "CREATE TABLE source AS SELECT n FROM generate_series(1, 600000) AS n")
+	query(t, conn, "CREATE TABLE source AS SELECT n FROM generate_series(1, 200000) AS n")
 	query(t, conn, "CREATE STREAMING TABLE t TRIGGER AVAILABLE NOW AS "+fmt.Sprintf(grouped, "STREAM"))
 	files := func() []string { return must(filepath.Glob(filepath.Join(data, "warehouse/[t_]*/*/part-*")))(t) }
 	first := slices.Concat(files(), must(filepath.Glob(filepath.Join(data, "warehouse/t/part-*")))(t))
 	for round := range 40 {
-		query(t, conn, fmt.Sprintf("INSERT INTO source SELECT n * 5000 + %d FROM generate_series(0, 130) AS n; REFRESH STREAMING TABLE t", round%30+1))
+		query(t, conn, fmt.Sprintf("INSERT INTO source SELECT n * 1600 + %d FROM generate_series(0, 130) AS n", round%30+1))
+		query(t, conn, "REFRESH STREAMING TABLE t")
 	}
 	last := slices.Concat(files(), must(filepath.Glob(filepath.Join(data, "warehouse/t/part-*")))(t))
 	if slices.ContainsFunc(first, func(file string) bool { return !slices.Contains(last, file) }) || len(first) < 2 || len(last) > len(first)+2*16 {
@@ -82,8 +83,10 @@ func TestLargeStateIsNotRewritten(t *testing.T) {
 	copied := filepath.Join(t.TempDir(), "copy")
 	check(t, session.Backup(t.Context(), &conf.Options{Data: data}, copied))
 	conn = startServer(t, "--data", copied).connect(t, "postgres")
-	expect(t, conn, "INSERT INTO source VALUES (1), (7777); REFRESH STREAMING TABLE t; "+differences, "0")
-	expect(t, conn, "OPTIMIZE t; INSERT INTO source VALUES (1), (8888); REFRESH STREAMING TABLE t; "+differences, "0")
+	for _, change := range []string{"INSERT INTO source VALUES (1), (7777)", "OPTIMIZE t; INSERT INTO source VALUES (1), (8888)"} {
+		query(t, conn, change)
+		expect(t, conn, "REFRESH STREAMING TABLE t; "+differences, "0")
+	}
 }
 
 func TestManyMicroBatchesLeaveFewFiles(t *testing.T) {

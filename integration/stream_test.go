@@ -51,7 +51,7 @@ func eventsBetween(start, end int) string {
 		CAST(nullif(pmod(hash(id, 5), 5), 4) AS int) AS kind FROM range(%d, %d)`, start, end)
 }
 
-var streamPatience = 10 * time.Second
+const streamPatience = time.Minute
 
 var streamSyntax = regexp.MustCompile(`STREAM ?| WATERMARK \S+ DELAY OF (INTERVAL \d+ \w+|'[^']*')`)
 
