@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/emberhouse/emberhouse/session"
-	"github.com/emberhouse/emberhouse/session/stream"
+	streams "github.com/emberhouse/emberhouse/session/stream"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/ast/unparse"
 )
@@ -129,7 +129,7 @@ type Stream struct {
 }
 
 // StreamStatus is what SHOW STREAMS says of one.
-type StreamStatus = stream.Status
+type StreamStatus = streams.Status
 
 // Stream returns the stream of a table, which need not have been made by a program.
 func (s *Session) Stream(table string) *Stream { return &Stream{s, dotted(table)} }
