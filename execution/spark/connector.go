@@ -3,6 +3,7 @@ package spark
 import (
 	"context"
 	"maps"
+	"slices"
 	"strconv"
 	"time"
 
@@ -22,6 +23,8 @@ type Connector struct {
 	Cluster *Cluster
 	// CheckPath refuses a path that SQL may not use, and returns any other in its absolute form.
 	CheckPath func(path string) (string, error)
+	// SharedFolder names a new folder that the cluster can write.
+	SharedFolder func(context.Context) (folder string, remove func())
 }
 
 // ResolveFile implements [catalog.FileConnector].
@@ -39,7 +42,7 @@ func (c Connector) ResolveFile(options map[string]string) (resolved map[string]s
 
 // Open implements [catalog.Connector].
 func (c Connector) Open(ctx context.Context, definition catalog.Definition) (catalog.Table, error) {
-	t := &connectedTable{cluster: c.Cluster, columns: definition.Columns, source: connect.Source{Format: definition.Connector, Options: definition.Options}}
+	t := &connectedTable{connector: c, columns: definition.Columns, source: connect.Source{Format: definition.Connector, Options: definition.Options}}
 	resolved, err := c.ResolveFile(definition.Options) // The allowed paths may have changed.
 	if err != nil {
 		return nil, err
@@ -47,6 +50,10 @@ func (c Connector) Open(ctx context.Context, definition catalog.Definition) (cat
 	if resolved != nil {
 		resolved["path"], t.source.Options = hadoopPath(resolved["path"]), resolved
 	}
+	t.isBehind = slices.ContainsFunc(definition.Earlier, func(earlier catalog.Writer) bool {
+		w, ok := earlier.(*connectorWriter)
+		return ok && w.table.source.Format == t.source.Format && maps.Equal(w.table.source.Options, t.source.Options)
+	})
 	if t.columns == nil {
 		noRows := connect.SQL("SELECT * FROM source LIMIT 0", map[string]connect.Relation{"source": t.relation()})
 		t.columns, err = c.Cluster.columnsOf(ctx, request{dialect: sparksql.For(&function.Env{Zone: time.UTC}), plan: noRows.Query()})
@@ -61,9 +68,11 @@ func (c Connector) Open(ctx context.Context, definition catalog.Definition) (cat
 
 // A connectedTable's columns are found in its source by name, and cast to their declared types.
 type connectedTable struct {
-	cluster *Cluster
-	source  connect.Source
-	columns []catalog.Column
+	connector Connector
+	source    connect.Source
+	columns   []catalog.Column
+	// isBehind says that the transaction has written rows which the source gets only at COMMIT.
+	isBehind bool
 }
 
 func isConnected(scan *plan.Scan) bool {
@@ -76,6 +85,9 @@ func (t *connectedTable) Columns() []catalog.Column { return t.columns }
 func (t *connectedTable) relation() connect.Relation { return connect.Read(t.source, "", nil) }
 
 func (t *connectedTable) open(context.Context) (connect.Relation, func(), error) {
+	if t.isBehind {
+		return connect.Relation{}, nil, sqlerr.Unsupported("reading a table of Spark's in the transaction that wrote to it").WithHint("COMMIT first.")
+	}
 	return t.relation(), func() {}, nil
 }
 
@@ -95,7 +107,7 @@ func (t *connectedTable) Scan(ctx context.Context, request catalog.ScanRequest) 
 		columns[i], positions[i] = source.New(strconv.Itoa(i), t.columns[ordinal].Type), i
 	}
 	job := &Job{Statement: &printer.Statement{SQL: selection(columns, t.values(ordinals), "source"), Columns: columns},
-		cluster: t.cluster, dialect: sparksql.For(request.Env), readings: []reading{{"source", t.open}}}
+		cluster: t.connector.Cluster, dialect: sparksql.For(request.Env), readings: []reading{{"source", t.open}}}
 	request.Ordinals = positions
 	return job.Scan(ctx, request)
 }

@@ -11,7 +11,6 @@ import (
 
 // states has the conditions to which we give another SQLSTATE than Spark does.
 var states = map[string]sqlerr.State{
-	"CAST_INVALID_INPUT":         sqlerr.InvalidTextRepresentation,
 	"FAILED_EXECUTE_UDF":         sqlerr.ExternalRoutineException,
 	"CANNOT_LOAD_FUNCTION_CLASS": sqlerr.InvalidFunctionDefinition,
 	"NO_HANDLER_FOR_UDAF":        sqlerr.InvalidFunctionDefinition,

@@ -1,21 +1,16 @@
 package spark
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/arrow/array"
-	"github.com/apache/arrow/go/v17/arrow/ipc"
 
 	"github.com/emberhouse/emberhouse/execution/spark/connect"
 	"github.com/emberhouse/emberhouse/execution/spark/sparksql"
-	"github.com/emberhouse/emberhouse/sql/arrowdata"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -75,29 +70,25 @@ type javaCall struct {
 	schema *arrow.Schema
 }
 
-func (j javaCall) bind(ctx context.Context, call *function.Call) (function.Implementation, error) {
-	// The last field lets a batch of no arguments have rows.
-	fields, args := make([]arrow.Field, len(call.Args)+1), make([]string, len(call.Args))
-	fields[len(args)] = arrow.Field{Name: "present", Type: arrow.FixedWidthTypes.Boolean, Nullable: true}
-	for i, t := range call.Args {
-		sent, err := arrowdata.ArrowType(t)
-		if _, refusal := sparksql.TypeName(t); err != nil || refusal != nil {
-			return function.Implementation{}, sqlerr.Unsupported("passing %s to a function written in Java", t).WithHint("Cast it to a string.")
-		}
-		fields[i] = arrow.Field{Name: fmt.Sprint("a", i), Type: sent, Nullable: true}
-		if args[i] = fields[i].Name; call.Constants[i] != nil { // A UDF may insist on a constant.
-			literal, _ := j.dialect.Literal(call.Constants[i])
+func (j javaCall) bind(ctx context.Context, call *function.Call) (_ function.Implementation, err error) {
+	if j.schema, err = uploadSchema(call.Args); err != nil {
+		return function.Implementation{}, err
+	}
+	args := make([]string, len(call.Args))
+	for i, constant := range call.Constants {
+		if args[i] = uploadedName(i); constant != nil { // A UDF may insist on a constant.
+			literal, _ := j.dialect.Literal(constant)
 			args[i] = cmp.Or(literal, args[i])
 		}
 	}
-	j.text, j.schema = j.function.alias+"("+strings.Join(args, ", ")+")", arrow.NewSchema(fields, nil)
+	j.text = j.function.alias + "(" + strings.Join(args, ", ") + ")"
 	result, err := j.resultType(ctx)
 	return function.Implementation{Result: result, Kernel: j.run, SeesNulls: true}, err
 }
 
 // resultType puts the call in WHERE too, where Spark allows neither an aggregate nor a generator.
 func (j javaCall) resultType(ctx context.Context) (types.Type, error) {
-	r, err := j.request("SELECT "+j.text+" FROM arguments WHERE "+j.text+" IS NULL LIMIT 0", nil)
+	r, err := j.request("SELECT "+j.text+" FROM arguments WHERE "+j.text+" IS NULL LIMIT 0", newUpload(j.schema))
 	if err != nil {
 		return types.Null, err
 	}
@@ -111,28 +102,17 @@ func (j javaCall) resultType(ctx context.Context) (types.Type, error) {
 	return columns[0].Type, nil
 }
 
-func (j javaCall) request(query string, record arrow.Record) (request, error) {
-	var encoded bytes.Buffer
-	var err error
-	writer := ipc.NewWriter(&encoded, ipc.WithSchema(j.schema))
-	if record != nil {
-		err = writer.Write(record)
-	}
-	err = errors.Join(err, writer.Close())
-	rows := connect.SQL(query, map[string]connect.Relation{"arguments": connect.Rows(encoded.Bytes())})
-	return request{j.dialect, []*javaFunction{j.function}, rows.Query()}, err
+func (j javaCall) request(query string, arguments *upload) (request, error) {
+	rows, err := arguments.finish()
+	return request{j.dialect, []*javaFunction{j.function}, connect.SQL(query, map[string]connect.Relation{"arguments": rows}).Query()}, err
 }
 
 func (j javaCall) run(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-	arrays := make([]arrow.Array, j.schema.NumFields())
-	for i, field := range j.schema.Fields() {
-		values := vector.NewNulls(c.Arena, types.Bool, n)
-		if i < len(args) {
-			values = args[i]
-		}
-		arrays[i] = array.MakeFromData(arrowdata.Export(values, field.Type))
+	arguments := newUpload(j.schema)
+	if err := arguments.add(vector.Batch{Len: n, Columns: args}); err != nil {
+		return nil, err
 	}
-	r, err := j.request("SELECT "+j.text+" FROM arguments", array.NewRecord(j.schema, arrays, int64(n)))
+	r, err := j.request("SELECT "+j.text+" FROM arguments", arguments)
 	if err != nil {
 		return nil, err
 	}

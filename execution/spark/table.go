@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/emberhouse/emberhouse/execution/spark/connect"
 	"github.com/emberhouse/emberhouse/execution/spark/sparksql"
@@ -117,20 +118,20 @@ func (p *placer) values(scan *plan.Scan, group catalog.FileGroup) ([]string, err
 	return values, nil
 }
 
-// opener gives Spark the schema, so that it opens no file to plan, and takes no path for a pattern.
+// opener gives Spark the schema, so that it opens no file to plan.
 func opener(group catalog.FileGroup) func(context.Context) (connect.Relation, func(), error) {
 	return func(ctx context.Context) (connect.Relation, func(), error) {
 		loan, err := group.Lend(ctx)
 		if err != nil {
 			return connect.Relation{}, nil, err
 		}
-		options := map[string]string{"__globPaths__": "false", "recursiveFileLookup": "true"}
+		options := map[string]string{"recursiveFileLookup": "true"}
 		if len(group.Keys) > 0 {
 			options["recursiveFileLookup"], options["basePath"] = "false", hadoopPath(loan.Base)
 		}
 		paths := make([]string, len(loan.Paths))
 		for i, path := range loan.Paths {
-			paths[i] = hadoopPath(path)
+			paths[i] = patternFor(path)
 		}
 		return connect.Read(connect.Source{Format: group.Format, Options: options}, schemaOf(group), paths), loan.Return, nil
 	}
@@ -164,3 +165,10 @@ func hadoopPath(path string) string {
 	}
 	return path
 }
+
+// patternFor matches just one path, since Spark takes what it is to read for a pattern.
+func patternFor(path string) string { return patternEscaper().Replace(hadoopPath(path)) }
+
+var patternEscaper = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+})

@@ -27,7 +27,17 @@ func (w *writer) join(dialect Relational, n *plan.Join) block {
 	left, right = w.bare(left), w.wrap(right)
 	both := block{values: maps.Clone(left.values)}
 	maps.Copy(both.values, right.values)
-	on := w.conditions(both, joinConditions(n))
+	on := w.values(both, equalities(n.Keys))
+	for i, condition := range w.conditions(both, n.Conditions) {
+		switch {
+		case !expr.NeedsGuard(n.Conditions[i]):
+			on = append(on, condition)
+		case kind == plan.InnerJoin:
+			left.where = append(left.where, dialect.Pinned(condition))
+		default:
+			on = append(on, guarded(on[:len(n.Keys)], condition))
+		}
+	}
 	switch kind {
 	case plan.MarkJoin:
 		left = left.with(n.Mark, w.mark(n, both, right.from, on))
@@ -51,16 +61,15 @@ func orderForLimit(b block) []orderKey {
 	return b.order
 }
 
-func joinConditions(n *plan.Join) []expr.Expr {
-	var conditions []expr.Expr
-	for _, key := range n.Keys {
+func equalities(keys []plan.JoinKey) (conditions []expr.Expr) {
+	for _, key := range keys {
 		op := expr.Equal
 		if key.NullsMatch {
 			op = expr.NotDistinct
 		}
 		conditions = append(conditions, expr.NewCompare(op, key.Left, key.Right))
 	}
-	return append(conditions, n.Conditions...)
+	return conditions
 }
 
 // single reads each right column by a scalar subquery, which fails as the join does when there are two matches.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/storage/summary"
+	"github.com/emberhouse/emberhouse/storage/orc"
 )
 
 // Portable is a [Format] whose files say what they hold, so that another engine can find the same values in them.
@@ -20,6 +21,12 @@ func (parquetFormat) Name() string { return "parquet" }
 
 func (parquetFormat) Stored(projection Projection, column int) (field types.Field, isMissing, isPlain bool) {
 	return projection.(*parquetProjection).Stored(column)
+}
+
+func (orcFormat) Name() string { return "orc" }
+
+func (orcFormat) Stored(projection Projection, column int) (field types.Field, isMissing, isPlain bool) {
+	return projection.(*orc.Projection).Stored(column)
 }
 
 // ParquetCompression returns the codec that a format was given, and whether it is Parquet.

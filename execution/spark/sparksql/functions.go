@@ -119,11 +119,12 @@ func (f forms) addCollections() {
 	f.same(both, "array map", "any*")
 	f.same(both, "struct", "any*")
 	f.same(both, "named_struct", "any*")
-	f.add(spark, "[]", "array, int", "$1[$2]")
-	f.add(spark, "[]", "array, integer!", "$1[CAST($2 AS int)]")
+	f.add(spark, "[]", "array, integer", "$1["+narrowed("$2")+"]")
 	f.add(postgres, "[]", "array, integer", "(CASE WHEN $2 BETWEEN 1 AND size($1) THEN $1[CAST($2 - 1 AS int)] END)")
 	f.add(both, "[] element_at try_element_at", "map, key", "try_element_at($1, $2)")
-	f.same(spark, "get element_at try_element_at", "array, int")
+	for _, name := range []string{"get", "element_at", "try_element_at"} {
+		f.add(both, name, "array, integer", name+"($1, "+narrowed("$2")+")")
+	}
 	f.same(both, "slice", "array, int, int")
 	f.same(both, "size", "array")
 	f.same(both, "size map_keys map_values map_entries", "map")
@@ -139,4 +140,9 @@ func (f forms) addCollections() {
 	f.same(both, "transform filter exists forall", "array, any")
 	f.same(both, "transform_values map_filter", "map, any")
 	f.add(both, "let", "any, any", "transform(array($1), $2)[0]")
+}
+
+// narrowed makes a position an int. One that is too large for that is outside every array either way.
+func narrowed(position string) string {
+	return fill("int(CASE WHEN $1 NOT BETWEEN -2147483647 AND 2147483647 THEN 2147483647 ELSE $1 END)", position)
 }
