@@ -7,6 +7,8 @@ import (
 	"github.com/emberhouse/emberhouse/sql/function"
 )
 
+func isJava(f *catalog.Function) bool { return f.Language == catalog.Java }
+
 // javaFunction returns nil after a fault.
 func (b *binder) javaFunction(f *catalog.Function) *function.Definition {
 	if b.options.Java == nil {

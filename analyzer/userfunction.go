@@ -18,7 +18,7 @@ import (
 // That is inferred if the function declares none: [types.Null], or a struct without fields for a table.
 func (a *Analyzer) CheckFunction(f *catalog.Function) (types.Type, error) {
 	b := a.root()
-	if f.Language == catalog.Java {
+	if isJava(f) {
 		b.javaFunction(f)
 		return types.Null, a.statement.Err()
 	}
@@ -66,7 +66,7 @@ func (b *binder) chooseFunction(functions []*catalog.Function, arguments []typin
 
 // userCall puts a SQL function's body in the place of its call.
 func (b *binder) userCall(functions []*catalog.Function, arguments []typing.Argument) expr.Expr {
-	if functions[0].Language == catalog.Java {
+	if isJava(functions[0]) {
 		return b.javaCall(functions[0], arguments)
 	}
 	f, args := b.chooseFunction(functions, arguments)
@@ -92,6 +92,9 @@ func (b *binder) inBodyOf(f *catalog.Function, args []expr.Expr) *binder {
 }
 
 func (b *binder) functionValue(f *catalog.Function, args []expr.Expr) expr.Expr {
+	if isJava(f) { // One that shares its name with others, and was chosen for having no parameters.
+		return b.javaCall(f, nil)
+	}
 	if f.Language == script.Language {
 		bound, err := script.Bind(f)
 		if err != nil {

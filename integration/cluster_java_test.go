@@ -53,7 +53,8 @@ func (c *clusterTest) functions(t *testing.T) {
 		_, err := runSimple(t.Context(), conn, sql)
 		expectState(t, err, state)
 	}
-	query(t, conn, "DROP FUNCTION shout")
+	expect(t, conn, "SELECT pg_get_functiondef(oid) FROM pg_proc WHERE proname = 'shout'", "CREATE OR REPLACE FUNCTION public.shout AS 'Functions$Shout' USING JAR '"+c.jar+"'\n")
+	query(t, conn, "DESCRIBE FUNCTION shout; DROP FUNCTION shout")
 }
 
 // startPausing returns a server with the function pause, and a table of the numbers up to 1,000 in two files.

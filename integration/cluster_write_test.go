@@ -29,7 +29,7 @@ const sparksWriter = "parquet-mr"
 func (c *clusterTest) writes(t *testing.T) {
 	server, warehouse := c.start(t)
 	conn := server.connect(t, "postgres")
-	query(t, conn, `CREATE TABLE source AS SELECT x, (ARRAY['a/b', '', NULL, '%41', 'null', '__HIVE_DEFAULT_PARTITION__'])[1 + x % 6] AS key,
+	query(t, conn, `SET dialect = postgres; CREATE TABLE source AS SELECT x, (ARRAY['a/b', '', NULL, '%41', 'null', '__HIVE_DEFAULT_PARTITION__'])[1 + x % 6] AS key,
 		x / 7.0 AS share, CASE WHEN x = 5 THEN 'NaN'::float8 ELSE x END AS real, DATE '1500-01-01' + x AS day,
 		TIMESTAMP '2024-01-01 00:00:00.000001' AS wall, TIMESTAMPTZ '1800-01-01 00:00:00+00' AS instant, named_struct('a b', ARRAY[x, NULL]) AS nested
 		FROM generate_series(1, 1000) AS s(x)`)

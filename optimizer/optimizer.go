@@ -62,7 +62,9 @@ func Optimize(ctx context.Context, query *plan.Query, options Options) (*plan.Qu
 			return nil, err
 		}
 	}
-	return r.query(), nil
+	optimized := r.query()
+	optimized.Origin = &plan.Origin{Analyzed: query, Optimized: optimized.Root}
+	return optimized, nil
 }
 
 func extraBatch(extra []plan.Rule) batch {
@@ -88,6 +90,16 @@ func RuleNames() (names []string) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// RulesByCost lists the rules that choose among plans by our own engine's costs.
+func RulesByCost() (names []string) {
+	for _, rule := range batches[slices.IndexFunc(batches, func(b batch) bool { return b.name == "cost" })].rules {
+		if rule.name != removeRenames.name {
+			names = append(names, rule.name)
+		}
+	}
+	return names
 }
 
 // A batch applies its expression rules in one pass over the plan, and then each of its other rules.

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/execution/spark"
+	"github.com/emberhouse/emberhouse/optimizer"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/function"
@@ -41,19 +43,34 @@ func (t *task) placeOnCluster(ctx context.Context, query *plan.Query) (spark.Pla
 	if t.engine.cluster == nil {
 		return spark.Placement{Query: query}, nil
 	}
-	return t.engine.cluster.Place(t.constants(ctx), t.settings, query)
+	return t.engine.cluster.Place(t.forCluster(ctx), query)
 }
 
 func (t *task) fileMaker(ctx context.Context, query *plan.Query) (catalog.FileMaker, error) {
 	if t.engine.cluster == nil {
 		return nil, nil
 	}
-	return t.engine.cluster.FileMaker(t.constants(ctx), t.settings, query)
+	return t.engine.cluster.FileMaker(t.forCluster(ctx), query)
 }
 
-// constants is the scope of expressions that read no row.
-func (t *task) constants(ctx context.Context) eval.Scope {
-	return eval.Scope{Context: ctx, Env: &t.env, Parameter: t.argument}
+func (t *task) forCluster(ctx context.Context) spark.Statement {
+	return spark.Statement{Scope: eval.Scope{Context: ctx, Env: &t.env, Parameter: t.argument}, Settings: t.settings,
+		Unordered: func(query *plan.Query) *plan.Query { return t.unordered(ctx, query) }}
+}
+
+// unordered returns nil for a query that has been changed since it was optimized.
+func (t *task) unordered(ctx context.Context, query *plan.Query) *plan.Query {
+	if query.Origin == nil || query.Origin.Optimized != query.Root {
+		return nil
+	}
+	analyzed, columns, options := *query.Origin.Analyzed, *query.Columns, t.optimization()
+	analyzed.Columns = &columns // Other sessions may be running the same kept plan.
+	options.Disabled = slices.Concat(options.Disabled, optimizer.RulesByCost())
+	plain, err := optimizer.Optimize(ctx, &analyzed, options)
+	if err != nil {
+		return nil // The usual plan serves.
+	}
+	return plain
 }
 
 // javaFunction declares a function that is written in Java, after the cluster has loaded its class.

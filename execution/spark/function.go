@@ -25,10 +25,7 @@ type javaFunction struct {
 }
 
 func newJavaFunction(f *catalog.Function) *javaFunction {
-	body, separator := sparksql.Quoted(f.Text), " USING "
-	for _, resource := range f.Resources {
-		body, separator = body+separator+resource.Kind+" "+sparksql.Quoted(hadoopPath(resource.Location)), ", "
-	}
+	body := f.JavaClause(func(text string) string { return sparksql.Quoted(hadoopPath(text)) }) // No class's name is like a path.
 	digest := sha256.Sum256([]byte(body))
 	alias := fmt.Sprintf("java_%x", digest[:8])
 	return &javaFunction{alias, "CREATE OR REPLACE TEMPORARY FUNCTION " + alias + " AS " + body}

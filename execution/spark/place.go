@@ -17,6 +17,15 @@ import (
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
 
+// Statement is one run of a statement.
+type Statement struct {
+	// Scope has its parameters.
+	Scope    eval.Scope
+	Settings *conf.Settings
+	// Unordered plans a query again without the choices that go by cost. It may return nil.
+	Unordered func(*plan.Query) *plan.Query
+}
+
 // Placement says where the parts of a plan run.
 type Placement struct {
 	// Query is what runs here. It scans a [Job] for each part that does not.
@@ -28,29 +37,31 @@ type Placement struct {
 // A placer places one plan. It is also the dialect in which that is printed.
 type placer struct {
 	sparksql.Dialect
-	cluster  *Cluster
-	scope    eval.Scope
-	settings *conf.Settings
-	printer  *printer.Printer
+	cluster   *Cluster
+	statement Statement
+	printer   *printer.Printer
 	// bytes and readings are what is known of the scans so far.
 	bytes     map[catalog.Table]int64
 	readings  map[*plan.Scan][]reading
 	functions []*javaFunction
 }
 
-func (c *Cluster) newPlacer(scope eval.Scope, settings *conf.Settings, root plan.Node) *placer {
-	p := &placer{Dialect: sparksql.For(scope.Env), cluster: c, scope: scope, settings: settings,
+func (c *Cluster) newPlacer(s Statement, root plan.Node) *placer {
+	p := &placer{Dialect: sparksql.For(s.Scope.Env), cluster: c, statement: s,
 		bytes: map[catalog.Table]int64{}, readings: map[*plan.Scan][]reading{}}
-	p.printer = printer.New(p, scope, root)
+	p.printer = printer.New(p, s.Scope, root)
 	return p
 }
 
-// Place decides where an optimized plan runs, for one run of its statement. The scope has the statement's parameters.
-func (c *Cluster) Place(scope eval.Scope, settings *conf.Settings, query *plan.Query) (Placement, error) {
-	p := c.newPlacer(scope, settings, query.Root)
+// Place decides where an optimized plan runs.
+func (c *Cluster) Place(s Statement, query *plan.Query) (Placement, error) {
+	p := c.newPlacer(s, query.Root)
 	isWanted, reason, err := p.choose(query.Root)
 	if !isWanted || err != nil {
 		return Placement{query, []string{"Engine: local, " + reason}}, err
+	}
+	if job, result := p.whole(query); job != nil && p.pays(job.Statement) {
+		return Placement{&plan.Query{Root: job.node(), Result: result, Names: query.Names}, []string{"Engine: Spark, " + reason}}, nil
 	}
 	jobs := 0
 	placed, err := p.printer.Split(query, func(part *printer.Statement) plan.Node {
@@ -71,7 +82,7 @@ func (c *Cluster) Place(scope eval.Scope, settings *conf.Settings, query *plan.Q
 // choose says whether a plan should go to Spark as far as it can, and why.
 func (p *placer) choose(root plan.Node) (isWanted bool, reason string, err error) {
 	needsJVM := p.needsJVM(root)
-	switch engine := p.settings.Engine; {
+	switch engine := p.statement.Settings.Engine; {
 	case engine == conf.EngineLocal && needsJVM:
 		return false, "", ErrLocalEngine("a connector of Spark's")
 	case engine != conf.EngineAuto:
@@ -88,7 +99,7 @@ func (p *placer) choose(root plan.Node) (isWanted bool, reason string, err error
 		}
 		return true
 	})
-	isWanted, relation := total > p.settings.SparkThreshold, "within"
+	isWanted, relation := total > p.statement.Settings.SparkThreshold, "within"
 	if isWanted {
 		relation = "over"
 	}
@@ -105,7 +116,7 @@ func (p *placer) measure(scan *plan.Scan) (int64, error) {
 	if !ok {
 		return 0, nil
 	}
-	bytes, err := table.ScanBytes(p.scope.Context, p.request(scan))
+	bytes, err := table.ScanBytes(p.statement.Scope.Context, p.request(scan))
 	p.bytes[scan.Table] = max(p.bytes[scan.Table], bytes)
 	return bytes, err
 }
@@ -130,14 +141,14 @@ func (p *placer) pays(part *printer.Statement) bool {
 	if len(part.Scans) == 0 {
 		return false
 	}
-	if p.settings.Engine == conf.EngineSpark || p.needsJVM(part.Node) || slices.ContainsFunc(part.Scans, isConnected) {
+	if p.statement.Settings.Engine == conf.EngineSpark || p.needsJVM(part.Node) || slices.ContainsFunc(part.Scans, isConnected) {
 		return true
 	}
 	var total int64
 	for _, scan := range part.Scans {
 		total += p.bytes[scan.Table]
 	}
-	return total > p.settings.SparkThreshold && !isMereScan(part.Node)
+	return total > p.statement.Settings.SparkThreshold && !isMereScan(part.Node)
 }
 
 func isMereScan(n plan.Node) bool {

@@ -29,14 +29,14 @@ type reading struct {
 func (p *placer) request(scan *plan.Scan) catalog.ScanRequest {
 	bind := func(e expr.Expr) expr.Expr {
 		if parameter, ok := e.(*expr.Parameter); ok && parameter.Index >= 0 {
-			if value, err := p.scope.Constant(e); err == nil {
+			if value, err := p.statement.Scope.Constant(e); err == nil {
 				return &expr.Literal{Value: value}
 			}
 		}
 		return e
 	}
 	filters, _ := expr.MapAll(scan.Filters, func(filter expr.Expr) expr.Expr { return expr.Replace(filter, bind) })
-	return catalog.ScanRequest{Ordinals: scan.Ordinals, Columns: scan.Columns, Filters: filters, Env: p.scope.Env}
+	return catalog.ScanRequest{Ordinals: scan.Ordinals, Columns: scan.Columns, Filters: filters, Env: p.statement.Scope.Env}
 }
 
 // Table implements [printer.Dialect].
@@ -74,7 +74,7 @@ func selection(columns []*expr.Column, values []string, from string) string {
 
 // files returns a query for each group of a table's files.
 func (p *placer) files(scan *plan.Scan, table catalog.Shareable, alias string) (branches []string, err error) {
-	groups, obstacle, err := table.Share(p.scope.Context, p.request(scan))
+	groups, obstacle, err := table.Share(p.statement.Scope.Context, p.request(scan))
 	switch {
 	case err != nil:
 		return nil, err

@@ -7,11 +7,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/execution/spark/connect"
 	"github.com/emberhouse/emberhouse/execution/spark/sparksql"
 	"github.com/emberhouse/emberhouse/sql/catalog"
-	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/printer"
@@ -19,18 +17,17 @@ import (
 )
 
 // FileMaker returns a way for Spark to write a query's rows itself, or nil unless the whole query is to run there.
-func (c *Cluster) FileMaker(scope eval.Scope, settings *conf.Settings, query *plan.Query) (catalog.FileMaker, error) {
-	p := c.newPlacer(scope, settings, query.Root)
+func (c *Cluster) FileMaker(s Statement, query *plan.Query) (catalog.FileMaker, error) {
+	p := c.newPlacer(s, query.Root)
 	if isWanted, _, err := p.choose(query.Root); !isWanted || err != nil {
 		return nil, err
 	}
-	whole, err := p.printer.Print(query.Root, expr.Among(query.Root.Output(), expr.SetOf(query.Result...)))
-	if err != nil || len(whole.Scans) == 0 {
-		return nil, nil //nolint:nilerr // Running the query reports what is more than a refusal.
+	job, result := p.whole(query)
+	if job == nil {
+		return nil, nil
 	}
-	job := p.newJob(whole)
 	return func(ctx context.Context, order catalog.FileOrder) (int64, error) {
-		return job.write(ctx, query.Result, order)
+		return job.write(ctx, result, order)
 	}, nil
 }
 

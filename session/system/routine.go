@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/function/text"
 	"github.com/emberhouse/emberhouse/sql/pgtypes"
 	"github.com/emberhouse/emberhouse/sql/script"
@@ -84,6 +85,9 @@ func (r *routine) result() string {
 }
 
 func (r *routine) definition() string {
+	if r.Function.Language == catalog.Java {
+		return fmt.Sprintf("CREATE OR REPLACE FUNCTION %s AS %s\n", r.catalog.qualifiedName(r.Object), r.CatalogFunction().JavaClause(text.QuoteLiteral))
+	}
 	return fmt.Sprintf("CREATE OR REPLACE FUNCTION %s(%s)\n RETURNS %s\n LANGUAGE %s\n%sAS %s\n", r.catalog.qualifiedName(r.Object),
 		declarations(r.inputs()), r.result(), r.Function.Language, either(r.Function.Strict, " STRICT\n", ""), text.QuoteLiteral(r.Function.Text))
 }
@@ -109,7 +113,7 @@ func (r *routine) value(column string) any {
 	case "prolang":
 		return either(r.Function.Language == script.Language, scriptLanguage, sqlLanguage)
 	case "routine_body":
-		return either(r.Function.Language == script.Language, "EXTERNAL", "SQL")
+		return either(r.Function.Language == "sql", "SQL", "EXTERNAL")
 	case "external_language":
 		return strings.ToUpper(r.Function.Language)
 	case "proisstrict":

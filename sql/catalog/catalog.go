@@ -88,6 +88,15 @@ type Function struct {
 // Java is the language of a Hive UDF. Its source is the name of its class, and it declares no types.
 const Java = "java"
 
+// JavaClause writes what follows AS in the definition of a function in Java.
+func (f *Function) JavaClause(quote func(string) string) string {
+	clause, separator := quote(f.Text), " USING "
+	for _, resource := range f.Resources {
+		clause, separator = clause+separator+resource.Kind+" "+quote(resource.Location), ", "
+	}
+	return clause
+}
+
 // Resource is a file that a Spark cluster fetches.
 type Resource struct {
 	// Kind is JAR, FILE or ARCHIVE.

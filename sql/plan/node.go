@@ -30,6 +30,14 @@ type Query struct {
 	Names  []string
 	// Columns made the plan's columns, and makes any more that it needs.
 	Columns *expr.ColumnSource
+	// Origin, if not nil, is what the optimizer made the query from.
+	Origin *Origin
+}
+
+// Origin is a query as it was analyzed. It holds only while the optimized root is still the query's.
+type Origin struct {
+	Analyzed  *Query
+	Optimized Node
 }
 
 // MapInputs returns n with change applied to each input.

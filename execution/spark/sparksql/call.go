@@ -27,7 +27,7 @@ func (d Dialect) Call(call printer.Call) (string, error) {
 		return "", call.Refuse()
 	case len(text) > maxCallText:
 		return "", printer.Cannot("an expression of that size")
-	case f.Result.Kind == types.KindBool || strings.HasPrefix(text, "CAST(") && f.Name == function.CastName:
+	case f.Result.Kind == types.KindBool:
 		return text, nil
 	}
 	return As(text, f.Result), nil

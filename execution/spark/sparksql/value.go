@@ -75,7 +75,13 @@ func typeName(t types.Type) string {
 }
 
 // As casts a value to the type that stands for t, which must have one.
-func As(value string, t types.Type) string { return "CAST(" + value + " AS " + typeName(t) + ")" }
+func As(value string, t types.Type) string {
+	ending := " AS " + typeName(t) + ")"
+	if strings.HasPrefix(value, "CAST(") && strings.HasSuffix(value, ending) { // Any longer operand would be in parentheses.
+		return value
+	}
+	return "CAST(" + value + ending
+}
 
 // Literal implements [printer.Dialect].
 func (d Dialect) Literal(v *vector.Vector) (string, error) {
