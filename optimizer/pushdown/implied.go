@@ -77,6 +77,6 @@ func withoutErrors(e expr.Expr) expr.Expr {
 		return e
 	}
 	forgiving := *call.Function
-	forgiving.ErrorsAreNull = true
+	forgiving.ErrorsAreNull, forgiving.IsEarlyCopy = true, true
 	return &expr.Call{Function: &forgiving, Args: call.Args}
 }

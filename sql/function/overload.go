@@ -98,6 +98,8 @@ type Bound struct {
 	Volatility Volatility
 	// Variant tells apart calls of one name and the same arguments that act differently.
 	Variant Variant
+	// IsEarlyCopy marks a call in a filter that only drops rows sooner than a later condition would.
+	IsEarlyCopy bool
 }
 
 // Variant is everything besides its arguments that picked a function's code.

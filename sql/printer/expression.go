@@ -169,8 +169,15 @@ func (w *writer) connective(b block, terms []expr.Expr, word, settled string) st
 	return "(" + strings.Join(texts, separator) + ")"
 }
 
-// conditions writes the terms of a WHERE or an ON.
+// conditions writes the terms of a WHERE or an ON. An early copy of one is left out, since it ignores
+// errors in a way that no other engine can.
 func (w *writer) conditions(b block, conditions []expr.Expr) []string {
+	conditions, _ = expr.MapAll(conditions, func(condition expr.Expr) expr.Expr {
+		if expr.Contains(condition, isEarlyCopy) {
+			return expr.True
+		}
+		return condition
+	})
 	texts := w.values(b, conditions)
 	plain := slices.Clone(texts)
 	for i, condition := range conditions {
@@ -179,6 +186,11 @@ func (w *writer) conditions(b block, conditions []expr.Expr) []string {
 		}
 	}
 	return texts
+}
+
+func isEarlyCopy(e expr.Expr) bool {
+	call, ok := e.(*expr.Call)
+	return ok && call.Function.IsEarlyCopy
 }
 
 // guarded returns a value that is evaluated only where all the guards are true, and is NULL elsewhere.

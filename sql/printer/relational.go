@@ -33,8 +33,12 @@ func (w *writer) relationalNode(dialect Relational, n plan.Node) block {
 			w.keep(w.branch(with.Definition))
 			return w.positional(sharedName(n.ID), n.Columns, n.Ordinals)
 		}
+		w.fail(Cannot("recursion"))
+	case *plan.Recursive:
+		w.fail(Cannot("recursion"))
+	default:
+		w.fail(Cannot("a script, or another step that SQL lacks"))
 	}
-	w.fail(Cannot("recursion"))
 	return block{}
 }
 
