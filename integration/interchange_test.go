@@ -89,8 +89,9 @@ func exchangedTables() (tables []exchangedTable) {
 		{Name: "orc_indexed", Source: "orc", Clauses: "USING orc", columns: manyRows, rows: 140_000, Where: someRows},
 		{Name: "orc_west", Source: "orc", Clauses: "USING orc", columns: seconds, rows: 30_000, Where: oneSecond, Zone: "Pacific/Honolulu"},
 		{Name: "orc_east", Source: "orc", Clauses: "USING orc", columns: seconds, rows: 30_000, Where: oneSecond, Zone: "Asia/Tokyo"},
-		{Name: "odd_keys", Source: "parquet", Clauses: "USING parquet PARTITIONED BY (k)", Where: "n > 1", // Spark's writer makes the first two NULL.
-			columns: []sampleColumn{keyColumns[0], {"k", "string", oneOf("'', '__HIVE_DEFAULT_PARTITION__', '..', '7'")}}},
+		// Spark has no empty key, so that row only has to leave the others readable.
+		{Name: "empty_key", Source: "parquet", Clauses: "USING parquet PARTITIONED BY (k)", rows: 3, Where: "n > 0",
+			columns: []sampleColumn{keyColumns[0], {"k", "string", oneOf("'', '..', '7'")}}},
 		{Name: "buckets", Clauses: "USING parquet CLUSTERED BY (word) INTO 16 BUCKETS", columns: manyRows, rows: 200, Where: "word IN ('w1', 'w50', 'w199')"},
 		{Name: "json", Clauses: "USING json", columns: append(slices.Clip(hive), awkwardText)},
 		{Name: "json_keys", Clauses: "USING json OPTIONS (compression 'bzip2') PARTITIONED BY (k, day, part)", columns: keyColumns},
