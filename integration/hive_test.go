@@ -233,6 +233,10 @@ func (h *filledHive) testWrites(t *testing.T) {
 	if got := fmt.Sprint(outcomeOf("default.plain"), " ", outcomeOf("other.everything")); got != "refused refused" {
 		t.Errorf("a name that is taken, and a view of it, were %s", got)
 	}
+	query(t, conn, "DROP TABLE sales.spark_csv; ALTER TABLE sales.hive_sequence RENAME TO sales.spark_csv")
+	if got := outcomeOf("sales.spark_csv"); got != "refused" {
+		t.Errorf("a name that another imported table has taken was %s", got)
+	}
 	const ids = "SELECT concat_ws(' ', sort_array(collect_list(id))) FROM "
 	for _, step := range [][2]string{
 		{"INSERT INTO sales.orders VALUES (9, 'new', '2025-01-01', 1), (10, 'apart', '2024-01-03', 1)", "1 2 3 4 5 7 8 9 10"},

@@ -48,6 +48,9 @@ func (s Store) connect(ctx context.Context, url string) (*hadoop.Client, string,
 		return nil, "", sqlerr.Unsupported("HDFS with Kerberos").WithHint("Copy the files to S3, or mount them on the server.")
 	}
 	authority, path := vfs.Split(url)
+	if vfs.IsInside(path, ".reserved") { // It gives other names to every file, the warehouse's included.
+		return nil, "", fs.ErrPermission
+	}
 	options.Addresses = namenodesOf(settings, authority)
 	options.NamenodeDialFunc = func(_ context.Context, _, address string) (net.Conn, error) { return dial.Until(ctx, address) }
 	options.DatanodeDialFunc = options.NamenodeDialFunc

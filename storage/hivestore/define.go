@@ -28,7 +28,7 @@ func (t *Table) Define() (*metastore.Object, error) {
 		return nil, t.Explain(err)
 	}
 	definition, err := json.Marshal(object)
-	object.Hive = &metastore.HiveOrigin{Database: t.Database, Fingerprint: strconv.FormatUint(xxh3.Hash(definition), 16)}
+	object.Hive = &metastore.HiveOrigin{Database: t.Database, Name: t.Name, Fingerprint: strconv.FormatUint(xxh3.Hash(definition), 16)}
 	return object, err
 }
 
@@ -73,7 +73,7 @@ func (t *Table) defineTable(object *metastore.Object) error {
 		return err
 	}
 	isSparks := t.provider() != ""
-	layoutOf, shapeOf, location := t.storage.hiveLayout, t.hiveShape, t.storage.location
+	layoutOf, shapeOf, location := t.hiveLayout, t.hiveShape, t.storage.location
 	if isSparks {
 		layoutOf, shapeOf, location = t.sparkLayout, t.sparkShape, cmp.Or(optionsOf(t.storage.serdeProperties)["path"], location)
 	}

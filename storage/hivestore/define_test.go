@@ -3,6 +3,7 @@ package hivestore
 import (
 	"context"
 	"io"
+	"maps"
 	"net"
 	"strings"
 	"testing"
@@ -52,6 +53,14 @@ func TestSparkTables(t *testing.T) {
 		if _, err := sparkTable(field).Define(); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "d.t") {
 			t.Errorf("%s gave %v", field, err)
 		}
+	}
+}
+
+func TestTablePropertiesBecomeOptions(t *testing.T) {
+	table := &Table{properties: map[string]string{"separatorChar": ";", "owner": "x"},
+		storage: storage{location: "/t", columns: []column{{"a", "string", ""}}, serde: hiveSerDes + "OpenCSVSerde", inputFormat: textInput}}
+	if object, err := table.Define(); err != nil || !maps.Equal(object.Table.Options, map[string]string{"separatorchar": ";"}) {
+		t.Errorf("got %+v, %v", object, err)
 	}
 }
 

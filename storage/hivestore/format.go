@@ -84,15 +84,30 @@ const (
 	textInput  = "org.apache.hadoop.mapred.TextInputFormat"
 )
 
-// hiveLayout is that of a table of Hive's own, or of one of its partitions.
-func (s storage) hiveLayout() (layout, error) {
+// meaningfulProperties change how Hive reads files, even when they are the table's and not its SerDe's.
+var meaningfulProperties = []string{"separatorchar", "quotechar", "escapechar", "timestamp.formats", "textinputformat.record.delimiter", "parquet.column.index.access"}
+
+// hiveLayout is that of a table of Hive's own. It makes options of those properties, so that a format applies or refuses each.
+func (t *Table) hiveLayout() (layout, error) {
+	files, err := t.storage.layout()
+	properties := optionsOf(t.ownProperties())
+	for _, key := range meaningfulProperties {
+		if value, found := properties[key]; found && value != "false" && err == nil {
+			files.options[key] = value
+		}
+	}
+	return files, err
+}
+
+// layout goes by the classes and the SerDe's properties alone, which a partition has too.
+func (s storage) layout() (layout, error) {
 	for _, known := range hiveFormats {
 		if known[0] != s.serde || known[1] != s.inputFormat {
 			continue
 		}
 		switch name := known[2]; name {
 		case "parquet", "orc", "avro": // Hive records a ROW FORMAT for these too, and ignores it.
-			return layout{format: name}, nil
+			return layout{name, map[string]string{}}, nil
 		case "textfile", "sequencefile": // There, serialization.format is the delimiter if field.delim is absent.
 			options := optionsOf(s.serdeProperties, "serialization.format")
 			if delimiter := cmp.Or(options["field.delim"], s.serdeProperties["serialization.format"], "1"); delimiter != "1" {

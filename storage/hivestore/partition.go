@@ -67,11 +67,11 @@ func (t *Table) declare(found []partition, err error) ([]metastore.Partition, er
 	if err != nil {
 		return nil, err
 	}
-	usual, _ := t.storage.hiveLayout() // A table without one was refused, or is Spark's.
+	usual, _ := t.storage.layout() // A table without one was refused, or is Spark's.
 	declared := make([]metastore.Partition, len(found))
 	for i, p := range found {
 		declared[i].Path = t.pathOf(p)
-		if own, _ := p.storage.hiveLayout(); t.provider() == "" && (own.format != usual.format || !maps.Equal(own.options, usual.options)) {
+		if own, _ := p.storage.layout(); t.provider() == "" && (own.format != usual.format || !maps.Equal(own.options, usual.options)) {
 			return nil, t.Explain(sqlerr.Unsupported("a partition with a format or SerDe properties of its own (%s)", declared[i].Path).
 				WithHint("Write that partition again with INSERT OVERWRITE in Hive."))
 		}

@@ -63,6 +63,7 @@ type Object struct {
 // HiveOrigin says where a definition came from.
 type HiveOrigin struct {
 	Database string `json:"database"`
+	Name     string `json:"name"`
 	// Fingerprint changes when the definition does in Hive.
 	Fingerprint string `json:"fingerprint"`
 }

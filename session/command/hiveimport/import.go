@@ -134,6 +134,11 @@ func (i *importer) member(ctx context.Context, database, name string) error {
 	return i.note(database+"."+name, "table", result, err)
 }
 
+// isAsImported reports whether a table or a view came from Hive, and still has the name that it has there.
+func (i *importer) isAsImported(entry *warehouse.Entry) bool {
+	return entry.Hive != nil && entry.Hive.Name == entry.Name && i.schema(entry.Hive.Database) == i.Store.Entry(entry.Schema)
+}
+
 // compare returns the definition that Hive has, the one that an earlier import made, if any, and how they differ.
 func (i *importer) compare(found *hivestore.Table) (*metastore.Object, *warehouse.Entry, outcome, error) {
 	object, err := found.Define()
@@ -144,7 +149,7 @@ func (i *importer) compare(found *hivestore.Table) (*metastore.Object, *warehous
 	switch {
 	case len(rivals) == 0:
 		return object, nil, imported, nil
-	case rivals[0].Hive == nil || rivals[0].Hive.Database != found.Database || rivals[0].Kind != object.Kind:
+	case !i.isAsImported(rivals[0]) || rivals[0].Kind != object.Kind:
 		return nil, nil, refused, sqlerr.New(sqlerr.DuplicateTable, "a %s of that name is here already", rivals[0].Kind).
 			WithHint("Rename or drop that one, and import again.")
 	case *rivals[0].Hive == *object.Hive:

@@ -45,8 +45,9 @@ func (i *importer) table(ctx context.Context, found *hivestore.Table) (outcome, 
 // succeed gives a new definition the old one's identity and privileges. Its columns keep their IDs by name,
 // since views and grants know them by those.
 func succeed(object *metastore.Object, old *warehouse.Entry) error {
-	if len(old.Table.Constraints) > 0 || !slices.Equal(namesOf(object, object.Table.PartitionBy), namesOf(old.Object, old.Table.PartitionBy)) {
-		return sqlerr.New(sqlerr.InvalidTableDefinition, "it has changed in Hive, and here has constraints or other partition columns").
+	hasMoved := len(old.Partitions) > 0 && object.Table.Location != old.Table.Location // It may be another table altogether.
+	if hasMoved || len(old.Table.Constraints) > 0 || !slices.Equal(namesOf(object, object.Table.PartitionBy), namesOf(old.Object, old.Table.PartitionBy)) {
+		return sqlerr.New(sqlerr.InvalidTableDefinition, "it has changed in Hive, and here has constraints, other partition columns or partitions elsewhere").
 			WithHint("DROP TABLE here, which leaves its files, and import again.")
 	}
 	object.ID, object.Schema, object.Name, object.Owner, object.Grants = old.ID, old.Schema, old.Name, old.Owner, old.Grants

@@ -62,7 +62,7 @@ func (i *importer) createView(ctx context.Context, object *metastore.Object) err
 	}
 	view := s.Store.Find(s.Name(statement.Name)).Clone()
 	for _, binding := range view.View.Bindings {
-		if read := s.Store.Entry(binding.Object); read.Hive == nil {
+		if read := s.Store.Entry(binding.Object); !i.isAsImported(read) {
 			return sqlerr.New(sqlerr.DuplicateTable, "it would read %q, which is not the one in Hive", read.Name).
 				WithHint("Rename or drop that one, and import again.")
 		}
