@@ -21,6 +21,14 @@ type File struct {
 // Range is the bytes of a file from Start up to End.
 type Range struct{ Start, End int64 }
 
+// Size is the number of bytes in some ranges.
+func Size(ranges []Range) (bytes int64) {
+	for _, r := range ranges {
+		bytes += r.End - r.Start
+	}
+	return bytes
+}
+
 // File returns a file whose bytes come from what open gives.
 func (b *Buffer) File(identity vfs.Identity, open func(context.Context) io.ReaderAt) *File {
 	return &File{buffer: b, identity: identity, open: open, spans: map[int64]*span{}}
@@ -113,11 +121,7 @@ func (f *File) Expect(ranges []Range) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	slices.SortFunc(ranges, func(a, b Range) int { return cmp.Compare(a.Start, b.Start) })
-	var total int64
-	for _, r := range ranges {
-		total += r.End - r.Start
-	}
-	share := min(1, float64(b.stride()*blockSize)/float64(max(total, 1)))
+	share := min(1, float64(b.stride()*blockSize)/float64(max(Size(ranges), 1)))
 	gap := min(gapBlocks, b.stride()/int64(max(len(ranges), 1)))
 	var first, end int64
 	for _, r := range ranges {
