@@ -56,6 +56,22 @@ func TestMetrics(t *testing.T) {
 	}
 }
 
+func TestStreamsAreWatched(t *testing.T) {
+	server := startServer(t)
+	conn := server.connect(t, "postgres")
+	query(t, conn, "CREATE USER ann PASSWORD 'a'; CREATE TABLE source (s text)")
+	query(t, conn, "CREATE STREAMING TABLE numbers AS SELECT s::int AS n FROM STREAM source")
+	query(t, conn, "INSERT INTO source VALUES ('private value')")
+	owner, ann := server.visit(t).logIn("postgres", password), server.visit(t).logIn("ann", "a")
+	eventually(t, "the stream failed", func() bool { return strings.Contains(owner.expect(200, "GET", "/api/streams", ""), "private value") })
+	expectText(t, ann.expect(200, "GET", "/api/streams", ""), `"Name":"numbers","State":"failed"`, `"LastError":""`)
+	metrics := ann.expect(200, "GET", "/metrics", "")
+	expectText(t, metrics, `emberhouse_streams{state="failed"} 1`, "\nemberhouse_stream_lag_seconds ")
+	if strings.Contains(metrics, "emberhouse_stream_lag_seconds 0\n") {
+		t.Error("a stream that is stuck has no lag")
+	}
+}
+
 func TestAQueryThatIsFetchedInPartsCountsOnce(t *testing.T) {
 	server := startServer(t)
 	conn := server.connect(t, "postgres")

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/emberhouse/emberhouse/session/access"
+	"github.com/emberhouse/emberhouse/session/stream"
 	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -99,4 +100,15 @@ func (v *Visitor) Storage(ctx context.Context, id uint32) (*Storage, error) {
 	slices.SortFunc(partitions, func(a, b table.Partition) int { return cmp.Compare(a.Path, b.Path) })
 	count, bytes := files.Size()
 	return &Storage{int64(len(partitions)), int64(count), bytes, partitions[:min(len(partitions), listedPartitions)]}, nil
+}
+
+// Streams describes every stream. An error's text may quote a row, so it is only for those who may act as the owner.
+func (v *Visitor) Streams() []stream.Status {
+	streams, user := v.engine.Streams(), v.user()
+	for i := range streams {
+		if !user.Inherits(streams[i].Owner) {
+			streams[i].LastError = ""
+		}
+	}
+	return streams
 }

@@ -25,7 +25,7 @@ func listPartitions(r *request) (any, error) {
 	return r.login.Storage(r.Context(), uint32(min(uint64(r.id()), math.MaxUint32)))
 }
 
-func listStreams(r *request) (any, error) { return nil, nil }
+func listStreams(r *request) (any, error) { return r.login.Streams(), nil }
 
 func listStatements(r *request) (any, error) {
 	const shownText = 300

@@ -2,6 +2,7 @@ package console
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/session"
 	"github.com/emberhouse/emberhouse/session/monitor"
+	"github.com/emberhouse/emberhouse/session/stream"
 )
 
 // metricsOf serves what the engine's monitor counts, and the state of the engine. It is open to all, so no label is a name.
@@ -37,5 +39,29 @@ func metricsOf(engine *session.Engine) http.Handler {
 	counter("errors_total", "Errors that were sent to clients.", func(s state) float64 { return float64(s.Errors) })
 	counter("statement_seconds_total", "Time spent on statements.", func(s state) float64 { return s.Busy.Seconds() })
 	counter("plans_reused_total", "Statements that ran a kept plan.", func(s state) float64 { return float64(s.PlansReused) })
+	registry.MustRegister(streamMetrics{engine})
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+}
+
+// streamMetrics sums up the streams. The console says which is which.
+type streamMetrics struct{ engine *session.Engine }
+
+func (m streamMetrics) Describe(descriptions chan<- *prometheus.Desc) {
+	prometheus.DescribeByCollect(m, descriptions)
+}
+
+func (m streamMetrics) Collect(metrics chan<- prometheus.Metric) {
+	gauge := func(name, help string, labels prometheus.Labels, value float64) {
+		metrics <- prometheus.MustNewConstMetric(prometheus.NewDesc(monitor.Namespace+"_"+name, help, nil, labels), prometheus.GaugeValue, value)
+	}
+	counts, lag := map[string]float64{stream.Running: 0, stream.Paused: 0, stream.Failed: 0, stream.Finished: 0}, time.Duration(0)
+	for _, status := range m.engine.Streams() {
+		if counts[status.State]++; status.State == stream.Running || status.State == stream.Failed {
+			lag = max(lag, status.Lag)
+		}
+	}
+	for state, count := range counts {
+		gauge("streams", "Streams in each state.", prometheus.Labels{"state": state}, count)
+	}
+	gauge("stream_lag_seconds", "The greatest lag of a stream that is running or failing.", nil, lag.Seconds())
 }

@@ -149,6 +149,19 @@ const steps = {
     assert.equal(await page.locator('img').count(), 0);
   },
 
+  async 'streams show their state and lag'() {
+    await visit('Streams');
+    await see('There are no streams');
+    await visit('Query');
+    await run(`CREATE TABLE readings (value text); CREATE STREAMING TABLE copies AS SELECT * FROM STREAM readings;
+      CREATE STREAMING TABLE numbers AS SELECT value::int FROM STREAM readings`);
+    await run(`INSERT INTO readings VALUES ('1'), ('${markup}')`);
+    await visit('Streams');
+    await see('failed', page.locator('.page tr', {hasText: markup}));
+    await see(/^2$/, page.locator('.page tr', {hasText: 'copies'}));
+    await shoot('streams');
+  },
+
   async 'logging out ends it'() {
     await press('Log out');
     await page.getByLabel('Password').waitFor();
