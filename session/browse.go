@@ -64,12 +64,12 @@ func (v *Visitor) Schemas(dialect types.Dialect) []SchemaSummary {
 func summarize(entry *warehouse.Entry, roles access.Roles, dialect types.Dialect) RelationSummary {
 	summary := RelationSummary{ID: entry.ID, Name: entry.Name, Owner: roles.Name(entry.Owner), Comment: entry.Comment,
 		IsView: entry.Kind == metastore.KindView, IsExternal: entry.IsExternal(), IsConnected: entry.IsConnected(),
-		Format: entry.Table.Format, Location: secret.URLs(entry.Table.Location), Files: int64(len(entry.Files))}
+		Format: entry.Table.Format, Location: secret.URLs(entry.Table.Location), Files: int64(len(entry.Files)), Rows: entry.Rows()}
 	for _, column := range entry.Columns {
 		summary.Columns = append(summary.Columns, ColumnSummary{column.Name, column.Type.NameIn(dialect), slices.Contains(entry.Table.PartitionBy, column.ID)})
 	}
 	for _, file := range entry.Files {
-		summary.Rows, summary.Bytes = summary.Rows+file.Rows, summary.Bytes+file.Size
+		summary.Bytes += file.Size
 	}
 	return summary
 }
