@@ -20,8 +20,8 @@ func NumberMarkers(text string, names []string, quoting types.Dialect) (string, 
 	next, unnamed := int32(0), 0
 	for i, token := range source.Tokens {
 		number, end := 0, token.End
-		// A colon that touches a name is a field's, as in struct<a:int>.
-		if name := source.At(i + 1); token.Is(":") && name.Kind == lex.Word && !(source.At(i-1).IsName() && source.Adjacent(i)) {
+		followsField := source.At(i-1).IsName() && source.Adjacent(i) // As in struct<a:int>.
+		if name := source.At(i + 1); token.Is(":") && name.Kind == lex.Word && !followsField {
 			number, end = slices.Index(names, name.Value)+1, name.End
 		} else if token.Is("?") && len(names) > 0 {
 			unnamed++

@@ -62,6 +62,9 @@ SELECT sum(abs(step)) FROM (SELECT medium - lag(medium) OVER (PARTITION BY kind 
 SELECT sum(peak), sum(total) FROM (
   SELECT max(medium) OVER recent AS peak, sum(small) OVER recent AS total FROM facts
   WINDOW recent AS (ORDER BY id ROWS BETWEEN 5000 PRECEDING AND CURRENT ROW)) t;
+-- name: window-distinct
+SELECT sum(seen) FROM (
+  SELECT count(DISTINCT medium) OVER (PARTITION BY kind ORDER BY id ROWS BETWEEN 5000 PRECEDING AND CURRENT ROW) AS seen FROM facts) t;
 -- name: sort
 SELECT id FROM facts ORDER BY url, id LIMIT 5 OFFSET 900000;
 -- name: set-operation

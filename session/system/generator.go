@@ -25,6 +25,11 @@ func generators() []*function.Definition {
 		declare("pg_get_keywords", "Lists the keywords of PostgreSQL's grammar.",
 			"SELECT catcode, barelabel FROM pg_get_keywords() WHERE word = 'from'", "R|f",
 			generating(keywords, columns("word text, catcode char, barelabel bool, catdesc text, baredesc text"))),
+		inSpark(declare("sql_keywords", "Lists the keywords of PostgreSQL's grammar. Spark's reserves none.",
+			"SELECT * FROM sql_keywords() WHERE keyword = 'FROM'", "FROM|t", generating(sqlKeywords, columns("keyword text, reserved bool")))),
+		inSpark(declare("collations", "Lists the one collation that strings can have.",
+			"SELECT name FROM collations()", "UTF8_BINARY", generating(binaryCollation, columns(
+				"CATALOG text, SCHEMA text, NAME text, LANGUAGE text, COUNTRY text, ACCENT_SENSITIVITY text, CASE_SENSITIVITY text, PAD_ATTRIBUTE text, ICU_VERSION text")))),
 		declare("pg_options_to_table", "Cuts each `name=value` of an array in two.",
 			"SELECT * FROM pg_options_to_table(ARRAY['a=1'])", "a|1",
 			generating(splitOptions, columns("option_name text, option_value text"), types.Array(types.String))),
@@ -32,6 +37,11 @@ func generators() []*function.Definition {
 			"SELECT count(*) FROM pg_partition_ancestors('pg_class')", "0",
 			generating(func(arguments) []any { return nil }, columns("relid regclass"), layout.Type("regclass"))),
 	}
+}
+
+func inSpark(definition *function.Definition) *function.Definition {
+	definition.Names = function.Spark(definition.Name())
+	return definition
 }
 
 func columns(declared string) (fields []types.Field) {
@@ -69,4 +79,12 @@ func keywords(arguments) []any {
 	return listOf(postgres.Keywords(), func(k postgres.Keyword) any {
 		return []any{k.Word, k.Category, k.IsBareLabel, descriptions[k.Category], either(k.IsBareLabel, "can be bare label", "requires AS")}
 	})
+}
+
+func sqlKeywords(arguments) []any {
+	return listOf(postgres.Keywords(), func(k postgres.Keyword) any { return []any{strings.ToUpper(k.Word), k.Category == "R"} })
+}
+
+func binaryCollation(arguments) []any {
+	return []any{[]any{"SYSTEM", "BUILTIN", "UTF8_BINARY", nil, nil, "ACCENT_SENSITIVE", "CASE_SENSITIVE", "NO_PAD", nil}}
 }

@@ -41,9 +41,6 @@ SELECT width_bucket(INTERVAL 5 DAY, INTERVAL 0 DAY, INTERVAL 10 DAY, 4), width_b
 ----
 3|6|0|NULL|NULL|1
 
--- Each worker has a seed of its own, as each of Spark's partitions does.
-SET threads = 1;
-
 SELECT rand(7), randn(7) FROM range(0, 3, 1, 1);
 ----
 0.28188121484885875|-1.773755556110447
