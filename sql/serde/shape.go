@@ -46,8 +46,18 @@ func (s *Shape) Observe(typer *Typer, value jsontext.Value) {
 // ObserveMembers takes in some objects of a text. Keys that are new keep the order in which the text has them.
 func (s *Shape) ObserveMembers(a *vector.Arena, typer *Typer, text []byte, members *jsontext.Columns) {
 	for _, column := range members.Filled() {
-		s.Member(column.Key).observe(a, typer, text, column.Cells)
+		// Most keys that hold text show it at once, and no later value can change that.
+		const glance = 8
+		member, first := s.Member(column.Key), min(glance, len(column.Cells))
+		if member.observe(a, typer, text, column.Cells[:first]); first < len(column.Cells) && !member.isText(typer) {
+			member.observe(a, typer, text, column.Cells[first:])
+		}
 	}
+}
+
+// isText reports whether some string has left the values no other type.
+func (s *Shape) isText(typer *Typer) bool {
+	return s.hasWords && (!typer.options.Guessing || !typer.hasPatterns && s.strings.IsRuledOut())
 }
 
 // observe sorts some values by their kinds, and takes in all of each kind together.

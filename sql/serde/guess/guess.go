@@ -123,6 +123,9 @@ func (c *Column) IsText() bool {
 	return c.ruledOut == all || all&^c.ruledOut&numbers != 0 && c.traits&(hasValue|hasDigits) == hasValue
 }
 
+// IsRuledOut reports whether the column is text whatever values follow.
+func (c *Column) IsRuledOut() bool { return c.ruledOut == all }
+
 // Resembles reports whether two columns could be parts of one that is not text.
 func (c *Column) Resembles(other Column) bool { return c.ruledOut|other.ruledOut != all }
 
