@@ -43,6 +43,11 @@ func (b *benchmark) onCluster(ctx context.Context) error {
 		return err
 	}
 	defer direct.Close()
+	if !b.checkOnly { // The first query of a JVM loads its classes.
+		if _, err := b.measureOnCluster(ctx, b.data.queries[0], direct); err != nil {
+			return err
+		}
+	}
 	var total timing
 	err = b.table(ctx, "direct", func(q query) (timing, error) {
 		t, err := b.measureOnCluster(ctx, q, direct)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
@@ -103,16 +104,28 @@ func (w *writer) expression(b block, e expr.Expr) string {
 		if len(e.Args) == 1 {
 			return w.value(b, e.Args[0])
 		}
-		return "coalesce(" + strings.Join(w.values(b, e.Args), ", ") + ")"
+		return "coalesce(" + strings.Join(w.branches(b, e.Args), ", ") + ")"
 	case *expr.Case:
-		var text strings.Builder
-		for _, branch := range e.Branches {
-			text.WriteString(" WHEN " + w.value(b, branch.When) + " THEN " + w.value(b, branch.Then))
-		}
-		return "(CASE" + text.String() + " ELSE " + w.value(b, e.Else) + " END)"
+		return caseText(w.branches(b, e.Children()))
 	}
 	w.fail(Cannot("%s", expr.Format(e)))
 	return ""
+}
+
+// branches writes values that only some rows reach.
+func (w *writer) branches(b block, list []expr.Expr) []string {
+	defer func(was bool) { w.inBranch = was }(w.inBranch)
+	w.inBranch = true
+	return w.values(b, list)
+}
+
+// caseText takes each condition and its result, and then the result for all other rows.
+func caseText(parts []string) string {
+	var text strings.Builder
+	for ; len(parts) > 1; parts = parts[2:] {
+		text.WriteString(" WHEN " + parts[0] + " THEN " + parts[1])
+	}
+	return "(CASE" + text.String() + " ELSE " + parts[0] + " END)"
 }
 
 func (w *writer) call(call Call) string {
@@ -207,7 +220,24 @@ func (w *writer) subquery(parameter *expr.Parameter) string {
 		w.fail(Cannot("a subquery's value"))
 		return ""
 	}
+	if w.inBranch && parameter.CanFail && !isPlainTotal(bind.Subquery.Input) { // An engine runs it first, reached or not.
+		w.fail(Cannot("a subquery that may fail, inside a CASE"))
+	}
 	return "(" + w.keep(w.branch(bind.Subquery)) + ")"
+}
+
+// isPlainTotal reports whether a plan gives one row, and fails by nothing but overflow.
+func isPlainTotal(root plan.Node) bool {
+	isGuarded := false
+	plan.Walk(root, func(n plan.Node) bool {
+		isGuarded = isGuarded || slices.ContainsFunc(plan.Exprs(n), expr.NeedsGuard)
+		return true
+	})
+	for project, ok := root.(*plan.Project); ok; project, ok = root.(*plan.Project) {
+		root = project.Input
+	}
+	aggregate, ok := root.(*plan.Aggregate)
+	return ok && len(aggregate.Keys) == 0 && !isGuarded
 }
 
 func (w *writer) lambda(b block, e *expr.Lambda) string {

@@ -12,8 +12,8 @@ import (
 type writer struct {
 	*Printer
 	err error
-	// inLambda is set while a lambda's body is written.
-	inLambda bool
+	// inLambda is set while a lambda's body is written, and inBranch within a CASE or a COALESCE.
+	inLambda, inBranch bool
 }
 
 func (w *writer) fail(err error) {
