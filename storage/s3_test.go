@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -136,8 +137,8 @@ func (f remoteFixture) checkBucket() {
 	for _, entry := range w.Entries(func(e *warehouse.Entry) bool { return e.IsRelation() }) {
 		rows, err := w.table(entry.Name)
 		f.must(err)
-		for _, partition := range rows.Layout() {
-			for _, file := range partition.Files {
+		for _, partition := range rows.Layout(math.MaxInt) {
+			for _, file := range partition.Listed {
 				want = append(want, vfs.Join(f.Folder(entry.Object), partition.Path, file.Name))
 			}
 		}
