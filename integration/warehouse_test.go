@@ -76,6 +76,10 @@ func TestEveryFormatVersionOpens(t *testing.T) {
 		expect(t, conn, "SELECT * FROM lines", "1|one")
 		expect(t, conn, "SHOW PARTITIONS shop.item", "kind=__HIVE_DEFAULT_PARTITION__; kind=a%2Fb; kind=empty")
 		expect(t, conn, "SELECT has_table_privilege('reader', 'cheap', 'SELECT'), has_table_privilege('reader', 'lines', 'SELECT')", "t|f")
+		if version.Name() != "1" { // It had no streams.
+			query(t, conn, "INSERT INTO visits VALUES ('a')")
+			awaitRows(t, conn, "TABLE visit_counts", "a|2")
+		}
 		expect(t, conn, "INSERT INTO shop.item (name) VALUES ('pad') RETURNING id, price", "3|0.00")
 		for sql, state := range map[string]string{
 			"INSERT INTO shop.item (name) VALUES ('pen')": "23505", "UPDATE shop.item SET price = -1": "23514", "DROP TABLE shop.item": "2BP01",
