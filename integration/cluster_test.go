@@ -22,7 +22,7 @@ var (
 )
 
 // quickShare are the SQL files that always run on the cluster.
-var quickShare = []string{"spark/grouping.sql", "spark/partitions.sql"}
+var quickShare = []string{"extensions/guards.sql", "spark/partitions.sql"}
 
 // TestCluster has all the tests that need a Spark cluster, since one takes long to start.
 func TestCluster(t *testing.T) {

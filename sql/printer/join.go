@@ -27,7 +27,8 @@ func (w *writer) join(dialect Relational, n *plan.Join) block {
 	left, right = w.bare(left), w.wrap(right)
 	both := block{values: maps.Clone(left.values)}
 	maps.Copy(both.values, right.values)
-	on := w.values(both, equalities(n.Keys))
+	keys := w.values(both, equalities(n.Keys, kind != plan.InnerJoin && slices.ContainsFunc(n.Conditions, expr.NeedsGuard)))
+	on := slices.Clone(keys)
 	for i, condition := range w.conditions(both, n.Conditions) {
 		switch {
 		case !expr.NeedsGuard(n.Conditions[i]):
@@ -35,7 +36,7 @@ func (w *writer) join(dialect Relational, n *plan.Join) block {
 		case kind == plan.InnerJoin:
 			left.where = append(left.where, dialect.Pinned(condition))
 		default:
-			on = append(on, guarded(on[:len(n.Keys)], condition))
+			on = append(on, guarded(keys, condition))
 		}
 	}
 	switch kind {
@@ -61,13 +62,19 @@ func orderForLimit(b block) []orderKey {
 	return b.order
 }
 
-func equalities(keys []plan.JoinKey) (conditions []expr.Expr) {
+// equalities avoids = between keys that guard a condition. From that an engine would infer that either key
+// can stand for the other, and so run the condition on one side alone.
+func equalities(keys []plan.JoinKey, areGuards bool) (conditions []expr.Expr) {
 	for _, key := range keys {
-		op := expr.Equal
-		if key.NullsMatch {
-			op = expr.NotDistinct
+		notDistinct := expr.NewCompare(expr.NotDistinct, key.Left, key.Right)
+		switch {
+		case key.NullsMatch:
+			conditions = append(conditions, notDistinct)
+		case areGuards:
+			conditions = append(conditions, notDistinct, &expr.Not{Input: &expr.IsNull{Input: key.Left}})
+		default:
+			conditions = append(conditions, expr.NewCompare(expr.Equal, key.Left, key.Right))
 		}
-		conditions = append(conditions, expr.NewCompare(op, key.Left, key.Right))
 	}
 	return conditions
 }

@@ -37,8 +37,8 @@ func (t *Table) Share(ctx context.Context, request catalog.ScanRequest) (groups 
 		return nil, "which is temporary", nil
 	case len(t.gathered) > 0:
 		return nil, "some of whose rows are not yet in files", nil
-	case t.HasDeletedRows() || slices.Contains(request.Ordinals, len(t.columns)):
-		return nil, "whose rows must be told apart", nil
+	case t.HasDeletedRows() || slices.ContainsFunc(request.Ordinals, func(ordinal int) bool { return ordinal >= len(t.columns) }):
+		return nil, "whose rows or files must be told apart", nil
 	}
 	s, err := t.scanSources(ctx, request, func(int) bool { return true })
 	if err != nil {
