@@ -25,6 +25,7 @@ import (
 
 var suites = map[string]suite{"tpch": tpch, "tpcds": tpcds, "functions": functions, "events": events, "spill": spillSuite,
 	jdbcName:    {name: jdbcName, dialect: "spark"},
+	streamName:  {name: streamName, dialect: "spark"},
 	growthName:  {name: growthName, dialect: "postgres"},
 	formatsName: {name: formatsName, dialect: "postgres"}, protocolName: {name: protocolName, dialect: "postgres"}}
 
@@ -117,6 +118,9 @@ func run(ctx context.Context, opts options) error {
 	}
 	if opts.suite.name == jdbcName {
 		return runJDBC(ctx, opts, scratch)
+	}
+	if opts.suite.name == streamName {
+		return runStream(ctx, opts, scratch)
 	}
 	if opts.suite.name == growthName {
 		return runGrowth(ctx, opts, scratch)
