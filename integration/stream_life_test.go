@@ -2,9 +2,13 @@ package integration
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/session"
@@ -170,4 +174,35 @@ func TestIntervalTrigger(t *testing.T) {
 	expect(t, conn, "TABLE t", "1")
 	query(t, conn, "ALTER STREAM t TRIGGER EVERY '10 milliseconds'")
 	awaitRows(t, conn, "TABLE t", "1; 2")
+}
+
+// testStoredStreamsGoOn merges new rows into aggregate states that an earlier version wrote.
+func testStoredStreamsGoOn(t *testing.T, conn *pgconn.PgConn) {
+	query(t, conn, "INSERT INTO readings SELECT n, n % 2, n * 1.5 FROM generate_series(5, 6) AS n")
+	query(t, conn, "ALTER STREAM totals RESUME; REFRESH STREAMING TABLE totals; REFRESH MATERIALIZED VIEW sums")
+	expect(t, conn, "SELECT * FROM totals ORDER BY odd", "0|3|12|6.00|2|1|0|9.0|9.0|t|3; 1|3|9|4.50|2|1|7|7.5|7.5|t|3")
+	expect(t, conn, "SELECT * FROM sums ORDER BY odd", "0|18.0; 1|13.5")
+	awaitStatus(t, conn, "totals", "input_rows", "^6$")
+}
+
+// In the manual's walk-through, a block's last comment has the rows of its last query.
+func TestStreamingWalkThrough(t *testing.T) {
+	server := startServer(t)
+	page := manualPage{text: string(must(os.ReadFile("../docs/streaming.md"))(t))}
+	t.Chdir(server.files)
+	conn := server.connect(t, "spark")
+	for _, e := range page.examples("sql") {
+		if !slices.Contains(e.marks, "spark") {
+			continue
+		}
+		statements, want, _ := strings.Cut(strings.TrimSpace(e.text), "\n-- ")
+		var got string
+		for statement := range strings.SplitSeq(statements, ";\n") {
+			got = query(t, conn, statement)
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", statements, got, want)
+		}
+	}
+	awaitStatus(t, conn, "averages", "late_rows", "^1$")
 }

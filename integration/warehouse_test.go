@@ -87,6 +87,9 @@ func TestEveryFormatVersionOpens(t *testing.T) {
 			_, err := runSimple(t.Context(), conn, sql)
 			expectState(t, err, state)
 		}
+		if version.Name() != "1" {
+			testStoredStreamsGoOn(t, conn)
+		}
 	}
 }
 

@@ -10,8 +10,10 @@ import (
 	"github.com/emberhouse/emberhouse/session/stream"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/datetime"
 	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -103,6 +105,9 @@ func (d *draft) declareStream(ctx context.Context, statement *ast.CreateStream) 
 	for _, name := range []string{"TimeZone", "spark.sql.ansi.enabled"} {
 		value, _ := d.Settings.Get(name)
 		d.table.Stream.Settings[name] = value.Text
+	}
+	if east, isFixed := datetime.ZoneOf(d.Settings.TimeZone).FixedOffset(); isFixed && east != 0 {
+		d.table.Stream.Settings["TimeZone"] = fmt.Sprint(float64(east) / types.MicrosPerHour) // The dialects read '+02:00' with opposite signs.
 	}
 	d.setTrigger(*cmp.Or(statement.Trigger, &ast.Trigger{OnRequest: statement.Materialized}))
 	return d.checkStream()
