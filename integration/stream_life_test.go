@@ -106,7 +106,8 @@ func TestManyMicroBatchesLeaveFewFiles(t *testing.T) {
 	if state := must(filepath.Glob(filepath.Join(data, "warehouse/_state/*/*")))(t); len(state) == 0 || len(state) > 2*17 {
 		t.Errorf("the state has %d files", len(state))
 	}
-	query(t, conn, "DROP TABLE t")
+	expect(t, conn, "CREATE STREAMING TABLE u TRIGGER AVAILABLE NOW AS SELECT count(*) FROM STREAM read_json('"+server.files+"', maxFilesPerTrigger => 40); TABLE u", "150")
+	query(t, conn, "DROP TABLE t, u")
 	if left := must(filepath.Glob(filepath.Join(data, "warehouse/_state/*/*")))(t); len(left) > 0 {
 		t.Errorf("%v outlived its table", left)
 	}
@@ -155,8 +156,8 @@ func TestDefinitionsChangeWhileAStreamIsBusy(t *testing.T) {
 	}
 	check(t, <-written)
 	query(t, conn, "ALTER TABLE source RENAME COLUMN n TO m; ALTER TABLE source ADD COLUMN more int; ALTER TABLE source RENAME TO moved")
-	query(t, conn, "ALTER TABLE t RENAME COLUMN count TO c; INSERT INTO moved VALUES (1)")
-	awaitRows(t, conn, "SELECT odd, c FROM t", "0|100; 1|101")
+	query(t, conn, "INSERT INTO moved VALUES (1)")
+	awaitRows(t, conn, "TABLE t", "0|100; 1|101")
 	if streams := server.engine.Streams(); len(streams) != 1 || streams[0].Name != "t" || streams[0].Rows != 201 {
 		t.Errorf("the streams are %+v", streams)
 	}

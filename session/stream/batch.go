@@ -118,6 +118,11 @@ func (b *batch) startOver(plan *incremental.Plan, why string) error {
 	if table := b.entry.Clone(); table.Stream.Updates != (plan.Group != nil) {
 		table.Stream.Updates = plan.Group != nil
 		b.Store.Put(table)
+		for i, known := range b.follower.tables { // Or the feeds would be made anew, and forget what they have seen.
+			if known == b.entry.Object {
+				b.follower.tables[i] = b.Store.Entry(table.ID).Object
+			}
+		}
 	}
 	b.resetState(plan)
 	return nil

@@ -40,6 +40,9 @@ DELETE FROM t;
 TRUNCATE t;
 ---- error 42809
 
+ALTER TABLE t RENAME COLUMN k TO key;
+---- error 42809
+
 ALTER TABLE t ADD COLUMN more int;
 ---- error 42809
 

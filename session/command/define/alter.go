@@ -79,6 +79,9 @@ func (d *draft) alter(ctx context.Context, partition ast.PartitionSpec, action a
 		return sqlerr.Unsupported("changing the columns or options of a table USING %s", d.table.Table.Format).
 			WithHint("REFRESH TABLE follows the source's columns, and CREATE OR REPLACE TABLE takes new options.")
 	}
+	if d.table.IsMaintained() {
+		return d.alterStream(ctx, action)
+	}
 	switch action := action.(type) {
 	case *ast.RenameColumn:
 		return d.renameColumn(ctx, action)
@@ -87,9 +90,6 @@ func (d *draft) alter(ctx context.Context, partition ast.PartitionSpec, action a
 			return err
 		}
 		return d.putView(ctx)
-	}
-	if d.table.IsMaintained() {
-		return d.alterStream(ctx, action)
 	}
 	if d.table.Kind != metastore.KindTable {
 		return sqlerr.New(sqlerr.WrongObjectType, "%q is not a table", d.table.Name)

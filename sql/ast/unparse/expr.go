@@ -122,6 +122,9 @@ func (w *writer) call(c *ast.Call) string {
 	if c.Niladic {
 		return c.Name.String()
 	}
+	if c.Dialect == types.Postgres {
+		return w.trim(c)
+	}
 	order := when(len(c.OrderBy) > 0, " ORDER BY "+list(c.OrderBy, w.sortKey))
 	text += "(" + when(c.Distinct, "DISTINCT ") + list(c.Arguments, w.expr) + when(!c.WithinGroup, order) + ")" + when(c.WithinGroup, " WITHIN GROUP ("+order+")") +
 		when(c.Filter != nil, " FILTER (WHERE "+w.expr(c.Filter)+")") + when(c.IgnoreNulls, " IGNORE NULLS")
@@ -129,6 +132,15 @@ func (w *writer) call(c *ast.Call) string {
 		return text
 	}
 	return text + " OVER (" + clause("PARTITION BY", list(c.Over.PartitionBy, w.expr)) + clause("ORDER BY", list(c.Over.OrderBy, w.sortKey)) + w.frame(c.Over.Frame) + ")"
+}
+
+// trim writes the one kind of call that Spark's grammar gives to a function of PostgreSQL's.
+func (w *writer) trim(c *ast.Call) string {
+	side := map[string]string{"ltrim": "LEADING", "rtrim": "TRAILING", "btrim": "BOTH"}[c.Name.String()]
+	if side == "" || len(c.Arguments) == 0 {
+		return w.refuse("PostgreSQL's " + c.Name.String())
+	}
+	return "trim(" + side + " " + list(c.Arguments[1:], w.expr) + " FROM " + w.expr(c.Arguments[0]) + ")"
 }
 
 func (w *writer) frame(f *ast.Frame) string {

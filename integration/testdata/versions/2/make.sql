@@ -18,3 +18,10 @@ CREATE ROLE reader;
 GRANT SELECT ON cheap TO reader;
 CREATE TABLE visits AS SELECT 'a' AS page;
 CREATE STREAMING TABLE visit_counts AS SELECT page, count(*) AS n FROM STREAM visits GROUP BY page;
+CREATE TABLE readings (n int, odd int, price decimal(5,1));
+INSERT INTO readings SELECT n, n % 2, n * 1.5 FROM generate_series(1, 4) AS n;
+CREATE STREAMING TABLE totals AS SELECT odd, count(*), sum(n), avg(price)::decimal(5,2), round(stddev(n::float8)) AS spread, round(corr(n, price)) AS corr,
+  bit_xor(n), max(price), max_by(price, n), bool_or(n > 4), count(DISTINCT n) AS kinds FROM STREAM readings GROUP BY odd;
+REFRESH STREAMING TABLE totals;
+ALTER STREAM totals PAUSE;
+CREATE MATERIALIZED VIEW sums AS SELECT odd, sum(price) FROM readings GROUP BY odd;
