@@ -100,16 +100,19 @@ func backOff(ctx context.Context, attempt int) bool {
 // runQuery starts a query again if others need its memory before its first row.
 func (t *task) runQuery(query *plan.Query, emit emitter) (rows int64, err error) {
 	for restarts := 0; ; restarts++ {
-		if rows, err = t.tryQuery(query, restarts < maxRestarts, emit); !errors.Is(err, memory.ErrCrowdedOut) {
+		if rows, err = t.tryQuery(query, restarts, emit); !errors.Is(err, memory.ErrCrowdedOut) {
 			return rows, err
 		}
 	}
 }
 
-func (t *task) tryQuery(query *plan.Query, mayRestart bool, emit emitter) (rows int64, err error) {
+func (t *task) tryQuery(query *plan.Query, restarts int, emit emitter) (rows int64, err error) {
 	account := t.engine.memory.Open()
 	defer account.Close()
-	if mayRestart {
+	if restarts > 0 {
+		account.JoinLine()
+	}
+	if restarts < maxRestarts {
 		account.AllowRestart()
 	}
 	err = t.executeWithin(t.ctx, account, query, nil, func(batch vector.Batch) error {

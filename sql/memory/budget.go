@@ -57,15 +57,19 @@ func (b *Budget) Release(bytes int64) { b.used.Add(-bytes) }
 
 // charge takes bytes for a statement whether or not they are free.
 func (b *Budget) charge(bytes int64) {
-	b.inAccounts.Add(bytes)
-	excess := b.used.Add(bytes) - b.limit
-	if reclaim := b.reclaim.Load(); reclaim != nil && excess > 0 {
+	held, used := b.inAccounts.Add(bytes), b.used.Add(bytes)
+	var freed int64
+	if reclaim, excess := b.reclaim.Load(), min(used-b.limit, used-held); reclaim != nil && excess > 0 {
 		(*reclaim)(excess)
-		b.garbage.Add(excess)
+		freed = max(used-b.used.Load(), 0)
 	}
-	// Idle buffers are not charged, but they must not take the process past the budget either.
-	dropped := pool.shrinkTo(b.limit - b.used.Load())
-	if (excess > 0 || dropped > 0) && b.garbage.Add(dropped) > max(b.limit/16, leastGarbage) {
+	// Idle buffers are not charged, but they must not take the process past the budget either. Once statements
+	// have, a few stay, or the one whose turn it is would make garbage of every buffer that it uses.
+	room := b.limit - b.used.Load()
+	if held > b.limit {
+		room = b.limit / 16
+	}
+	if freed += pool.shrinkTo(room); freed > 0 && b.garbage.Add(freed) > max(b.limit/16, leastGarbage) {
 		b.garbage.Store(0)
 		runtime.GC() // Left to itself, the collector would start only after the caller had allocated on top of the garbage.
 	}

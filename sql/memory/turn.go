@@ -41,7 +41,7 @@ func (a *Account) AwaitTurn(ctx context.Context) error {
 		if hasTurn, err := a.budget.queue(a); hasTurn || err != nil {
 			return err
 		}
-		if a.budget.inAccounts.Load() > a.budget.limit+a.budget.limit/8 && a.admitted.Load() {
+		if a.isInTheWay() {
 			a.restart.CompareAndSwap(mayRestart, mustRestart)
 		}
 		select {
@@ -56,13 +56,29 @@ func (a *Account) AwaitTurn(ctx context.Context) error {
 // hasRoom keeps a newcomer out while others hold half of the budget, since they have yet to grow.
 func (a *Account) hasRoom() bool {
 	used, all, limit := a.used.Load(), a.budget.inAccounts.Load(), a.budget.limit
-	if used <= min(smallUse, limit/16) && !a.inLine.Load() {
-		return true
+	if a.isSmall() && !a.admitted.Load() { // One that is in line must first have grown on its turn, or all would come in at once.
+		return !a.inLine.Load()
 	}
 	if !a.admitted.Load() && all-used <= limit/2 {
 		a.admitted.Store(true)
 	}
-	return a.admitted.Load() && all <= limit
+	return a.admitted.Load() && (all <= limit || a.isSmall())
+}
+
+func (a *Account) isSmall() bool { return a.used.Load() <= min(smallUse, a.budget.limit/16) }
+
+// isInTheWay reports whether a statement that must wait had better do so without its memory: it has barely begun, or
+// the budget is well overdrawn.
+func (a *Account) isInTheWay() bool {
+	limit := a.budget.limit
+	return !a.isSmall() && (!a.admitted.Load() || a.budget.inAccounts.Load() > limit+limit/8)
+}
+
+// JoinLine makes a statement that is known to need room wait for its turn before it takes any.
+func (a *Account) JoinLine() {
+	if a != nil {
+		_, _ = a.budget.queue(a) // [Account.AwaitTurn] asks again.
+	}
 }
 
 // queue puts an account in line, and reports whether it has the turn.

@@ -3,6 +3,7 @@ package memory_test
 import (
 	"context"
 	"errors"
+	"runtime"
 	"testing"
 
 	"github.com/emberhouse/emberhouse/sql/memory"
@@ -67,6 +68,35 @@ func TestOnlyAStatementThatCanStartAgainGivesWay(t *testing.T) {
 	}
 	if err := tryTurn(accounts[2]); !errors.Is(err, context.Canceled) || accounts[2].Err() != nil {
 		t.Errorf("the one that cannot got %v", err)
+	}
+}
+
+func TestStatementsInLineComeInOneAtATime(t *testing.T) {
+	budget := memory.NewBudget(100 * mebibyte)
+	first, second := budget.Open(), budget.Open()
+	first.JoinLine()
+	second.JoinLine()
+	if tryTurn(first) != nil || tryTurn(second) == nil {
+		t.Error("only the first may start")
+	}
+	if first.Charge(5 * mebibyte); tryTurn(first) != nil || tryTurn(second) != nil {
+		t.Error("the second may start once the first is seen to leave room")
+	}
+}
+
+func TestAnOverdrawnBudgetDoesNotCollectAtEachCharge(t *testing.T) {
+	budget := memory.NewBudget(100 * mebibyte)
+	budget.OnPressure(func(int64) {})
+	budget.Open().Charge(300 * mebibyte)
+	arena := memory.NewArena(budget.Open())
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for range 200 {
+		memory.Make[byte](arena, mebibyte)
+		arena.Free()
+	}
+	if runtime.ReadMemStats(&after); after.NumForcedGC > before.NumForcedGC+2 {
+		t.Errorf("%d collections", after.NumForcedGC-before.NumForcedGC)
 	}
 }
 
