@@ -125,7 +125,7 @@ func (c *clusterTest) plans(t *testing.T)       { c.compareFile(t, "plans.txt") 
 func (c *clusterTest) files(t *testing.T)       { c.compareFile(t, "files.txt") }
 
 func (c *clusterTest) sqlFiles(t *testing.T) {
-	for _, path := range must(filepath.Glob("testdata/*/*.sql"))(t) {
+	for _, path := range sqlFiles(t) {
 		folder, name := filepath.Base(filepath.Dir(path)), strings.TrimPrefix(path, "testdata/")
 		if !slices.Contains([]string{"spark", "postgres", "extensions"}, folder) || !*everySQL && !slices.Contains(quickShare, name) {
 			continue

@@ -26,11 +26,18 @@ var variants = []struct {
 	{"tiny-batches-many-threads", runSimple, []string{"--set", "threads=4", "--set", "batch_rows=3"}},
 }
 
+func sqlFiles(t *testing.T) (paths []string) {
+	for _, folder := range []string{"extensions", "postgres", "spark"} {
+		paths = append(paths, must(filepath.Glob("testdata/"+folder+"/*.sql"))(t)...)
+	}
+	return paths
+}
+
 func TestSQL(t *testing.T) {
 	for _, variant := range variants {
 		t.Run(variant.name, func(t *testing.T) {
 			t.Parallel()
-			for _, path := range must(filepath.Glob("testdata/*/*.sql"))(t) {
+			for _, path := range sqlFiles(t) {
 				folder, database := filepath.Base(filepath.Dir(path)), "postgres"
 				if folder == "spark" {
 					database = "spark"
