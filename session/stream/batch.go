@@ -44,8 +44,9 @@ func (b *batch) whyStartOver() string {
 	case progress == nil || progress.IsUnpopulated || b.follower.isForced || len(progress.Sources) != len(b.follower.feeds):
 		return "it is new"
 	case progress.Definitions != digest(b.inputs.definitions):
-		return "a view or a function that it uses has changed"
-	case progress.Statics != digest(b.inputs.statics) && options.recomputes && !slices.ContainsFunc(b.inputs.sources, func(s *source) bool { return !s.recomputes }):
+		return "the definition of a source, a view or a function that it uses has changed"
+	case !b.follower.isContinuing && progress.Statics != digest(b.inputs.statics) && options.recomputes &&
+		!slices.ContainsFunc(b.inputs.sources, func(s *source) bool { return !s.recomputes }):
 		return "a static table that it reads has changed"
 	case slices.ContainsFunc(b.follower.feeds, func(source feed.Source) bool { return source.Backlog().IsRewritten }):
 		return "rows that it has read have changed"
@@ -162,7 +163,9 @@ func (b *batch) record(increments []*feed.Increment) {
 		b.taken, contents.NewlyRead = b.taken+increment.Rows(), append(contents.NewlyRead, increment.Files...)
 	}
 	b.next.Batch, b.next.Rows = b.next.Batch+1, b.next.Rows+b.taken
-	b.next.Definitions, b.next.Statics = digest(b.inputs.definitions), digest(b.inputs.statics)
+	if b.isFirst || !b.follower.isContinuing {
+		b.next.Definitions, b.next.Statics = digest(b.inputs.definitions), digest(b.inputs.statics)
+	}
 	contents.Progress = new(b.next)
 	b.Store.SetContents(b.entry.ID, contents)
 	b.follower.progress = contents.Progress

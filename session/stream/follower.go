@@ -21,6 +21,9 @@ type follower struct {
 	notify func()
 	// isForced has the next micro-batch start over, even if that loses rows.
 	isForced bool
+	// isContinuing marks the micro-batches of a refresh after its first. They leave a change to a static
+	// table for the next refresh, or one that never stands still would keep this one from ending.
+	isContinuing bool
 
 	feeds []feed.Source
 	// The feeds are at progress, and were made for sources that had those definitions.

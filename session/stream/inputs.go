@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"hash"
 
@@ -12,6 +13,8 @@ import (
 	"github.com/emberhouse/emberhouse/session/command/task"
 	"github.com/emberhouse/emberhouse/session/system"
 	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/secret"
+	"github.com/emberhouse/emberhouse/storage/format"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/table"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
@@ -87,7 +90,9 @@ func (n noting) Relation(ctx context.Context, name catalog.Name) (*catalog.Relat
 	default:
 		var rows *table.Table
 		if rows, err = n.session.Tables().Open(ctx, entry); err == nil {
-			fmt.Fprintln(n.statics, entry.ID)
+			if fmt.Fprintln(n.statics, entry.ID); entry.IsExternal() {
+				describeDefinition(n.statics, entry)
+			}
 			n.noteStatic(rows, entry.IsExternal())
 		}
 	}
@@ -111,6 +116,17 @@ func (n noting) Files(ctx context.Context, format, path string, options map[stri
 	}
 	n.noteStatic(files, true)
 	return found, nil
+}
+
+// describeDefinition writes all that decides which rows a table makes of data that is not ours.
+func describeDefinition(out hash.Hash, entry *warehouse.Entry) {
+	stored := entry.Table
+	options := format.TableOptions(stored.Format, stored.Options, entry.Properties, false)
+	fmt.Fprintf(out, "%d %q %q %q %v\n", entry.ID, stored.Format, stored.Location, secret.Options(options), stored.PartitionBy)
+	for _, column := range entry.Columns {
+		columnType, _ := json.Marshal(column.Type) // The metastore has stored it this way.
+		fmt.Fprintf(out, "%d %q %s\n", column.ID, column.Name, columnType)
+	}
 }
 
 func (in *inputs) noteStatic(rows *table.Table, isOutside bool) {

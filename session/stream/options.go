@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/storage/kafka"
 )
 
 // options say how a stream takes from one source. They are written with the source, or as properties of
@@ -33,7 +34,11 @@ func parseOptions(given, properties map[string]string) (options, error) {
 		}
 	}
 	for key, value := range properties {
-		if _, err := o.set(strings.ToLower(key), value); err != nil {
+		if key = strings.ToLower(key); key != dataLossKey && kafka.IsOption(key) {
+			return o, sqlerr.New(sqlerr.InvalidParameterValue, "Kafka's option %q cannot be a property of a stream", key).
+				WithHint("Give it with the source, or in the options of a table USING kafka.")
+		}
+		if _, err := o.set(key, value); err != nil {
 			return o, err
 		}
 	}

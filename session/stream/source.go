@@ -62,12 +62,16 @@ func (in *inputs) tableSource(entry *warehouse.Entry, found *catalog.Relation, g
 	case err != nil:
 		return nil, err
 	case entry.IsConnected():
-		options := maps.Clone(entry.Table.Options)
-		maps.Copy(options, s.others)
+		options, err := kafka.WithReadersOptions(entry.Table.Options, s.others)
+		if err != nil {
+			return nil, err
+		}
+		describeDefinition(in.definitions, entry)
 		return s, in.followTopic(s, options, stored)
 	case len(s.others) > 0:
 		return nil, sqlerr.New(sqlerr.InvalidParameterValue, "a stream of a table has no option %q", slices.Min(slices.Collect(maps.Keys(s.others))))
 	case entry.IsExternal():
+		describeDefinition(in.definitions, entry)
 		files, err := in.session.Tables().FolderOf(entry)
 		in.followFolder(s, feed.FolderOptions{Files: files, IsTable: true})
 		return s, err
@@ -93,8 +97,12 @@ func (in *inputs) followTopic(s *source, given map[string]string, stored *metast
 	}
 	in.session.Analysis.Env.RejectsMalformed = true
 	s.Schema = topic.Columns()
+	offset, isNew := orZero(stored), stored == nil
+	if s.table != nil { // It may have taken the place of a table of another kind.
+		offset.Table, isNew = s.table.ID, isNew || offset.Table != s.table.ID && len(offset.Partitions) == 0
+	}
 	s.open = func(context.Context, func()) (feed.Source, error) {
-		return feed.NewTopic(topic, orZero(stored), stored == nil, s.maxOffsets)
+		return feed.NewTopic(topic, offset, isNew, s.maxOffsets)
 	}
 	return nil
 }

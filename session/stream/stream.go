@@ -47,7 +47,7 @@ func Refresh(ctx context.Context, s *task.Session, id metastore.ID, isFull bool)
 	f := &follower{id: id}
 	defer f.close()
 	for look := thoroughly; ; look, isFull = notAtAll, false {
-		f.isForced = isFull
+		f.isForced, f.isContinuing = isFull, look == notAtAll
 		b, err := f.begin(ctx, s, look)
 		if err != nil || !b.backlog().IsReady {
 			return err

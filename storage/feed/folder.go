@@ -3,7 +3,6 @@ package feed
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"hash/crc32"
 	"maps"
 	"math"
@@ -30,12 +29,14 @@ const (
 //
 // It remembers each file that was taken. One that has changed since makes the source rewritten. One that
 // is gone keeps its effect, as landing folders get cleaned, unless the folder is a table's or an export's.
+// A file that later takes the name of one that was seen gone is new: see [removal].
 type Folder struct {
 	FolderOptions
 	watcher *watcher
 
 	read    map[string]metastore.ReadFile
 	byInode map[int64]string
+	removed map[string]removal
 	// changes are those to read since the last increment.
 	changes []metastore.ReadFile
 
@@ -72,9 +73,13 @@ type sighting struct {
 // NewFolder returns a source from the changes to the stream's record of files.
 func NewFolder(options FolderOptions, record []metastore.ReadFile) *Folder {
 	f := &Folder{FolderOptions: options, watcher: newWatcher(options.Notify), read: map[string]metastore.ReadFile{}, byInode: map[int64]string{}}
+	f.removed = map[string]removal{}
 	for _, file := range record {
-		if file.Source == f.Position {
+		switch file.Source {
+		case f.Position:
 			f.note(file)
+		case ^f.Position:
+			f.noteRemoval(file.Path, removal{since: file.Modified, earlier: file.Size})
 		}
 	}
 	f.changes = nil
@@ -100,11 +105,12 @@ func (f *Folder) Look(ctx context.Context, isThorough bool) error {
 		for _, file := range files {
 			f.see(ctx, file, f.unread[file.Path])
 		}
-		needsListing = !isSure && f.matters(ctx, paths[i])
+		if needsListing = !isSure && f.matters(ctx, paths[i]); !isSure && !needsListing {
+			f.noteMissing(paths[i])
+		}
 	}
 	if needsListing {
-		_, err := f.list(ctx)
-		return err
+		return f.list(ctx)
 	}
 	return nil
 }
@@ -119,13 +125,12 @@ func (f *Folder) takesRowsAlong(path string) bool {
 	return f.IsTable || warehouse.IsExported(filepath.Base(path))
 }
 
-// list returns the paths that were read and are gone.
-func (f *Folder) list(ctx context.Context) (gone []string, err error) {
+func (f *Folder) list(ctx context.Context) error {
 	start := time.Now()
 	f.watcher.watch(f.Files.Places())
 	files, err := f.Files.List(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	earlier, present := f.unread, make(map[string]bool, len(files))
 	f.unread, f.queue = map[string]sighting{}, nil
@@ -134,24 +139,31 @@ func (f *Folder) list(ctx context.Context) (gone []string, err error) {
 		present[file.Path] = true
 	}
 	slices.SortStableFunc(f.queue, func(a, b sighting) int { return cmp.Compare(a.Modified, b.Modified) })
+	f.hasLostRows = false
 	for path := range f.read {
-		if !present[path] {
-			gone = append(gone, path)
+		if !present[path] && f.takesRowsAlong(path) {
+			f.hasLostRows = true
+		} else if !present[path] {
+			f.noteMissing(path)
 		}
 	}
-	f.hasLostRows = slices.ContainsFunc(gone, f.takesRowsAlong)
 	f.nextListing = time.Now().Add(max(leastListingPause, listingRestFactor*time.Since(start)))
-	return gone, nil
+	return nil
 }
 
 // see queues a file unless it has been read as it is.
 func (f *Folder) see(ctx context.Context, file table.Listed, last sighting) {
 	known, wasRead := f.read[file.Path]
-	if !wasRead {
+	if !wasRead || f.isMissing(file.Path) && !isUnchanged(known, file) {
 		known, wasRead = f.formerSelf(ctx, file)
 	}
-	switch isSame := wasRead && known.Size == file.Size && known.Modified == file.Modified; {
+	isSame := wasRead && isUnchanged(known, file)
+	if isSame {
+		f.noteFound(known.Path)
+	}
+	switch {
 	case isSame && known.Path != file.Path:
+		f.noteSucceeded(file.Path)
 		f.note(metastore.ReadFile{Path: known.Path, IsGone: true})
 		known.Path = file.Path
 		f.note(known)
@@ -166,15 +178,29 @@ func (f *Folder) see(ctx context.Context, file table.Listed, last sighting) {
 	}
 }
 
+func isUnchanged(known metastore.ReadFile, file table.Listed) bool {
+	return known.Size == file.Size && known.Modified == file.Modified && known.Head>>32 == partitionOf(file)
+}
+
 // formerSelf finds a file that was read under another name, as a copy in progress may be. An inode is soon
 // used again, so the file must also start as that one did.
 func (f *Folder) formerSelf(ctx context.Context, file table.Listed) (metastore.ReadFile, bool) {
 	known, isKnown := f.read[f.byInode[int64(file.Inode)]]
 	couldHaveGrown := file.Size > known.Size || file.Size == known.Size && file.Modified == known.Modified
-	if isKnown && known.Inode == int64(file.Inode) && couldHaveGrown && !f.Files.Exists(ctx, known.Path) && f.headOf(ctx, file.Path, known.Size) == known.Head {
+	if isKnown && known.Path != file.Path && known.Inode == int64(file.Inode) && couldHaveGrown &&
+		(f.isMissing(known.Path) || !f.Files.Exists(ctx, known.Path)) && f.startsLike(ctx, file.Path, known) {
 		return known, true
 	}
 	return metastore.ReadFile{}, false
+}
+
+func (f *Folder) startsLike(ctx context.Context, path string, known metastore.ReadFile) bool {
+	return f.headOf(ctx, path, known.Size) == known.Head&math.MaxUint32
+}
+
+// partitionOf is a checksum of a file's partition keys. The same bytes under other keys are other rows.
+func partitionOf(file table.Listed) int64 {
+	return int64(crc32.ChecksumIEEE([]byte(file.Partition())) >> 1)
 }
 
 // headOf is a checksum of the start of a file of some size. A file that cannot be read is for its scan to report.
@@ -213,23 +239,17 @@ func (f *Folder) next() (sighting, bool) {
 
 // Rewind implements [Source]. The next increment has every file, so that the table is never seen to shrink.
 func (f *Folder) Rewind(ctx context.Context, isForced bool) error {
-	gone, err := f.list(ctx)
-	if err != nil {
+	if err := f.list(ctx); err != nil {
 		return err
 	}
-	renamed := map[string]bool{}
-	for _, file := range f.unread {
-		renamed[file.replaces] = true
-	}
-	if gone = slices.DeleteFunc(gone, func(path string) bool { return renamed[path] || f.takesRowsAlong(path) }); len(gone) > 0 && !isForced {
-		return errGone(fmt.Sprintf("file %q was removed after it was read", slices.Min(gone)))
+	if err := f.forgetRemovals(isForced); err != nil {
+		return err
 	}
 	f.takesAll = len(f.read) > 0
 	for _, path := range slices.Collect(maps.Keys(f.read)) {
 		f.note(metastore.ReadFile{Path: path, IsGone: true})
 	}
-	_, err = f.list(ctx)
-	return err
+	return f.list(ctx)
 }
 
 // Take stops before a file that is still being written, or that has changed.
@@ -240,10 +260,13 @@ func (f *Folder) Take(ctx context.Context, _ *memory.Account) (*Increment, error
 		if !exists || next.replaces != "" || !f.takesAll && f.settles(next).After(time.Now()) {
 			break
 		}
+		if err := f.admit(ctx, next); err != nil {
+			return nil, err
+		}
 		delete(f.unread, next.Path)
-		read := metastore.ReadFile{Path: next.Path, Size: next.Size, Modified: next.Modified}
+		read := metastore.ReadFile{Path: next.Path, Size: next.Size, Modified: next.Modified, Head: partitionOf(next.Listed) << 32}
 		if !vfs.IsRemote(next.Path) {
-			read.Inode, read.Head = int64(next.Inode), f.headOf(ctx, next.Path, next.Size)
+			read.Inode, read.Head = int64(next.Inode), read.Head|f.headOf(ctx, next.Path, next.Size)
 		}
 		f.note(read)
 		files = append(files, next.Listed)

@@ -20,6 +20,8 @@ type Table struct {
 	tx     *warehouse.Transaction
 	id     metastore.ID
 	rows   *table.Table
+	// isSpent says that it has given rows which are yet to be committed, and so has no more for this transaction.
+	isSpent bool
 }
 
 // NewTable returns a source that must be shown a version before each look.
@@ -35,6 +37,9 @@ func (t *Table) Look(context.Context, bool) error { return nil }
 
 // Backlog implements [Source].
 func (t *Table) Backlog() Backlog {
+	if t.isSpent {
+		return Backlog{}
+	}
 	later, _ := t.rows.Since(t.offset.Arrival)
 	size := later.Rows()
 	isIntact := t.offset.Table == t.id && t.rows.Rows()-size == t.offset.Rows
@@ -43,16 +48,19 @@ func (t *Table) Backlog() Backlog {
 
 // Rewind implements [Source].
 func (t *Table) Rewind(context.Context, bool) error {
-	t.offset = metastore.Offset{Table: t.id, Arrival: -1}
+	t.offset, t.isSpent = metastore.Offset{Table: t.id, Arrival: -1}, false
 	return nil
 }
 
 // Take implements [Source].
 func (t *Table) Take(context.Context, *memory.Account) (*Increment, error) {
+	if t.isSpent {
+		return Nothing(), nil
+	}
 	later, last := t.rows.Since(t.offset.Arrival)
 	t.offset = metastore.Offset{Table: t.id, Arrival: last, Rows: t.rows.Rows()}
 	if last == warehouse.Uncommitted { // Those rows have no number yet, so the next run must start over.
-		t.offset = metastore.Offset{}
+		t.offset, t.isSpent = metastore.Offset{}, true
 	}
 	t.tx.WillReadTo(t.offset)
 	return exactly(uncached{later}, later.Rows()), nil

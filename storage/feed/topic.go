@@ -28,6 +28,8 @@ const (
 type Topic struct {
 	client *kafka.Client
 	limit  int64
+	// table is zero for a topic that has none.
+	table metastore.ID
 	// offsets has a place for each partition that was ever seen, and found those of the last look.
 	offsets []metastore.PartitionOffset
 	found   []kafka.Partition
@@ -38,7 +40,7 @@ type Topic struct {
 // NewTopic returns a source that takes at most limit offsets at a time, unless that is zero. A new one starts where its options say.
 func NewTopic(options *kafka.Options, offset metastore.Offset, isNew bool, limit int64) (*Topic, error) {
 	client, err := options.Connect()
-	return &Topic{client: client, limit: cmp.Or(limit, math.MaxInt64), offsets: slices.Clone(offset.Partitions), isNew: isNew}, err
+	return &Topic{client: client, limit: cmp.Or(limit, math.MaxInt64), table: offset.Table, offsets: slices.Clone(offset.Partitions), isNew: isNew}, err
 }
 
 func (t *Topic) offsetOf(topic string, partition int32) *metastore.PartitionOffset {
@@ -136,7 +138,7 @@ func sizeOf(records []*kgo.Record) (bytes int64) {
 
 // Offset implements [Source].
 func (t *Topic) Offset() metastore.Offset {
-	return metastore.Offset{Partitions: slices.Clone(t.offsets)}
+	return metastore.Offset{Table: t.table, Partitions: slices.Clone(t.offsets)}
 }
 
 // Close implements [Source].

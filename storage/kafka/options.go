@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"crypto/tls"
 	"encoding/json"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -82,6 +84,28 @@ func ParseOptions(given map[string]string) (o *Options, err error) {
 	}
 	o.connection, err = security(given)
 	return o, err
+}
+
+// IsOption reports whether a key in lower case is one of Kafka's.
+func IsOption(key string) bool {
+	isKnown, _ := new(Options).set(key, "")
+	return isKnown || strings.HasPrefix(key, "kafka.")
+}
+
+// WithReadersOptions adds to a table's options those of someone who may only read it. It refuses any that
+// could send the table's password elsewhere, or show more than the table does.
+func WithReadersOptions(table, readers map[string]string) (map[string]string, error) {
+	all := maps.Clone(table)
+	for _, key := range slices.Sorted(maps.Keys(readers)) {
+		_, isFixed := table[key]
+		isBound := key == "startingoffsets" || key == "endingoffsets"
+		if isHarmless := key == "failondataloss" || key == "minpartitions" || isBound && !isFixed; !isHarmless {
+			return nil, invalid("the reader of a Kafka table cannot set the option %q", key).
+				WithHint("The table's own options say what is read, and how to connect.")
+		}
+		all[key] = readers[key]
+	}
+	return all, nil
 }
 
 func (o *Options) set(key, value string) (isKnown, isValid bool) {

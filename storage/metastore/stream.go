@@ -98,11 +98,13 @@ type PartitionOffset struct {
 
 // ReadFile is a file as it was when a stream read it.
 type ReadFile struct {
-	// Source is a position in [Progress.Sources].
+	// Source is a position in [Progress.Sources]. Its complement marks the note of a removal from the path instead:
+	// then Modified is since when the file is missing, or zero, and Size counts the earlier files that had its name.
 	Source         int
 	Path           string
 	Size, Modified int64
 	// Inode and Head, which is a checksum of its first bytes, recognize it under another name.
+	// The upper half of Head is a checksum of its partition.
 	Inode, Head int64
 	// IsGone, in a change, strikes the path from the record.
 	IsGone bool

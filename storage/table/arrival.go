@@ -35,7 +35,7 @@ func (t *Table) DescribeVersion(out io.Writer) bool {
 		return last != warehouse.Uncommitted
 	}
 	for _, file := range t.files {
-		fmt.Fprintln(out, file.Path(), file.identity.Size, file.identity.Modified)
+		fmt.Fprintln(out, file.Path(), file.Partition, file.identity.Size, file.identity.Modified)
 	}
 	return last != warehouse.Uncommitted
 }

@@ -36,6 +36,9 @@ type Listed struct {
 	folder string
 }
 
+// Partition is the path of partition keys that leads to the file.
+func (l Listed) Partition() string { return l.folder }
+
 // Schema is the columns of a path's files, and how text spells their values.
 type Schema struct {
 	Columns  []catalog.Column
