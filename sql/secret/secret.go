@@ -20,14 +20,25 @@ const keyName = `(?:[\w.-]*(?:password\d?|passwd|pwd|passphrase|secret|token|cre
 
 // passwordText matches what follows "user:" in a URL. A password may hold any character that its writer failed
 // to escape, so it runs to the last @. Digits before a slash are a port.
-const passwordText = `\d*(?:[^\d/'",]\S*)?@`
+const passwordText = `\d*(?:[^\d/]\S*)?@`
+
+// quotedPasswordText is passwordText in SQL, where digits before the end of a string are a port too.
+const quotedPasswordText = `\d*(?:(?:[^\d/'"]|'')\S*)?@`
+
+// urlUser matches a URL up to its password. A user's name may hold an @.
+const urlUser = `://[^\s/?:]*:`
+
+// addressKey ends the name of an option that takes addresses without a scheme, and bareUser is urlUser for those.
+const addressKey, bareUser = `(?:nodes|url)`, `[^\s/:,]*:`
 
 // stems are the words of which any text with a secret has one. Looking for them is far quicker than matching.
-var stems = []string{"pass", "pwd", "secret", "token", "credential", "jaas", "key", "signature", "://", "jdbc:"}
+var stems = []string{"pass", "pwd", "secret", "token", "credential", "jaas", "key", "signature", "@"}
 
 var (
 	wholeKey     = lazyPattern(`(?i)^` + keyName + `$`)
-	userPassword = lazyPattern(`(?i)(://[^\s/?:@]*:)` + passwordText + `|(\bjdbc:oracle:\w+:[^\s/@]+/)\S*@`)
+	userPassword = lazyPattern(`(?i)(` + urlUser + `)` + passwordText + `|(\bjdbc:oracle:\w+:[^\s/@]+/)\S*@`)
+	namesAddress = lazyPattern(`(?i)` + addressKey + `$`)
+	barePassword = lazyPattern(`((?:^|,)\s*` + bareUser + `)[^\s/]*@`)
 	urlParameter = lazyPattern(`(?i)([?&;,(:]` + keyName + `=)[^&]*`)
 	// beforeSecret goes by the words alone, so that it also finds the secret in a statement with a mistake.
 	// In each form, a group ends where the secret may start.
@@ -38,7 +49,8 @@ var (
 		`\b(` + keyName + `)(?:['"` + "`" + `]\s*(?:=>?|,)?|\s|\s*=>?)\s*(?:[er]?['"]|u&'|\$\w*\$)`,
 		`\bset\s+(?:\w+\s+)?\W?(?:\w+:)?(` + keyName + `)\W?\s*(?:=|to\b)`,
 		`[?&;:](` + keyName + `)=`,
-		`(://[^\s/?:@]*:)` + passwordText,
+		`(` + urlUser + `)` + quotedPasswordText,
+		`(` + addressKey + `\W{0,8}['"$](?:[^'"]*,)?\s*` + bareUser + `)[^\s/]*@`,
 		`(\bjdbc:oracle:\w+:[^\s/@]+/)[^\s']*@`,
 	}, "|"))
 )
@@ -60,7 +72,24 @@ func Value(key, value string) string {
 	if IsKey(key) {
 		return Hidden
 	}
-	return URLs(value)
+	if value = URLs(value); strings.Contains(value, "@") && namesAddress().MatchString(key) {
+		return barePassword().ReplaceAllString(value, "${1}"+Hidden+"@")
+	}
+	return value
+}
+
+// Exposes reports whether an address has a password before its host that [Value] would not wholly hide.
+func Exposes(address string) bool {
+	start := 0
+	if scheme, _, found := strings.Cut(address, "://"); found {
+		start = len(scheme + "://")
+	}
+	authority := address[start:]
+	if end := strings.IndexAny(authority, "/?#"); end >= 0 {
+		authority = authority[:end]
+	}
+	user, rest, _ := strings.Cut(authority, ":")
+	return strings.Contains(rest, "@") && !strings.HasPrefix(Value("url", address), address[:start]+user+":"+Hidden+"@")
 }
 
 // Options returns a copy of some options as they may be shown.

@@ -21,6 +21,11 @@ func TestStatementsLoseTheirSecrets(t *testing.T) {
 		"CREATE TABLE t USING es OPTIONS (es.net.http.auth.pass 'hunter2')",
 		`CREATE TABLE t USING kafka OPTIONS ('kafka.sasl.jaas.config' = 'Module required x="hunter2";')`,
 		"ALTER TABLE t SET TBLPROPERTIES (`api_key` = 'hunter2')",
+		"CREATE TABLE t USING jdbc OPTIONS (url 'jdbc:postgresql://me@corp:hunter2@db/shop')",
+		"CREATE TABLE t USING jdbc OPTIONS (url 'jdbc:postgresql://app:2024,hunter2@db/shop')",
+		"CREATE TABLE t USING jdbc OPTIONS (url 'jdbc:postgresql://app:''hunter2@db/shop')",
+		"CREATE TABLE t USING opensearch OPTIONS (nodes 'elastic:hunter2@host:9200')",
+		"CREATE TABLE t USING opensearch OPTIONS ('es.nodes' = 'http://a/, elastic:hunter2@b')",
 		"SET spark.hadoop.fs.s3a.secret.key=hunter2",
 		"SET hivevar:db_password = hunter2",
 		"SELECT set_config('fs.s3a.session.token', 'hunter2', false)",
@@ -38,6 +43,7 @@ func TestStatementsWithoutSecretsStayWhole(t *testing.T) {
 	for _, text := range []string{
 		`SELECT password, "token" FROM users WHERE o_orderkey = '1'`,
 		"CREATE TABLE t (key int PRIMARY KEY, passenger text) USING csv OPTIONS (path 's3://bucket:9000/a', header 'true')",
+		"INSERT INTO t (url, mail) VALUES ('http://ann@h:80','a@b')",
 		"CREATE SCHEMA sales AUTHORIZATION etl",
 		`SET SESSION AUTHORIZATION 'etl'`,
 	} {
@@ -51,6 +57,12 @@ func TestValues(t *testing.T) {
 	for _, c := range [][3]string{
 		{"Password", "x", "<hidden>"},
 		{"fs.s3a.access.key", "x", "<hidden>"},
+		{"url", "jdbc:postgresql://me@corp:pw@db/shop", "jdbc:postgresql://me@corp:<hidden>@db/shop"},
+		{"url", "jdbc:postgresql://app:2024,x@db/shop", "jdbc:postgresql://app:<hidden>@db/shop"},
+		{"url", "jdbc:postgresql://app:'x@db/shop", "jdbc:postgresql://app:<hidden>@db/shop"},
+		{"url", "jdbc:postgresql://me@db:5432/shop", "jdbc:postgresql://me@db:5432/shop"},
+		{"es.nodes", "elastic:pw@a:9200, me@corp:pw@b", "elastic:<hidden>@a:9200, me@corp:<hidden>@b"},
+		{"contact", "mailto:ann@corp", "mailto:ann@corp"},
 		{"user", "ann", "ann"},
 		{"partitionkey", "id", "id"},
 		{"url", "jdbc:postgresql://h:5432/d?user=a@b&password=x y@z&ssl=true", "jdbc:postgresql://h:5432/d?user=a@b&password=<hidden>&ssl=true"},

@@ -34,11 +34,14 @@ func ParseAddress(text string, usualPort uint16, options *remote.Options) (Addre
 	}
 	port, badPort := strconv.ParseUint(cmp.Or(parsed.Port(), strconv.Itoa(int(usualPort))), 10, 16)
 	parameters, badParameters := url.ParseQuery(parsed.RawQuery)
-	if badPort != nil || badParameters != nil {
+	if badPort != nil || badParameters != nil || secret.Exposes(text) {
 		return Address{}, invalid
 	}
 	for name, values := range parameters {
 		if values[0] == "" && secret.URLs(text) != text { // It may be the end of a password that has an & in it.
+			return Address{}, invalid
+		}
+		if secret.IsKey(name) && !strings.Contains(parsed.RawQuery, name+"=") { // With escapes in its name, it would not be hidden.
 			return Address{}, invalid
 		}
 		options.Set(name, values[len(values)-1])

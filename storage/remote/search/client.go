@@ -12,10 +12,12 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/emberhouse/emberhouse/sql/jsontext"
+	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/remote"
 )
@@ -51,7 +53,11 @@ func newClient(options *remote.Options) *client {
 
 // readAddress returns the first of the nodes, which speaks for its cluster.
 func readAddress(options *remote.Options) *url.URL {
-	node, _, _ := strings.Cut(options.Text("nodes", "url"), ",")
+	nodes := strings.Split(options.Text("nodes", "url"), ",")
+	if slices.ContainsFunc(nodes, secret.Exposes) {
+		options.Fail("a password that has punctuation belongs in option password")
+	}
+	node := nodes[0]
 	port, scheme := options.Number("port", 0, math.MaxUint16), "http://"
 	if options.Flag("net.ssl", false) {
 		scheme = "https://"
