@@ -75,6 +75,7 @@ func TestRemoteDatabases(t *testing.T) {
 			t.Run("what is pushed", r.testWhatIsPushed)
 			t.Run("ranges", r.testRanges)
 			t.Run("writes", r.testWrites)
+			t.Run("cascades", r.testCascades)
 			t.Run("transactions", r.testTransactions)
 			t.Run("names", r.testNames)
 			t.Run("changes", r.testChanges)

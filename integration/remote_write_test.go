@@ -41,6 +41,29 @@ func (r remoteDatabase) testWrites(t *testing.T) {
 	r.expectThere(t, "SELECT count(*) FROM exported", "11")
 }
 
+func (r remoteDatabase) testCascades(t *testing.T) {
+	r.attach(t, "staff", "(id int PRIMARY KEY, boss int, FOREIGN KEY (boss) REFERENCES staff (id) ON DELETE CASCADE)")
+	query(t, r.conn, "INSERT INTO staff VALUES (1, NULL), (2, 1); INSERT OVERWRITE staff VALUES (3, NULL)")
+	r.expectThere(t, "SELECT sum(id) FROM staff", "3")
+
+	r.attach(t, "customers", "(id int PRIMARY KEY)")
+	r.run(t, "INSERT INTO customers VALUES (1); CREATE VIEW clients AS SELECT id FROM customers")
+	query(t, r.conn, "CREATE TABLE clients "+r.using(", dbtable 'clients'"))
+	for _, action := range []string{"CASCADE", "SET NULL"} {
+		r.run(t, "CREATE TABLE orders (customer int, FOREIGN KEY (customer) REFERENCES customers (id) ON DELETE "+action+"); INSERT INTO orders VALUES (1)")
+		if overwrite := "INSERT OVERWRITE customers SELECT * FROM customers"; r.kind == "sqlite" {
+			query(t, r.conn, overwrite)
+		} else {
+			expectFailure(t, r.conn, overwrite, "0A000", "orders")
+			expectRefused(t, r.conn, "0A000", "INSERT OVERWRITE clients VALUES (1)", "INSERT INTO customers VALUES (2); "+overwrite)
+		}
+		r.expectThere(t, "SELECT count(customer) FROM orders", "1")
+		r.run(t, "DROP TABLE orders")
+	}
+	query(t, r.conn, "INSERT OVERWRITE customers VALUES (7)")
+	r.expectThere(t, "SELECT sum(id) FROM customers", "7")
+}
+
 func (r remoteDatabase) testTransactions(t *testing.T) {
 	r.attach(t, "entries", "(n int PRIMARY KEY)")
 	conn := r.server.connect(t, "postgres")

@@ -73,6 +73,8 @@ type Conn interface {
 	ShareSnapshot(ctx context.Context) (string, error)
 
 	BeginWrite(ctx context.Context) error
+	// CheckOverwrite refuses a table whose rows cannot all be deleted without putting others at risk.
+	CheckOverwrite(ctx context.Context, table Relation) error
 	// Insert adds rows to a table. Into is its name and its columns, as SQL.
 	Insert(ctx context.Context, into string, rows vector.Batch) error
 	Commit(ctx context.Context) error

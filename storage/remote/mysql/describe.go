@@ -58,14 +58,35 @@ func (c *conn) Describe(ctx context.Context, relation database.Relation) (*datab
 	return description, nil
 }
 
-func (c *conn) measure(ctx context.Context, name []string, description *database.Description) error {
-	schema := "DATABASE()"
-	if len(name) > 1 {
+// schemaAndTable returns the parts of a name as values to look for in information_schema.
+func schemaAndTable(name []string) (schema, table string) {
+	if schema = "DATABASE()"; len(name) > 1 {
 		schema = stringLiteral(name[len(name)-2])
 	}
+	return schema, stringLiteral(name[len(name)-1])
+}
+
+// CheckOverwrite refuses any view, since nothing tells the engines or the keys of the tables below it.
+func (c *conn) CheckOverwrite(ctx context.Context, relation database.Relation) error {
+	schema, table := schemaAndTable(relation.Name)
+	views, err := database.Strings(ctx, c, `SELECT table_type FROM information_schema.tables
+		WHERE table_type = 'VIEW' AND table_schema = `+schema+` AND table_name = `+table, 1)
+	if err != nil {
+		return err
+	}
+	if len(views) > 0 {
+		return sqlerr.Unsupported("overwriting the view %s", relation.SQL).WithHint("Name its table in option dbtable.")
+	}
+	return database.RefuseCascades(ctx, c, relation, `SELECT CONCAT(constraint_schema, '.', table_name) FROM information_schema.referential_constraints
+		WHERE unique_constraint_schema = `+schema+` AND referenced_table_name = `+table+` AND delete_rule NOT IN ('RESTRICT', 'NO ACTION')
+		AND (HEX(constraint_schema) <> HEX(unique_constraint_schema) OR HEX(table_name) <> HEX(referenced_table_name))`)
+}
+
+func (c *conn) measure(ctx context.Context, name []string, description *database.Description) error {
+	schema, table := schemaAndTable(name)
 	found, err := database.Strings(ctx, c, `SELECT CAST(t.table_rows AS CHAR), e.transactions
 		FROM information_schema.tables AS t JOIN information_schema.engines AS e ON e.engine = t.engine
-		WHERE t.table_schema = `+schema+` AND t.table_name = `+stringLiteral(name[len(name)-1]), 2)
+		WHERE t.table_schema = `+schema+` AND t.table_name = `+table, 2)
 	if err != nil || len(found) == 0 { // A view has no engine.
 		return err
 	}

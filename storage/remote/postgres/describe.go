@@ -69,6 +69,20 @@ func (c *conn) measure(ctx context.Context, table database.Relation, description
 	return nil
 }
 
+// CheckOverwrite follows a deletion into partitions, child tables and the tables of a view. A key among those does
+// no harm if all their rows go, which a view or a row security policy may prevent.
+func (c *conn) CheckOverwrite(ctx context.Context, table database.Relation) error {
+	target := stringLiteral(table.SQL) + "::regclass::oid"
+	return database.RefuseCascades(ctx, c, table, `WITH RECURSIVE links (above, below) AS (
+			SELECT inhparent, inhrelid FROM pg_catalog.pg_inherits
+			UNION ALL SELECT r.ev_class, d.refobjid FROM pg_catalog.pg_rewrite AS r JOIN pg_catalog.pg_depend AS d ON d.objid = r.oid
+			WHERE r.ev_type = '1' AND d.classid = 'pg_catalog.pg_rewrite'::regclass AND d.refclassid = 'pg_catalog.pg_class'::regclass),
+		reached (id) AS (SELECT `+target+` UNION SELECT below FROM links JOIN reached ON above = id)
+		SELECT k.conrelid::regclass::text FROM pg_catalog.pg_constraint AS k JOIN pg_catalog.pg_class AS t ON t.oid = `+target+`
+		WHERE k.contype = 'f' AND k.confdeltype IN ('c', 'n', 'd') AND k.confrelid IN (SELECT id FROM reached)
+		AND (k.conrelid NOT IN (SELECT id FROM reached) OR t.relkind = 'v' OR t.relrowsecurity)`)
+}
+
 // modifierHeader is what PostgreSQL adds to the modifier of a string or a numeric.
 const modifierHeader = 4
 

@@ -46,7 +46,7 @@ func (d *driver) Connect(ctx context.Context, access database.Access) (database.
 	c := &conn{Boxed: &database.Boxed{Conn: opened, Translate: translate, TextIsString: true, MaxParameters: maxParameters}}
 	// Spilling changed pages would take the file's lock, and shut out the query whose rows are being written.
 	var encoding [][]string
-	if err = c.Exec(ctx, "PRAGMA cache_spill = off; PRAGMA trusted_schema = off"); err == nil {
+	if err = c.Exec(ctx, "PRAGMA cache_spill = off; PRAGMA trusted_schema = off; PRAGMA foreign_keys = off"); err == nil {
 		encoding, err = database.Strings(ctx, c, "PRAGMA encoding", 1)
 	}
 	if err != nil {
@@ -105,6 +105,9 @@ func (c *conn) BeginRead(ctx context.Context, _ string) error { return c.Exec(ct
 func (c *conn) ShareSnapshot(context.Context) (string, error) { return "", nil }
 
 func (c *conn) BeginWrite(ctx context.Context) error { return c.Exec(ctx, "BEGIN IMMEDIATE") }
+
+// CheckOverwrite has no objection: foreign keys are off, as is usual in SQLite, so none cascades.
+func (c *conn) CheckOverwrite(context.Context, database.Relation) error { return nil }
 
 func (c *conn) Commit(ctx context.Context) error { return c.Exec(ctx, "COMMIT") }
 
