@@ -170,6 +170,13 @@ func TestKafkaStreamOfAvroBehindAPassword(t *testing.T) {
 	if shown := query(t, conn, "SHOW CREATE TABLE topic") + query(t, conn, "DESCRIBE EXTENDED topic"); strings.Contains(shown, "hunter2") {
 		t.Errorf("the password is shown: %s", shown)
 	}
-	_, err := runSimple(t.Context(), conn, "CREATE STREAMING TABLE leak AS SELECT * FROM STREAM "+b.reader("`kafka.sasl.jaas.config` => '"+login+"'"))
-	expectState(t, err, "0A000")
+	query(t, conn, "CREATE VIEW plain AS SELECT password, 'http://ann:x@host/' AS url FROM (SELECT 'read_kafka' AS password) WHERE password = 'password'")
+	query(t, conn, "CREATE FUNCTION is_weak(password string) RETURNS boolean RETURN password = 'password'")
+	for _, form := range []string{
+		"CREATE STREAMING TABLE leak AS SELECT * FROM STREAM %s", "CREATE MATERIALIZED VIEW leak AS SELECT * FROM %s",
+		"CREATE VIEW leak AS SELECT * FROM %s", "ALTER VIEW plain AS SELECT * FROM %s",
+		"CREATE FUNCTION leak() RETURNS TABLE RETURN SELECT * FROM %s", "CREATE FUNCTION leak() RETURNS bigint RETURN (SELECT count(*) FROM %s)",
+	} {
+		expectFailure(t, conn, fmt.Sprintf(form, b.reader("`kafka.sasl.jaas.config` => '"+login+"'")), "0A000", "a password in a stored query")
+	}
 }

@@ -41,7 +41,8 @@ func CreateFunction(ctx context.Context, s *task.Session, statement *ast.CreateF
 	if err := checkNameIsFree(s, object); err != nil {
 		return unlessExists(s, statement.IfNotExists, err)
 	}
-	if object.Function.Result.Type, err = s.Analyzer(ctx).CheckFunction(object.CatalogFunction()); err != nil {
+	a := s.WithCatalog(published{s.Analysis.Catalog}).Analyzer(ctx)
+	if object.Function.Result.Type, err = a.CheckFunction(object.CatalogFunction()); err != nil {
 		return err
 	}
 	s.Store.Put(object)

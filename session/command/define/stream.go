@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/emberhouse/emberhouse/session/command/task"
 	"github.com/emberhouse/emberhouse/session/stream"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/datetime"
-	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/storage/metastore"
@@ -82,13 +80,9 @@ func refreshAsDeclared(ctx context.Context, d *draft, statement *ast.CreateStrea
 }
 
 func (d *draft) declareStream(ctx context.Context, statement *ast.CreateStream) error {
-	if secret.Statement(statement.Text) != statement.Text && strings.Contains(strings.ToLower(statement.Text), "read_kafka") {
-		return sqlerr.Unsupported("a password in a stored query, which anyone may read,").
-			WithHint("Put it in a table's options, where it is hidden: CREATE TABLE ... USING kafka OPTIONS (...). Then read that table.")
-	}
 	seen := &binder{store: d.Store}
 	a, result, err := stream.Analyze(ctx, d.Session, statement.Table.Query, func(names catalog.Catalog) catalog.Catalog {
-		seen.Catalog = names
+		seen.Catalog = published{names}
 		return seen
 	})
 	if err != nil {

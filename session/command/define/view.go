@@ -47,7 +47,7 @@ func CreateView(ctx context.Context, s *task.Session, statement *ast.CreateView)
 
 // setQuery gives a view its text and columns, and notes the tables that it names.
 func (d *draft) setQuery(ctx context.Context, query *ast.Query, text string, names []ast.ColumnDefinition) error {
-	seen := &binder{Catalog: d.Analysis.Catalog, store: d.Store}
+	seen := &binder{Catalog: published{d.Analysis.Catalog}, store: d.Store}
 	a := d.WithCatalog(seen).Analyzer(ctx)
 	result, err := a.Query(query)
 	if err != nil {
