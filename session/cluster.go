@@ -26,7 +26,7 @@ func (e *Engine) joinCluster(options *conf.Options) (err error) {
 	if e.cluster, err = spark.Open(options.Spark); err != nil {
 		return fmt.Errorf("--spark: %w", err)
 	}
-	e.store.Connectors.SetFallback(spark.Connector{Cluster: e.cluster, CheckPath: e.store.Tables.CheckPath, SharedFolder: e.store.SharedFolder})
+	e.store.Connectors.SetFallback(spark.Connector{Cluster: e.cluster, CheckTree: e.store.Tables.CheckTree, SharedFolder: e.store.SharedFolder})
 	return nil
 }
 

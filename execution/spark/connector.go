@@ -21,8 +21,8 @@ import (
 // Connector stands for every data source that the cluster may have. It implements [catalog.Connector].
 type Connector struct {
 	Cluster *Cluster
-	// CheckPath refuses a path that SQL may not use, and returns any other in its absolute form.
-	CheckPath func(path string) (string, error)
+	// CheckTree refuses a path unless SQL may use all that is below it, and returns its absolute form.
+	CheckTree func(path string) (string, error)
 	// SharedFolder names a new folder that the cluster can write.
 	SharedFolder func(context.Context) (folder string, remove func())
 }
@@ -35,9 +35,16 @@ func (c Connector) ResolveFile(options map[string]string) (resolved map[string]s
 	if _, given := options["path"]; !given {
 		return nil, nil
 	}
+	path, err := c.CheckTree(options["path"])
+	if err != nil {
+		return nil, err
+	}
+	if patternFor(path) != hadoopPath(path) { // Spark would expand it, to paths that nobody has checked.
+		return nil, sqlerr.Unsupported("a wildcard in the path of a table of Spark's").WithHint(`Name one file or folder, without any of * ? [ ] { } \.`)
+	}
 	resolved = maps.Clone(options)
-	resolved["path"], err = c.CheckPath(options["path"])
-	return resolved, err
+	resolved["path"] = path
+	return resolved, nil
 }
 
 // Open implements [catalog.Connector].

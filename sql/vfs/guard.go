@@ -57,6 +57,16 @@ func (g *Guard) Check(path string) (string, error) {
 	return resolved, nil
 }
 
+// CheckTree is [Guard.Check] for a path that another program will read or replace whole, with all that is below it.
+func (g *Guard) CheckTree(path string) (string, error) {
+	resolved, err := g.Check(path)
+	if err == nil && slices.ContainsFunc(g.forbidden, func(own string) bool { return IsInside(own, resolved) }) {
+		return "", sqlerr.New(sqlerr.InsufficientPrivilege, "path %q holds the server's data folder, warehouse or config file", path).
+			WithHint("Name a folder that has only the table's files.")
+	}
+	return resolved, err
+}
+
 // Admits reports whether SQL may use a path that is already absolute and free of links.
 func (g *Guard) Admits(resolved string) bool {
 	holds := func(root string) bool { return IsInside(resolved, root) }

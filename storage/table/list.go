@@ -273,3 +273,12 @@ func (l *Library) CheckPath(path string) (string, error) {
 	}
 	return l.guard.Check(path)
 }
+
+// CheckTree is [Library.CheckPath] for a path of which everything below will be used too.
+func (l *Library) CheckTree(path string) (string, error) {
+	path, err := vfs.Parse(path)
+	if err != nil {
+		return "", err
+	}
+	return l.guard.CheckTree(path)
+}
