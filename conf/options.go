@@ -44,6 +44,8 @@ type Options struct {
 	Spark string
 	// HoldStreams is for an engine that is opened only to run a few statements. No stream runs in the background.
 	HoldStreams bool
+	// Disposable says that Data is removed when the engine closes, so no file may be moved into it.
+	Disposable bool
 	// Config is the file that was read, if any.
 	Config string
 

@@ -32,13 +32,14 @@ type Session struct {
 // The flags are sqlserver's, such as "--memory=2GiB". A program may use any path unless it gives --allow-path.
 func Open(ctx context.Context, folder string, flags ...string) (_ *Session, err error) {
 	remove := func() error { return nil }
-	if folder == "" {
+	isDisposable := folder == ""
+	if isDisposable {
 		if folder, err = os.MkdirTemp("", "emberhouse"); err != nil {
 			return nil, err
 		}
 		remove = func() error { return os.RemoveAll(folder) }
 	}
-	engine, err := openEngine(ctx, slices.Concat([]string{"--data", folder}, flags))
+	engine, err := openEngine(ctx, slices.Concat([]string{"--data", folder}, flags), isDisposable)
 	if err != nil {
 		return nil, errors.Join(err, remove())
 	}
@@ -51,7 +52,7 @@ func Open(ctx context.Context, folder string, flags ...string) (_ *Session, err 
 	return s, nil
 }
 
-func openEngine(ctx context.Context, flags []string) (*session.Engine, error) {
+func openEngine(ctx context.Context, flags []string, isDisposable bool) (*session.Engine, error) {
 	options, err := conf.Load(flags, func(name string) string {
 		if name == "SQLSERVER_ALLOW_PATH" { // A variable gives way to a flag.
 			return string(os.PathSeparator)
@@ -61,6 +62,7 @@ func openEngine(ctx context.Context, flags []string) (*session.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.Disposable = isDisposable
 	return session.Open(ctx, options)
 }
 

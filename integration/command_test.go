@@ -85,8 +85,11 @@ func (p program) testFirstError(t *testing.T) {
 	expectText(t, remarks, "rolled back")
 	_, remarks = p.sql(t, folder, 1, "--data", "data", "SELECT * FROM kept; SELECT 'unfinished")
 	expectText(t, remarks, "42601")
-	if _, remarks = p.sql(t, folder, 1, "CREATE USER ann PASSWORD 'hunter2' nonsense"); strings.Contains(remarks, "hunter2") {
-		t.Errorf("a password is in %s", remarks)
+	const create = "CREATE USER ann PASSWORD 'hunter2'"
+	for _, script := range []string{create + " nonsense", create + "; SELEC 1", "SELEC 1; " + create} {
+		if _, remarks = p.sql(t, folder, 1, script); strings.Contains(remarks, "hunter2") {
+			t.Errorf("a password is in %s", remarks)
+		}
 	}
 }
 
@@ -95,9 +98,12 @@ func (p program) testNoDataFolder(t *testing.T) {
 	writeFile(t, source, "1\n")
 	_, remarks := p.sql(t, folder, 0, "CREATE TABLE t AS SELECT * FROM read_text('"+source+"')")
 	expectText(t, remarks, "were not kept")
-	_, remarks = p.sql(t, folder, 1, "CREATE TABLE t (n int) STORED AS TEXTFILE; LOAD DATA INPATH '"+source+"' INTO TABLE t")
-	expectText(t, remarks, "give --data")
-	must(os.Stat(source))(t)
+	load := "LOAD DATA INPATH '" + source + "' INTO TABLE t"
+	for _, statement := range []string{load, `SET dialect = spark; EXECUTE IMMEDIATE "` + load + `"`} {
+		_, remarks = p.sql(t, folder, 0, "CREATE TABLE t (n int) STORED AS TEXTFILE; "+statement)
+		expectText(t, remarks, "left in place")
+		must(os.Stat(source))(t)
+	}
 
 	endless := p.in(folder, "sql", "-o", "csv", "SELECT * FROM generate_series(1, 1000000000000)")
 	for _, stop := range []func(reader *os.File) error{(*os.File).Close, func(reader *os.File) error {

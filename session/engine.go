@@ -116,7 +116,7 @@ func (e *Engine) openFolder(ctx context.Context, options *conf.Options) (err err
 	}
 	e.store, err = storage.Open(ctx, storage.Options{
 		Data: options.Data, Warehouse: options.Warehouse, AllowPaths: options.AllowPaths, Config: options.Config,
-		HiveMetastore: options.HiveMetastore, Memory: e.memory,
+		HiveMetastore: options.HiveMetastore, Memory: e.memory, Disposable: options.Disposable,
 	})
 	if err == nil {
 		e.addConnectors()

@@ -24,6 +24,8 @@ const metastoreName, warehouseName = "metastore.db", "warehouse"
 type Options struct {
 	// Data is the folder of the metastore. The caller has made it, and holds its lock.
 	Data string
+	// Disposable says that the caller removes Data in the end.
+	Disposable bool
 	// Warehouse is the folder or URL of the managed tables, by default "warehouse" within Data.
 	Warehouse string
 	// AllowPaths are where SQL may read and write by path, but never in Data, Warehouse or the Config file.
@@ -44,6 +46,8 @@ type Store struct {
 	*warehouse.Warehouse
 	Tables     *table.Library
 	Connectors *Connectors
+	// Disposable says that the tables will not be kept, and so must never have the only copy of a file's rows.
+	Disposable bool
 	merger     *merger
 	hive       *hivestore.Catalog
 }
@@ -72,7 +76,8 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, house.Close(ctx))
 	}
-	store := &Store{Warehouse: house, Connectors: new(Connectors), Tables: table.NewLibrary(mounts, guard, house, options.Memory)}
+	store := &Store{Warehouse: house, Connectors: new(Connectors), Tables: table.NewLibrary(mounts, guard, house, options.Memory),
+		Disposable: options.Disposable}
 	if err := store.attachHive(options.HiveMetastore); err != nil {
 		return nil, errors.Join(err, house.Close(ctx))
 	}

@@ -38,7 +38,9 @@ func (c *compiler) load(syntax *ast.LoadData) (*operation, error) {
 	}
 	begin := op.before
 	op.verb, op.before = "LOAD DATA", func(ctx context.Context, s *task.Session, out *sink) (bool, error) {
-		if !syntax.Local {
+		if !syntax.Local && s.Store.Store.Disposable {
+			s.Notify("the files are left in place, because the data folder is temporary")
+		} else if !syntax.Local {
 			if err := out.editor.Consume(files); err != nil {
 				return false, err
 			}

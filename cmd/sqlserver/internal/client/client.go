@@ -110,6 +110,7 @@ func (c *Connection) useDisposableFolder(options *conf.Options) error {
 		return err
 	}
 	options.Data, options.Warehouse, c.isDisposable = folder, filepath.Join(folder, "warehouse"), true
+	options.Disposable = true
 	c.closers = append(c.closers, func() error { return os.RemoveAll(folder) })
 	return nil
 }

@@ -41,9 +41,6 @@ func (c *Connection) Run(ctx context.Context, script Script, out *render.Writer)
 	script.Text = strings.TrimPrefix(script.Text, "\ufeff")
 	hasCreated := false
 	for next := range c.statements(script.Text) {
-		if c.isDisposable && next.source.Has(0, "load", "data", "inpath") {
-			return script.locate(next, errors.New("LOAD DATA would move files into a warehouse that is not kept: give --data, or say LOCAL to copy them"))
-		}
 		if err := c.execute(ctx, next.text, script.Data, out); err != nil {
 			return script.locate(next, err)
 		}
@@ -94,15 +91,15 @@ func (c *Connection) warnOfLostTables(ctx context.Context) error {
 
 // locate says where in the script a statement failed, and shows the place if the server named one.
 func (s Script) locate(failed statement, err error) error {
-	offset, place := failed.offset, ""
+	offset, place := 0, ""
 	refusal, isRefusal := errors.AsType[*pgconn.PgError](err)
 	// A position counts characters of the text as it is once variables have been replaced.
 	isMarked := isRefusal && refusal.Position > 0 && !strings.Contains(failed.text, "${")
 	if isMarked {
-		offset += len(string([]rune(failed.text)[:min(int(refusal.Position)-1, utf8.RuneCountInString(failed.text))]))
-		offset = min(offset, len(s.Text))
+		offset = len(string([]rune(failed.text)[:min(int(refusal.Position)-1, utf8.RuneCountInString(failed.text))]))
+		offset = min(offset, len(failed.text))
 	}
-	line := 1 + strings.Count(s.Text[:offset], "\n")
+	line := 1 + strings.Count(s.Text[:failed.offset+offset], "\n")
 	if s.Name != "" {
 		place = fmt.Sprintf("%s:%d: ", s.Name, line)
 	}
@@ -112,10 +109,10 @@ func (s Script) locate(failed statement, err error) error {
 	case !isMarked || secret.Statement(failed.text) != failed.text:
 		return errors.New(place + describe(refusal, ""))
 	}
-	return errors.New(place + describe(refusal, excerpt(s.Text, offset, line)))
+	return errors.New(place + describe(refusal, excerpt(failed.text, offset, line)))
 }
 
-// excerpt shows the line around an offset, with a caret below it.
+// excerpt shows the line around an offset, with a caret below it. It takes just one statement, as another may hold a password.
 func excerpt(text string, offset, line int) string {
 	const reach = 60
 	before := []rune(text[strings.LastIndexByte(text[:offset], '\n')+1 : offset])
