@@ -51,8 +51,6 @@ func (d Dialect) call(call printer.Call) string {
 		return like(call)
 	case (name == "extract" || name == "date_part") && fits("text!, moment", call.Args):
 		return extract(call)
-	case name == "months_between" && !d.isFixedZone: // Spark counts the time that has passed since midnight, and we read the clock.
-		return ""
 	case name == "date_trunc" && isPostgres(call):
 		return d.truncate(call)
 	}

@@ -114,3 +114,10 @@ NULL|date
 SELECT string(try_add(2147483647,1)), typeof(try_add(2147483647,1));
 ----
 NULL|int
+
+-- On the days of a shift, the time since midnight is not what the clock shows.
+SET TIME ZONE 'America/New_York';
+
+SELECT months_between('2024-11-03 05:30:00Z', '2024-03-10 07:30:00Z');
+----
+7.77284946

@@ -19,7 +19,7 @@ func spans() []*function.Definition {
 			"months_between('2024-03-16', '2024-01-01')", "2.48387097",
 			inSessionZone(params(instant, instant, function.Of(types.Bool)), func(zone *datetime.Zone) function.Overload {
 				return function.Pure3(func(end, start types.Instant, rounds bool) float64 {
-					return monthsBetween(zone.WallClock(end), zone.WallClock(start), rounds)
+					return monthsBetween(zone, end, start, rounds)
 				})
 			}).Defaulting(true)),
 		define(function.Postgres("overlaps"), "Tells whether two periods, each given by its ends or by a start and a length, share a moment.",
@@ -61,8 +61,9 @@ func age(later, earlier types.WallClock) types.Duration {
 	return types.Duration{Months: int32(months), Days: int32(micros / types.MicrosPerDay), Micros: micros % types.MicrosPerDay}
 }
 
-func monthsBetween(end, start types.WallClock, rounds bool) float64 {
+func monthsBetween(zone *datetime.Zone, later, earlier types.Instant, rounds bool) float64 {
 	const secondsPerMonth = 31 * types.MicrosPerDay / types.MicrosPerSecond
+	end, start := zone.WallClock(later), zone.WallClock(earlier)
 	endMonth, endMicros := placeInMonth(end)
 	startMonth, startMicros := placeInMonth(start)
 	months := float64(endMonth - startMonth)
@@ -70,7 +71,12 @@ func monthsBetween(end, start types.WallClock, rounds bool) float64 {
 	if endMicros/types.MicrosPerDay == startMicros/types.MicrosPerDay || isLast(end) && isLast(start) {
 		return months
 	}
-	months += float64(endMicros/types.MicrosPerSecond-startMicros/types.MicrosPerSecond) / secondsPerMonth
+	// The last day counts the time that has passed since midnight, which on the day of a shift is not what the clock shows.
+	seconds := func(instant types.Instant, wall types.WallClock, inMonth int64) int64 {
+		clock := inMonth % types.MicrosPerDay
+		return (inMonth - clock + int64(instant-zone.Instant(wall-types.WallClock(clock), types.Spark))) / types.MicrosPerSecond
+	}
+	months += float64(seconds(later, end, endMicros)-seconds(earlier, start, startMicros)) / secondsPerMonth
 	if rounds {
 		return math.Floor(months*1e8+0.5) / 1e8
 	}
