@@ -108,7 +108,7 @@ func (p paused) resume(t *testing.T) {
 
 func (p paused) expect(t *testing.T, want string) {
 	t.Helper()
-	if got := <-p.outcome; got != want && !(strings.HasPrefix(want, "error") && strings.HasPrefix(got, want)) {
+	if got := <-p.outcome; got != want && (!strings.HasPrefix(want, "error") || !strings.HasPrefix(got, want)) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

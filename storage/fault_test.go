@@ -11,6 +11,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage"
 )
 
@@ -31,8 +32,8 @@ type writePath struct {
 	source func(*fixture) string
 }
 
-func strayPath(f *fixture) string { return filepath.Join(f.Root(), "t", "k=c", "stray.parquet") }
-func loadPath(f *fixture) string  { return filepath.Join(f.files, "_incoming", "load.parquet") }
+func strayPath(f *fixture) string { return vfs.Join(f.Root(), "t/k=c/stray.parquet") }
+func loadPath(f *fixture) string  { return vfs.Join(f.files, "_incoming/load.parquet") }
 
 func (p writePath) prepare(t *testing.T) *fixture {
 	f := newFixture(t)

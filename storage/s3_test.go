@@ -128,12 +128,18 @@ func (f remoteFixture) put(url, text string) {
 	f.must(err)
 }
 
-// checkBucket requires the bucket to hold the tables' files and nothing else.
-func (f remoteFixture) checkBucket() {
+func (f remoteFixture) putRowNine(url string) {
+	local := writePath{source: loadPath}.prepare(f.T)
+	data, err := os.ReadFile(loadPath(local))
+	f.must(err)
+	f.put(url, string(data))
+}
+
+// checkBucket requires the bucket to hold the tables' files, some others, and nothing else.
+func (f remoteFixture) checkBucket(want ...string) {
 	f.Helper()
 	w := f.begin()
 	defer w.Rollback()
-	var want []string
 	for _, entry := range w.Entries(func(e *warehouse.Entry) bool { return e.IsRelation() }) {
 		rows, err := w.table(entry.Name)
 		f.must(err)
@@ -164,7 +170,9 @@ func TestRemoteFaults(t *testing.T) {
 
 func (p writePath) failRequest(t *testing.T, request, failing int) (reached bool) {
 	f := newRemoteFixture(t)
-	f.fill()
+	if f.fill(); p.source != nil {
+		f.putRowNine(p.source(f.fixture))
+	}
 	wasReached := f.failRequests(request, failing, failing == 1)
 	err := f.try(p.change)
 	reached = wasReached()
@@ -173,7 +181,11 @@ func (p writePath) failRequest(t *testing.T, request, failing int) (reached bool
 	f.expect(f.contents(), want)
 	f.restart()
 	f.expect(f.contents(), want)
-	if f.checkBucket(); t.Failed() {
+	var kept []string
+	if p.source != nil && err != nil {
+		kept = append(kept, p.source(f.fixture))
+	}
+	if f.checkBucket(kept...); t.Failed() {
 		t.Logf("%d requests failed from request %d, and the change gave %v", failing, request, err)
 	}
 	return reached

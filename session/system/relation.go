@@ -16,11 +16,11 @@ import (
 type relationKind string
 
 const (
-	kindTable    relationKind = "r"
-	kindView     relationKind = "v"
+	kindTable        relationKind = "r"
+	kindView         relationKind = "v"
 	kindMaterialized relationKind = "m"
-	kindIndex    relationKind = "i"
-	kindSequence relationKind = "S"
+	kindIndex        relationKind = "i"
+	kindSequence     relationKind = "S"
 )
 
 // pageSize is the unit of pg_class.relpages.
@@ -109,7 +109,9 @@ func (r *relation) size() (rows, bytes int64) {
 	return r.contents.Rows(), bytes
 }
 
-func (r *relation) hasKnownSize() bool { return r.Kind == metastore.KindTable && r.isStored() && !r.IsExternal() }
+func (r *relation) hasKnownSize() bool {
+	return r.Kind == metastore.KindTable && r.isStored() && !r.IsExternal()
+}
 
 // hasRule reports whether PostgreSQL would keep a query for it.
 func (r *relation) hasRule() bool { return r.View.Text != "" && r.kind != kindTable }

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/types"
-	"github.com/emberhouse/emberhouse/storage/summary"
 	"github.com/emberhouse/emberhouse/storage/orc"
+	"github.com/emberhouse/emberhouse/storage/summary"
 )
 
 // Portable is a [Format] whose files say what they hold, so that another engine can find the same values in them.

@@ -47,7 +47,7 @@ func (i *importer) view(ctx context.Context, found *hivestore.Table) (outcome, e
 // createView runs CREATE VIEW as Spark would in the database that the view was written in.
 func (i *importer) createView(ctx context.Context, object *metastore.Object) error {
 	s, parsing := i.ForStored(object.View.SQL)
-	s.Store, s.Analysis.Catalog = s.Store.Transaction.Catalog(object.View.SearchPath), s.Analysis.Catalog.WithSearchPath(object.View.SearchPath)
+	s.Store, s.Analysis.Catalog = s.Store.Catalog(object.View.SearchPath), s.Analysis.Catalog.WithSearchPath(object.View.SearchPath)
 	query, err := parse.Query(object.View.Text, parsing)
 	if err != nil {
 		return err

@@ -54,6 +54,8 @@ func (c *checker) upkeep(statement ast.Statement) bool {
 		if statement.Partition != nil {
 			c.use(statement.Name, metastore.Select)
 		}
+	case *ast.ImportHive:
+		c.allowIf(false, "to import from Hive, which is for superusers")
 	case *ast.Cache:
 		if statement.Query != nil {
 			c.create(metastore.KindView, statement.Table, ast.Temporary, false)

@@ -94,10 +94,10 @@ func (w *writer) literal(l *ast.Literal) string {
 }
 
 func (w *writer) cast(c *ast.Cast) string {
-	switch {
-	case c.Style == ast.TypedLiteral:
+	switch c.Style {
+	case ast.TypedLiteral:
 		return c.Type.Name + " " + w.expr(c.Operand) + units(c.Type)
-	case c.Style == ast.TryCast:
+	case ast.TryCast:
 		return "TRY_CAST(" + w.expr(c.Operand) + " AS " + typeName(c.Type) + ")"
 	}
 	return "CAST(" + w.expr(c.Operand) + " AS " + typeName(c.Type) + ")"
