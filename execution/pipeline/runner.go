@@ -223,12 +223,12 @@ func (r *Runner) Ranges(n int, open func(w *Worker) func(start, n int) (vector.B
 
 // morselRows cuts n rows finely enough that every worker gets some, and that all end at about the same time.
 func (r *Runner) morselRows(n int) int {
-	const morselsPerWorker, smallestShare = 4, 4
+	const morselsPerWorker, leastRows = 4, 1024
 	largest := r.BatchSize * batchesPerMorsel
 	if r.Threads == 1 {
 		return largest
 	}
-	return min(max(n/(morselsPerWorker*r.Threads)+1, r.BatchSize/smallestShare), largest)
+	return min(max(n/(morselsPerWorker*r.Threads)+1, leastRows), largest)
 }
 
 // Stream returns a stream of rows that are in memory.
