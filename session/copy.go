@@ -76,7 +76,7 @@ func asCopyTag(tag string, err error) (string, error) {
 // copyOut writes to a file, or to the client if the path is empty.
 func (t *task) copyOut(path string, query *compiled, format *copydata.Format) (tag string, err error) {
 	if path != "" {
-		err = t.engine.store.Tables.ReplaceFile(t.ctx, path, nil, func(file io.Writer) (err error) {
+		err = t.engine.store.Exports.ReplaceFile(t.ctx, path, nil, func(file io.Writer) (err error) {
 			tag, err = t.encodeCopy(query, format, func(row []byte) error {
 				_, err := file.Write(row)
 				return err

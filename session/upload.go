@@ -104,7 +104,7 @@ func (c withUpload) Files(ctx context.Context, format, _ string, options map[str
 	if err != nil {
 		return nil, err
 	}
-	for _, remark := range file.Notices() {
+	for _, remark := range file.Notices {
 		c.session.notice(sqlerr.New(sqlerr.SuccessfulCompletion, "%s", remark))
 	}
 	return file, nil

@@ -212,7 +212,7 @@ func TestOlderMetastoreKeepsTheFilesThatItLists(t *testing.T) {
 	f.must(err, os.WriteFile(path, older, 0o600))
 	f.open()
 	f.expect(f.contents(), beforeFault)
-	if strays, err := f.begin().edit("t").Strays(t.Context()); len(strays) != 1 {
+	if strays, err := f.Tables.Strays(t.Context(), f.begin().find("t")); len(strays) != 1 {
 		t.Errorf("the newer file is not kept: %v, %v", strays, err)
 	}
 }

@@ -18,6 +18,8 @@ import (
 	"github.com/emberhouse/emberhouse/storage"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/edit"
+	"github.com/emberhouse/emberhouse/storage/table/export"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
@@ -130,8 +132,8 @@ func (w work) create(name, location string, constraints ...metastore.Constraint)
 
 func (w work) find(name string) *warehouse.Entry { return w.Find(catalog.Name{{Text: name}}) }
 
-func (w work) edit(name string) table.Editor {
-	return w.Tables.Edit(w.Transaction.Transaction, w.find(name).ID, nil)
+func (w work) edit(name string) edit.Editor {
+	return w.Edit(w.Transaction.Transaction, w.find(name).ID, nil)
 }
 
 func (w work) table(name string) (*table.Table, error) {
@@ -150,7 +152,7 @@ func rowsOf(values ...any) vector.Batch {
 
 // export writes some rows to the folder of the external table x.
 func (w work) export(values ...any) error {
-	return w.Tables.ExportFolder(w.Context(), table.Export{Table: w.find("x").Object,
+	return w.Exports.Folder(w.Context(), export.Job{Table: w.find("x").Object,
 		Rows: func(write func(vector.Batch) error) error { return write(rowsOf(values...)) }})
 }
 

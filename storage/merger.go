@@ -11,7 +11,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/metastore"
-	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/edit"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
@@ -48,7 +48,7 @@ func (m *merger) consider(written []*warehouse.Entry) {
 		return
 	}
 	for _, entry := range written {
-		if entry.Table.Folder != "" && entry.Table.Buckets.Count == 0 && !entry.IsMaintained() && len(entry.Files)+1 >= table.CrowdedFiles {
+		if entry.Table.Folder != "" && entry.Table.Buckets.Count == 0 && !entry.IsMaintained() && len(entry.Files)+1 >= edit.CrowdedFiles {
 			m.add(entry.ID)
 		}
 	}
@@ -108,7 +108,7 @@ func (s *Store) MergeCrowded(ctx context.Context, id metastore.ID, budget *memor
 	if tx.IsInTheWay(id) {
 		return true, nil
 	}
-	editor := s.Tables.Edit(tx, id, account).WithThreads(1)
+	editor := s.Edit(tx, id, account).WithThreads(1)
 	if err := editor.CompactCrowded(ctx); err != nil || !tx.HasChanges() {
 		return false, err
 	}

@@ -243,7 +243,7 @@ func TestRemoteReadersKeepReplacedFiles(t *testing.T) {
 	f.expect(f.contents(), "t: 7a; x: 8a")
 	f.expect(f.show(reader.table("t"))+"; "+f.show(external, err), "1a 2a 3b 4a; 5a 6b")
 	later := f.begin()
-	if strays, err := later.edit("t").Strays(t.Context()); len(strays) > 0 || err != nil {
+	if strays, err := later.Tables.Strays(t.Context(), later.find("t")); len(strays) > 0 || err != nil {
 		t.Errorf("replaced files would be adopted: %v, %v", strays, err)
 	}
 	later.Rollback()

@@ -2,7 +2,7 @@
 //
 // A [Store] gives each session a [Workspace], which begins a [Transaction], whose [Catalog]
 // resolves names. Below it, package warehouse commits, package metastore remembers, and package
-// table reads and writes rows.
+// table and those within it read and write rows.
 package storage
 
 import (
@@ -14,7 +14,10 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/hivestore"
 	"github.com/emberhouse/emberhouse/storage/kafka"
-	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/metastore"
+	"github.com/emberhouse/emberhouse/storage/table/edit"
+	"github.com/emberhouse/emberhouse/storage/table/export"
+	"github.com/emberhouse/emberhouse/storage/table/library"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
@@ -44,7 +47,8 @@ type Options struct {
 // Store is an open warehouse. It is safe for concurrent use.
 type Store struct {
 	*warehouse.Warehouse
-	Tables     *table.Library
+	Tables     *library.Library
+	Exports    *export.Exporter
 	Connectors *Connectors
 	// Disposable says that the tables will not be kept, and so must never have the only copy of a file's rows.
 	Disposable bool
@@ -76,14 +80,20 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, house.Close(ctx))
 	}
-	store := &Store{Warehouse: house, Connectors: new(Connectors), Tables: table.NewLibrary(mounts, guard, house, options.Memory),
+	store := &Store{Warehouse: house, Connectors: new(Connectors), Tables: library.New(mounts, guard, house, options.Memory),
 		Disposable: options.Disposable}
+	store.Exports = export.New(store.Tables)
 	if err := store.attachHive(options.HiveMetastore); err != nil {
 		return nil, errors.Join(err, house.Close(ctx))
 	}
 	store.Connectors.Add(kafka.Name, kafka.Connector{})
 	store.merger = startMerger(ctx, store, options.Memory)
 	return store, nil
+}
+
+// Edit returns an editor of a table that charges its buffers to an account, which may be nil.
+func (s *Store) Edit(tx *warehouse.Transaction, table metastore.ID, account *memory.Account) edit.Editor {
+	return edit.New(s.Tables, tx, table, account)
 }
 
 // Close stops the work in the background and releases the metastore. Every transaction must have ended.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/metastore"
-	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/edit"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
@@ -166,7 +166,7 @@ func TestSerializableFailsOnlyIfWhatItReadChanged(t *testing.T) {
 
 func (f *fixture) crowd() (id metastore.ID) {
 	f.do(func(w work) error { return w.create("t", "") })
-	for n := range table.CrowdedFiles {
+	for n := range edit.CrowdedFiles {
 		f.do(func(w work) error { id = w.find("t").ID; return w.insert("t", n, "a") })
 	}
 	return id

@@ -110,7 +110,7 @@ func (t *Transaction) Commit(ctx context.Context) error {
 		case entry.Table.OnCommit == metastore.DeleteRows:
 			t.SetContents(entry.ID, warehouse.Contents{})
 		case !entry.Temporary || entry.IsExternal() || entry.GatheredSize() > mostKept:
-			if err := t.Store.Tables.Edit(t.Transaction, entry.ID, nil).Flush(ctx); err != nil {
+			if err := t.Store.Edit(t.Transaction, entry.ID, nil).Flush(ctx); err != nil {
 				return err
 			}
 		}

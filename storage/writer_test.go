@@ -15,7 +15,7 @@ func (f *fixture) load(rows int, account *memory.Account, keyOf func(n int) stri
 	f.Helper()
 	w := f.begin()
 	f.must(w.create("t", ""))
-	writer, err := f.Tables.Edit(w.Transaction.Transaction, w.find("t").ID, account).NewWriter()
+	writer, err := f.Edit(w.Transaction.Transaction, w.find("t").ID, account).NewWriter()
 	f.must(err)
 	defer writer.Close()
 	for start := 0; start < rows; start += 1000 {

@@ -13,7 +13,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/storage/feed"
 	"github.com/emberhouse/emberhouse/storage/metastore"
-	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/edit"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
@@ -146,7 +146,7 @@ func (b *batch) take() ([]*feed.Increment, error) {
 // mergeFiles keeps the number of files from growing with that of micro-batches.
 func (b *batch) mergeFiles() error {
 	for _, entry := range append(b.Store.States(b.entry.ID), b.Store.Entry(b.entry.ID)) {
-		if len(entry.Files) >= table.CrowdedFiles && entry.Table.Buckets.Count == 0 {
+		if len(entry.Files) >= edit.CrowdedFiles && entry.Table.Buckets.Count == 0 {
 			if err := b.Edit(entry).CompactCrowded(b.ctx); err != nil {
 				return err
 			}

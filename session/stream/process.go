@@ -12,6 +12,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/edit"
 )
 
 // firstScratchID numbers the tables that hold rows between a micro-batch's queries. They are never
@@ -176,7 +177,7 @@ func (p *pass) removeReplaced() error {
 	return p.edit(p.entry.ID).Supersede(p.ctx, rows, &outdated)
 }
 
-func (b *batch) edit(id metastore.ID) table.Editor { return b.Edit(b.Store.Entry(id)) }
+func (b *batch) edit(id metastore.ID) edit.Editor { return b.Edit(b.Store.Entry(id)) }
 
 func (b *batch) open(id metastore.ID) (*table.Table, error) {
 	return b.Tables().Open(b.ctx, b.Store.Entry(id))

@@ -59,7 +59,7 @@ func (g generator) define(id, schema metastore.ID) *metastore.Object {
 }
 
 func (g generator) fill(ctx context.Context, tx *storage.Transaction, table metastore.ID) error {
-	writer, err := tx.Store.Tables.Edit(tx.Transaction, table, nil).NewWriter()
+	writer, err := tx.Store.Edit(tx.Transaction, table, nil).NewWriter()
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,8 @@ import (
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/metastore"
-	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/library"
+	"github.com/emberhouse/emberhouse/storage/table/listing"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
@@ -50,7 +51,7 @@ type Folder struct {
 
 // FolderOptions describe a [Folder].
 type FolderOptions struct {
-	Files *table.Folder
+	Files *library.Folder
 	// IsTable says that the files are an external table's, from which rows can be deleted.
 	IsTable bool
 	// Offset is stored as it is, and Position is the source's among the stream's.
@@ -64,7 +65,7 @@ type FolderOptions struct {
 
 // A sighting is a file as it has been since some time.
 type sighting struct {
-	table.Listed
+	listing.File
 	since time.Time
 	// replaces is the path under which an earlier form of it was read, if one was.
 	replaces string
@@ -152,7 +153,7 @@ func (f *Folder) list(ctx context.Context) error {
 }
 
 // see queues a file unless it has been read as it is.
-func (f *Folder) see(ctx context.Context, file table.Listed, last sighting) {
+func (f *Folder) see(ctx context.Context, file listing.File, last sighting) {
 	known, wasRead := f.read[file.Path]
 	if !wasRead || f.isMissing(file.Path) && !isUnchanged(known, file) {
 		known, wasRead = f.formerSelf(ctx, file)
@@ -169,22 +170,22 @@ func (f *Folder) see(ctx context.Context, file table.Listed, last sighting) {
 		f.note(known)
 	case isSame, !wasRead && file.Size == 0:
 		delete(f.unread, file.Path)
-	case f.unread[file.Path].Listed != file:
-		if last.Listed != file {
-			last = sighting{Listed: file, since: time.Now()}
+	case f.unread[file.Path].File != file:
+		if last.File != file {
+			last = sighting{File: file, since: time.Now()}
 		}
 		last.replaces = known.Path
 		f.unread[file.Path], f.queue = last, append(f.queue, last)
 	}
 }
 
-func isUnchanged(known metastore.ReadFile, file table.Listed) bool {
+func isUnchanged(known metastore.ReadFile, file listing.File) bool {
 	return known.Size == file.Size && known.Modified == file.Modified && known.Head>>32 == partitionOf(file)
 }
 
 // formerSelf finds a file that was read under another name, as a copy in progress may be. An inode is soon
 // used again, so the file must also start as that one did.
-func (f *Folder) formerSelf(ctx context.Context, file table.Listed) (metastore.ReadFile, bool) {
+func (f *Folder) formerSelf(ctx context.Context, file listing.File) (metastore.ReadFile, bool) {
 	known, isKnown := f.read[f.byInode[int64(file.Inode)]]
 	couldHaveGrown := file.Size > known.Size || file.Size == known.Size && file.Modified == known.Modified
 	if isKnown && known.Path != file.Path && known.Inode == int64(file.Inode) && couldHaveGrown &&
@@ -199,8 +200,8 @@ func (f *Folder) startsLike(ctx context.Context, path string, known metastore.Re
 }
 
 // partitionOf is a checksum of a file's partition keys. The same bytes under other keys are other rows.
-func partitionOf(file table.Listed) int64 {
-	return int64(crc32.ChecksumIEEE([]byte(file.Partition())) >> 1)
+func partitionOf(file listing.File) int64 {
+	return int64(crc32.ChecksumIEEE([]byte(file.Folder)) >> 1)
 }
 
 // headOf is a checksum of the start of a file of some size. A file that cannot be read is for its scan to report.
@@ -254,7 +255,7 @@ func (f *Folder) Rewind(ctx context.Context, isForced bool) error {
 
 // Take stops before a file that is still being written, or that has changed.
 func (f *Folder) Take(ctx context.Context, _ *memory.Account) (*Increment, error) {
-	var files []table.Listed
+	var files []listing.File
 	for limit := cmp.Or(f.Limit, math.MaxInt64); int64(len(files)) < limit || f.takesAll; {
 		next, exists := f.next()
 		if !exists || next.replaces != "" || !f.takesAll && f.settles(next).After(time.Now()) {
@@ -264,12 +265,12 @@ func (f *Folder) Take(ctx context.Context, _ *memory.Account) (*Increment, error
 			return nil, err
 		}
 		delete(f.unread, next.Path)
-		read := metastore.ReadFile{Path: next.Path, Size: next.Size, Modified: next.Modified, Head: partitionOf(next.Listed) << 32}
+		read := metastore.ReadFile{Path: next.Path, Size: next.Size, Modified: next.Modified, Head: partitionOf(next.File) << 32}
 		if !vfs.IsRemote(next.Path) {
 			read.Inode, read.Head = int64(next.Inode), read.Head|f.headOf(ctx, next.Path, next.Size)
 		}
 		f.note(read)
-		files = append(files, next.Listed)
+		files = append(files, next.File)
 	}
 	rows, err := f.Files.Table(files)
 	if err != nil {

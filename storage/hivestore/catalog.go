@@ -9,7 +9,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/metastore"
-	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/library"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
@@ -37,7 +37,7 @@ func ReadOnly() *sqlerr.Error {
 // It is safe for concurrent use.
 type Catalog struct {
 	*Client
-	library *table.Library
+	library *library.Library
 	known   *lru.Cache[[2]string, *Found]
 }
 
@@ -51,7 +51,7 @@ type Found struct {
 }
 
 // NewCatalog returns a catalog whose files a library reads.
-func NewCatalog(client *Client, library *table.Library) (*Catalog, error) {
+func NewCatalog(client *Client, library *library.Library) (*Catalog, error) {
 	known, err := lru.New[[2]string, *Found](rememberedTables)
 	return &Catalog{client, library, known}, err
 }

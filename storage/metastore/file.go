@@ -22,6 +22,15 @@ type Partition struct {
 	Location string
 }
 
+// PathsOf returns the paths of some partitions.
+func PathsOf(partitions []Partition) []string {
+	paths := make([]string, len(partitions))
+	for i, partition := range partitions {
+		paths[i] = partition.Path
+	}
+	return paths
+}
+
 // Move is a step that a commit promises to take in the file system.
 type Move struct {
 	From, To string

@@ -13,16 +13,16 @@ import (
 func (t *Table) Since(arrival int64) (later *Table, last int64) {
 	var files []*warehouse.File
 	last = arrival
-	for _, file := range t.files {
+	for _, file := range t.Files {
 		if file.Arrival > arrival {
 			files, last = append(files, file.File), max(last, file.Arrival)
 		}
 	}
-	if len(t.gathered) > 0 {
+	if len(t.Gathered) > 0 {
 		last = warehouse.Uncommitted
 	}
-	later = t.newTable(files, t.gathered)
-	later.deleted = t.deleted
+	later = t.NewTable(files, t.Gathered)
+	later.Deleted = t.Deleted
 	return later, last
 }
 
@@ -30,12 +30,12 @@ func (t *Table) Since(arrival int64) (later *Table, last int64) {
 // It is false if there is none, because some rows are yet to be committed.
 func (t *Table) DescribeVersion(out io.Writer) bool {
 	_, last := t.Since(-1)
-	if !slices.ContainsFunc(t.files, func(file *dataFile) bool { return !file.isOurs }) {
+	if !slices.ContainsFunc(t.Files, func(file *File) bool { return !file.IsOurs }) {
 		fmt.Fprintln(out, last, t.Rows())
 		return last != warehouse.Uncommitted
 	}
-	for _, file := range t.files {
-		fmt.Fprintln(out, file.Path(), file.Partition, file.identity.Size, file.identity.Modified)
+	for _, file := range t.Files {
+		fmt.Fprintln(out, file.Path(), file.Partition, file.Identity.Size, file.Identity.Modified)
 	}
 	return last != warehouse.Uncommitted
 }

@@ -1,26 +1,32 @@
 package table
 
 import (
+	"context"
 	"errors"
+	"io"
 	"math"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/fetch"
 	"github.com/emberhouse/emberhouse/storage/format"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/summary"
+	"github.com/emberhouse/emberhouse/storage/table/listing"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
-// dataFile is a file as scans know it.
-type dataFile struct {
+// File is a data file as scans know it.
+type File struct {
 	*warehouse.File
-	identity vfs.Identity
-	// isOurs says that we wrote it, and so know its rows and statistics without opening it.
-	isOurs bool
+	Identity vfs.Identity
+	// IsOurs says that we wrote it, and so know its rows and statistics without opening it.
+	IsOurs bool
 
 	summarize sync.Once
 	summaries map[int32]summary.Column
@@ -28,60 +34,115 @@ type dataFile struct {
 
 var lastFileNumber atomic.Uint64
 
-// dataFileOf gives a file of ours a number for its identity: it never changes, but its ctime does as it moves.
-func (l *Library) dataFileOf(file *warehouse.File) *dataFile {
-	return warehouse.Remember(&file.Memo, func() *dataFile {
+// fileOf gives a file of ours a number for its identity: it never changes, but its ctime does as it moves.
+func (h *Host) fileOf(file *warehouse.File) *File {
+	return warehouse.Remember(&file.Memo, func() *File {
 		identity := vfs.Identity{Device: math.MaxUint64, Inode: lastFileNumber.Add(1), Size: file.Size}
 		if vfs.IsRemote(file.Path()) {
 			identity.Device = vfs.RemoteDevice
 		}
-		runtime.AddCleanup(file, l.noteDead, identity)
-		return &dataFile{File: file, identity: identity, isOurs: true}
+		runtime.AddCleanup(file, h.noteDead, identity)
+		return &File{File: file, Identity: identity, IsOurs: true}
 	})
 }
 
 // foreignFile describes a file that was found by listing.
-func foreignFile(found foundFile, partition string) *warehouse.File {
-	file := warehouse.FoundFile(found.path, partition, found.identity)
-	warehouse.Remember(&file.Memo, func() *dataFile { return &dataFile{File: file, identity: found.identity} })
-	return file
+func foreignFile(found listing.File, partition string) *File {
+	file := warehouse.FoundFile(found.Path, partition, found.Identity)
+	return warehouse.Remember(&file.Memo, func() *File { return &File{File: file, Identity: found.Identity} })
 }
 
-func (s *shape) open(buffer *fetch.Buffer, file *dataFile) (format.File, error) {
-	return s.format.Open(s.source(buffer, file))
+// Describe puts found files in their partitions, which get one spelling each: month=01 is month=1 if it is a number.
+func (s *Shape) Describe(found []listing.File) ([]*warehouse.File, error) {
+	keys, err := s.ParsePartitions(listing.Folders(found))
+	if err != nil {
+		return nil, err
+	}
+	files := make([]*warehouse.File, len(found))
+	for i, file := range found {
+		files[i] = foreignFile(file, s.PartitionPath(keys.Columns, i)).File
+	}
+	return files, nil
+}
+
+// SourceOf lets a format read a file that was found. It uses the buffer only if the file is remote.
+func (s *Shape) SourceOf(buffer *fetch.Buffer, found listing.File) format.Source {
+	return s.source(buffer, foreignFile(found, ""))
+}
+
+func (s *Shape) open(buffer *fetch.Buffer, file *File) (format.File, error) {
+	return s.Format.Open(s.source(buffer, file))
 }
 
 // source uses the buffer only if the file is remote.
-func (s *shape) source(buffer *fetch.Buffer, file *dataFile) format.Source {
+func (s *Shape) source(buffer *fetch.Buffer, file *File) format.Source {
 	if file.isRemote() {
-		return s.library.remoteSource(buffer, file)
+		return s.host.remoteSource(buffer, file)
 	}
-	return format.Source{Name: file.Path(), Identity: file.identity, Open: func() (vfs.File, error) {
-		opened, err := file.Open(s.library.mounts.Local)
-		if err != nil || file.isOurs {
+	return format.Source{Name: file.Path(), Identity: file.Identity, Open: func() (vfs.File, error) {
+		opened, err := file.Open(s.host.Mounts.Local)
+		if err != nil || file.IsOurs {
 			return opened, err
 		}
 		now := opened.Identity()
-		if now.Changed = file.identity.Changed; now != file.identity { // Retiring it changes only its ctime.
+		if now.Changed = file.Identity.Changed; now != file.Identity { // Retiring it changes only its ctime.
 			return nil, errors.Join(vfs.ErrChanged, opened.Close())
 		}
 		return opened, nil
 	}}
 }
 
-// summary describes a stored column as it was when the file was written, or else says nothing.
-func (s *shape) summary(file *dataFile, ordinal int) summary.Column {
+// Summary describes a stored column as it was when the file was written, or else says nothing.
+func (s *Shape) Summary(described *warehouse.File, ordinal int) summary.Column {
+	file := s.host.fileOf(described)
 	file.summarize.Do(func() {
 		stored := map[metastore.ColumnID]metastore.ColumnStatistics{}
 		for _, statistics := range file.Statistics.Decode() {
 			stored[statistics.Column] = statistics
 		}
 		file.summaries = make(map[int32]summary.Column, len(stored))
-		for _, column := range s.stored {
+		for _, column := range s.Stored {
 			if statistics, known := stored[metastore.ColumnID(column.ID)]; known && column.ID != 0 {
 				file.summaries[column.ID] = summary.FromStored(statistics, column.Type, file.Rows)
 			}
 		}
 	})
-	return file.summaries[s.stored[ordinal].ID]
+	return file.summaries[s.Stored[ordinal].ID]
+}
+
+func (f *File) isRemote() bool { return f.Identity.Device == vfs.RemoteDevice }
+
+// remoteSource reads a file through a buffer. All who open it share what was fetched.
+func (h *Host) remoteSource(buffer *fetch.Buffer, file *File) format.Source {
+	path := file.Path()
+	shared := buffer.File(file.Identity, func(ctx context.Context) io.ReaderAt { return h.Mounts.OpenKnown(ctx, path, file.Identity) })
+	return format.Source{Name: path, Identity: file.Identity, Open: func() (vfs.File, error) { return shared, nil }, Expect: shared.Expect}
+}
+
+// CheckHoldsAll refuses the table's files if some of their data has no column to go to.
+func (t *Table) CheckHoldsAll(ctx context.Context) error {
+	for _, file := range t.Files {
+		if err := t.checkHoldsAllOf(ctx, file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Shape) checkHoldsAllOf(ctx context.Context, file *File) error {
+	buffer := fetch.NewBuffer(ctx, nil)
+	defer buffer.Close()
+	opened, err := s.open(buffer, file)
+	if err != nil {
+		return err
+	}
+	for _, field := range opened.Fields() {
+		if !slices.ContainsFunc(s.Stored, func(c format.Column) bool {
+			return strings.EqualFold(c.Name, field.Name) && len(c.Type.Fields) >= len(field.Type.Fields)
+		}) {
+			return sqlerr.New(sqlerr.UndefinedColumn, "the table has no place for column %q of file %q", field.Name, file.Path()).
+				WithHint("Add the column, or move the file out of the table's folder.")
+		}
+	}
+	return nil
 }

@@ -25,7 +25,7 @@ func ColumnsWithFileNames(columns []catalog.Column) []catalog.Column {
 func (r *reader) fileNames(a *vector.Arena, n int) *vector.Vector {
 	var name string
 	if r.current.file != nil {
-		scheme, path, isURL := strings.Cut(r.scan.files[r.current.source].Path(), "://")
+		scheme, path, isURL := strings.Cut(r.scan.Files[r.current.source].Path(), "://")
 		if !isURL {
 			scheme, path = "file", scheme
 		}

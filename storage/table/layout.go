@@ -17,9 +17,9 @@ type FileSummary struct {
 
 // Layout describes the table's partitions, and lists up to some number of each one's files.
 func (t *Table) Layout(listed int) []Partition {
-	partitions := make([]Partition, len(t.partitions))
-	for i, file := range t.files {
-		p := &partitions[t.partitionOf[i]]
+	partitions := make([]Partition, len(t.Partitions))
+	for i, file := range t.Files {
+		p := &partitions[t.PartitionOf[i]]
 		p.Path, p.Files, p.Rows, p.Bytes = file.Partition, p.Files+1, p.Rows+file.Rows, p.Bytes+file.Size
 		if len(p.Listed) < listed {
 			p.Listed = append(p.Listed, FileSummary{path.Base(file.Path()), file.Rows, file.Size})

@@ -28,8 +28,8 @@ type Lookup struct {
 func (t *Table) Find(ctx context.Context, lookup Lookup, account *memory.Account) (*RowSet, error) {
 	found := &RowSet{}
 	s := &scan{Table: t, request: readRequest(t.allOrdinals(), lookup.Filters, account)}
-	for source := range len(t.files) + len(t.gathered) {
-		if len(lookup.Hashes) == 0 || source < len(t.files) && !s.fileMayPass(source) {
+	for source := range len(t.Files) + len(t.Gathered) {
+		if len(lookup.Hashes) == 0 || source < len(t.Files) && !s.fileMayPass(source) {
 			continue
 		}
 		index, err := t.indexOf(ctx, source, lookup.Key, account)
@@ -37,7 +37,7 @@ func (t *Table) Find(ctx context.Context, lookup Lookup, account *memory.Account
 			return nil, err
 		}
 		index.each(lookup.Hashes, func(row int64) {
-			if source >= len(t.files) || !t.deleted[t.files[source].File].Has(row) {
+			if source >= len(t.Files) || !t.Deleted[t.Files[source].File].Has(row) {
 				found.Add(int64(source)<<rowBits + row)
 			}
 		})
@@ -54,12 +54,12 @@ type keyIndex struct {
 type indexedRow struct{ tag, next uint32 }
 
 func (t *Table) indexOf(ctx context.Context, source int, key []int, account *memory.Account) (*keyIndex, error) {
-	if source >= len(t.files) {
-		index := newKeyIndex(int64(t.gathered[source-len(t.files)].Len))
+	if source >= len(t.Files) {
+		index := newKeyIndex(int64(t.Gathered[source-len(t.Files)].Len))
 		return index, index.fill(ctx, t, source, key, account)
 	}
-	file := t.files[source]
-	return cache.Load(t.library.cache, cache.Key{File: file.identity, Part: -1, Column: fmt.Sprint("index of ", key)}, func() (*keyIndex, int, error) {
+	file := t.Files[source]
+	return cache.Load(t.host.cache, cache.Key{File: file.Identity, Part: -1, Column: fmt.Sprint("index of ", key)}, func() (*keyIndex, int, error) {
 		index := newKeyIndex(file.Rows)
 		size := len(index.heads)*memory.SizeOf[uint32]() + len(index.rows)*memory.SizeOf[indexedRow]()
 		return index, size, index.fill(ctx, t, source, key, account)
@@ -74,11 +74,11 @@ func (x *keyIndex) head(hash uint64) *uint32 { return &x.heads[hash&uint64(len(x
 
 // fill takes in the deleted rows too, since every version of the table shares the index.
 func (x *keyIndex) fill(ctx context.Context, t *Table, source int, key []int, account *memory.Account) error {
-	whole := &Table{shape: t.shape, files: t.files, gathered: t.gathered, partitions: t.partitions, partitionOf: t.partitionOf, keys: t.keys}
+	whole := &Table{Shape: t.Shape, Files: t.Files, Gathered: t.Gathered, Partitions: t.Partitions, PartitionOf: t.PartitionOf, keys: t.keys}
 	scratch, row := vector.NewArena(account), uint32(0)
 	defer scratch.Free()
 	request := catalog.ScanRequest{Ordinals: key, BatchSize: vector.DefaultBatchSize, Memory: account}
-	return whole.read(ctx, request, func(other int) bool { return other == source }, func(batch vector.Batch) error {
+	return whole.ReadSources(ctx, request, func(other int) bool { return other == source }, func(batch vector.Batch) error {
 		scratch.Reset()
 		for _, hash := range vector.Hash(scratch, batch.Len, batch.Columns...) {
 			row++

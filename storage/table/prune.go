@@ -12,9 +12,9 @@ import (
 	"github.com/emberhouse/emberhouse/storage/summary"
 )
 
-// keptPartitions marks the partitions that may pass the filters that read only partition columns.
+// KeptPartitions marks the partitions that may pass the filters that read only partition columns.
 // A column of keys is nil if its values are not known.
-func (s *shape) keptPartitions(ctx context.Context, request catalog.ScanRequest, keys vector.Batch) []bool {
+func (s *Shape) KeptPartitions(ctx context.Context, request catalog.ScanRequest, keys vector.Batch) []bool {
 	kept := slices.Repeat([]bool{true}, keys.Len)
 	var inputs []*expr.Column
 	values := vector.Batch{Len: keys.Len}
@@ -65,8 +65,8 @@ func (s *scan) mayPass(describe func(i int) summary.Column) bool {
 
 func (s *scan) fileMayPass(file int) bool {
 	return s.mayPass(func(i int) summary.Column {
-		if ordinal := s.request.Ordinals[i]; s.isStored(ordinal) {
-			return s.summary(s.files[file], ordinal)
+		if ordinal := s.request.Ordinals[i]; s.IsStored(ordinal) {
+			return s.Summary(s.Files[file].File, ordinal)
 		}
 		return summary.Column{}
 	})

@@ -64,7 +64,7 @@ func (r *reader) openNext() bool {
 	return true
 }
 
-func (r *reader) gathered() vector.Batch { return r.scan.gathered[r.current.source-len(r.scan.files)] }
+func (r *reader) gathered() vector.Batch { return r.scan.Gathered[r.current.source-len(r.scan.Files)] }
 
 func (r *reader) Column(a *vector.Arena, i int, rows vector.Selection) (*vector.Vector, error) {
 	s, n := r.scan, r.end-r.start
@@ -77,7 +77,7 @@ func (r *reader) Column(a *vector.Arena, i int, rows vector.Selection) (*vector.
 	case r.current.file == nil:
 		return rows.Apply(a, r.gathered().Columns[ordinal].Slice(a, r.start, n)), nil
 	case s.slots[i] < 0:
-		return vector.Repeat(a, s.values.Columns[s.keyOf[ordinal]], int(s.partitionOf[r.current.source]), rows.Len(n)), nil
+		return vector.Repeat(a, s.values.Columns[s.keyOf[ordinal]], int(s.PartitionOf[r.current.source]), rows.Len(n)), nil
 	}
 	return r.files.Column(a, s.slots[i], rows)
 }

@@ -21,9 +21,9 @@ const (
 
 // sampleScan scans a column, or none, in a few files that are spread over the table.
 func (t *Table) sampleScan(ctx context.Context, ordinals ...int) (*scan, error) {
-	step := (len(t.files) + sampleFiles - 1) / sampleFiles
+	step := (len(t.Files) + sampleFiles - 1) / sampleFiles
 	return t.scanSources(ctx, catalog.ScanRequest{Ordinals: ordinals, BatchSize: sampleRows}, func(source int) bool {
-		return source < len(t.files) && !t.files[source].isOurs && source%step == 0
+		return source < len(t.Files) && !t.Files[source].IsOurs && source%step == 0
 	})
 }
 
@@ -36,7 +36,7 @@ func (t *Table) measureRowsPerByte(ctx context.Context) (float64, error) {
 	var rows, bytes float64
 	for _, p := range s.parts {
 		if rows += float64(p.file.parts[p.index].Rows); p.index == 0 {
-			bytes += float64(t.files[p.source].Size)
+			bytes += float64(t.Files[p.source].Size)
 		}
 	}
 	return rows / max(bytes, 1), nil

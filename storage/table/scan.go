@@ -2,18 +2,15 @@ package table
 
 import (
 	"context"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/memory"
-	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/fetch"
 	"github.com/emberhouse/emberhouse/storage/format"
+	"github.com/emberhouse/emberhouse/storage/parallel"
 )
 
 const (
@@ -75,8 +72,8 @@ func (t *Table) scanSources(ctx context.Context, request catalog.ScanRequest, is
 		s.Close()
 		return nil, err
 	}
-	for i, batch := range t.gathered {
-		if source := len(t.files) + i; isWanted(source) && s.batchMayPass(batch) {
+	for i, batch := range t.Gathered {
+		if source := len(t.Files) + i; isWanted(source) && s.batchMayPass(batch) {
 			s.add(part{source: source}, batch.Len)
 		}
 	}
@@ -92,13 +89,13 @@ func (t *Table) prune(ctx context.Context, request catalog.ScanRequest, isWanted
 	}
 	s = &scan{Table: t, request: request, values: values, slots: make([]int, len(request.Ordinals))}
 	for i, ordinal := range request.Ordinals {
-		if s.slots[i] = -1; t.isStored(ordinal) {
-			s.slots[i], s.wanted = len(s.wanted), append(s.wanted, t.stored[ordinal])
+		if s.slots[i] = -1; t.IsStored(ordinal) {
+			s.slots[i], s.wanted = len(s.wanted), append(s.wanted, t.Stored[ordinal])
 		}
 	}
-	kept := t.keptPartitions(ctx, request, values)
-	for file := range t.files {
-		if kept[t.partitionOf[file]] && isWanted(file) && s.fileMayPass(file) {
+	kept := t.KeptPartitions(ctx, request, values)
+	for file := range t.Files {
+		if kept[t.PartitionOf[file]] && isWanted(file) && s.fileMayPass(file) {
 			files = append(files, file)
 		}
 	}
@@ -107,12 +104,12 @@ func (t *Table) prune(ctx context.Context, request catalog.ScanRequest, isWanted
 
 func (s *scan) addFiles(ctx context.Context, files []int) error {
 	opened := make([]openFile, len(files))
-	runLength, limit := 16, diskTasks()
-	if slices.ContainsFunc(files, func(file int) bool { return s.files[file].isRemote() }) {
-		s.buffer, runLength, limit = fetch.NewBuffer(ctx, s.request.Memory), 1, requestsAtOnce
+	if slices.ContainsFunc(files, func(file int) bool { return s.Files[file].isRemote() }) {
+		s.buffer = fetch.NewBuffer(ctx, s.request.Memory)
 	}
-	err := atOnce(ctx, len(files), runLength, limit, func(i int) error {
-		file, err := s.open(s.buffer, s.files[files[i]])
+	const filesInRun = 16
+	err := parallel.On(ctx, s.buffer != nil, len(files), filesInRun, func(i int) error {
+		file, err := s.open(s.buffer, s.Files[files[i]])
 		if err != nil {
 			return err
 		}
@@ -128,7 +125,7 @@ func (s *scan) addFiles(ctx context.Context, files []int) error {
 	for i, source := range files {
 		file := &opened[i]
 		// The metastore's statistics have already spoken for a file of ours that has one part.
-		isVouchedFor := len(file.parts) == 1 && s.files[source].Statistics != nil
+		isVouchedFor := len(file.parts) == 1 && s.Files[source].Statistics != nil
 		for index, piece := range file.parts {
 			if isVouchedFor || s.partMayPass(scratch, file, index) {
 				s.add(part{source: source, file: file, index: index, firstRow: piece.FirstRow}, piece.Rows)
@@ -145,40 +142,10 @@ func (s *scan) add(p part, rows int) {
 	s.parts = append(s.parts, p)
 }
 
-// inParallel does n tasks, in runs of a given length. One run is done on the caller's goroutine.
-func inParallel(ctx context.Context, n, runLength int, do func(i int) error) error {
-	return atOnce(ctx, n, runLength, diskTasks(), do)
-}
-
-// diskTasks is more than there are cores, since some tasks are waiting for the disk.
-func diskTasks() int { return 2 * runtime.GOMAXPROCS(0) }
-
-// atOnce is [inParallel] with a limit on the runs that are under way.
-func atOnce(ctx context.Context, n, runLength, limit int, do func(i int) error) error {
-	run := func(ctx context.Context, start int) (err error) {
-		defer sqlerr.Recover(&err)
-		for i := start; i < min(n, start+runLength) && err == nil; i++ {
-			if err = ctx.Err(); err == nil {
-				err = do(i)
-			}
-		}
-		return err
-	}
-	if n <= runLength {
-		return run(ctx, 0)
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(limit)
-	for start := 0; start < n; start += runLength {
-		group.Go(func() error { return run(ctx, start) })
-	}
-	return group.Wait()
-}
-
 func (s *scan) Morsels() int { return len(s.starts) }
 
 func (s *scan) NewReader() catalog.Reader {
-	return &reader{scan: s, files: s.format.NewReader(s.request)}
+	return &reader{scan: s, files: s.Format.NewReader(s.request)}
 }
 
 func (s *scan) Close() { s.buffer.Close() }
@@ -186,7 +153,7 @@ func (s *scan) Close() { s.buffer.Close() }
 // Read passes some columns of the table to visit, in order and on the caller's goroutine. The
 // filters are given a column's position plus one as its ID, and only skip rows.
 func (t *Table) Read(ctx context.Context, ordinals []int, filters []expr.Expr, account *memory.Account, visit func(vector.Batch) error) error {
-	return t.read(ctx, readRequest(ordinals, filters, account), func(int) bool { return true }, visit)
+	return t.ReadSources(ctx, readRequest(ordinals, filters, account), func(int) bool { return true }, visit)
 }
 
 func readRequest(ordinals []int, filters []expr.Expr, account *memory.Account) catalog.ScanRequest {
@@ -197,7 +164,8 @@ func readRequest(ordinals []int, filters []expr.Expr, account *memory.Account) c
 	return request
 }
 
-func (t *Table) read(ctx context.Context, request catalog.ScanRequest, isWanted func(source int) bool, visit func(vector.Batch) error) error {
+// ReadSources is [Table.Read] of the sources whose numbers pass a test.
+func (t *Table) ReadSources(ctx context.Context, request catalog.ScanRequest, isWanted func(source int) bool, visit func(vector.Batch) error) error {
 	s, err := t.scanSources(ctx, request, isWanted)
 	if err != nil {
 		return err
@@ -208,7 +176,7 @@ func (t *Table) read(ctx context.Context, request catalog.ScanRequest, isWanted 
 
 // drain reads some of the scan's parts, with every column of each batch.
 func (s *scan) drain(ctx context.Context, parts []part, visit func(vector.Batch) error) error {
-	r := &reader{scan: s, files: s.format.NewReader(s.request), remaining: parts}
+	r := &reader{scan: s, files: s.Format.NewReader(s.request), remaining: parts}
 	defer r.Close()
 	a := vector.NewArena(s.request.Memory)
 	defer a.Free()
@@ -228,4 +196,27 @@ func (s *scan) drain(ctx context.Context, parts []part, visit func(vector.Batch)
 		}
 	}
 	return ctx.Err()
+}
+
+// WholeRows asks for every column, for rewriting: what is read then is not worth caching.
+func (t *Table) WholeRows(account *memory.Account) catalog.ScanRequest {
+	return catalog.ScanRequest{Ordinals: t.allOrdinals(), BatchSize: vector.DefaultBatchSize, Memory: account}
+}
+
+// ReadAll is [Table.Read] of every column and row.
+func (t *Table) ReadAll(ctx context.Context, account *memory.Account, visit func(vector.Batch) error) error {
+	return t.ReadSources(ctx, t.WholeRows(account), func(int) bool { return true }, visit)
+}
+
+// Volume implements [catalog.Pruned]. A file's parts count as equally large.
+func (s *scan) Volume() (kept, skipped int64) {
+	var bytes float64
+	for _, p := range s.parts {
+		if p.file != nil {
+			bytes += float64(s.Files[p.source].Size) / float64(len(p.file.parts))
+		}
+	}
+	_, total := s.Size()
+	kept = min(int64(bytes+0.5), total)
+	return kept, total - kept
 }

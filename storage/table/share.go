@@ -22,20 +22,20 @@ import (
 func (t *Table) ScanBytes(ctx context.Context, request catalog.ScanRequest) (bytes int64, err error) {
 	_, files, err := t.prune(ctx, request, func(int) bool { return true })
 	for _, file := range files {
-		bytes += t.files[file].Size
+		bytes += t.Files[file].Size
 	}
 	return bytes, err
 }
 
 // Share implements [catalog.Shareable]. It reads each file's footer, to find the columns as a scan of ours would.
 func (t *Table) Share(ctx context.Context, request catalog.ScanRequest) (groups []catalog.FileGroup, obstacle string, err error) {
-	portable, isPortable := t.format.(format.Portable)
+	portable, isPortable := t.Format.(format.Portable)
 	switch {
 	case !isPortable:
 		return nil, "whose format Spark reads by rules of its own", nil
-	case t.isTemporary:
+	case t.IsTemporary:
 		return nil, "which is temporary", nil
-	case len(t.gathered) > 0:
+	case len(t.Gathered) > 0:
 		return nil, "some of whose rows are not yet in files", nil
 	case t.HasDeletedRows() || slices.ContainsFunc(request.Ordinals, func(ordinal int) bool { return ordinal >= len(t.columns) }):
 		return nil, "whose rows or files must be told apart", nil
@@ -78,9 +78,9 @@ type lender struct {
 
 // describe returns a group of just one part's file.
 func (s *scan) describe(portable format.Portable, p part) (l *lender, obstacle string) {
-	file := s.files[p.source]
-	l = &lender{FileGroup: catalog.FileGroup{Format: portable.Name()}, warehouse: s.library.warehouse, files: []*warehouse.File{file.File}}
-	if !s.isManaged || file.isRemote() {
+	file := s.Files[p.source]
+	l = &lender{FileGroup: catalog.FileGroup{Format: portable.Name()}, warehouse: s.host.Warehouse, files: []*warehouse.File{file.File}}
+	if !s.IsManaged || file.isRemote() {
 		if l.paths = []string{file.Path()}; hive.IsHidden(path.Base(l.paths[0])) {
 			return nil, "which has a file whose name hides it from Spark"
 		}
@@ -93,7 +93,7 @@ func (s *scan) describe(portable format.Portable, p part) (l *lender, obstacle s
 			}
 		}
 	}
-	partition := int(s.partitionOf[p.source])
+	partition := int(s.PartitionOf[p.source])
 	if slices.Contains(s.slots, -1) {
 		l.findKeys(s, partition)
 	}
@@ -139,7 +139,7 @@ func widens(stored, wanted types.Type) bool {
 
 // findKeys leaves the partition's values to its folders, if those are spelled as every engine reads them.
 func (l *lender) findKeys(s *scan, partition int) {
-	folders := s.partitionPath(s.values.Columns, partition)
+	folders := s.PartitionPath(s.values.Columns, partition)
 	if l.paths != nil {
 		base, isBelow := strings.CutSuffix(vfs.Dir(l.paths[0]), "/"+folders)
 		if !isBelow {
@@ -147,11 +147,11 @@ func (l *lender) findKeys(s *scan, partition int) {
 		}
 		l.base = base
 	}
-	keys := make([]types.Field, len(s.keyColumns))
-	for i, position := range s.keyColumns {
+	keys := make([]types.Field, len(s.KeyColumns))
+	for i, position := range s.KeyColumns {
 		column, value := s.columns[position], s.values.Columns[i]
 		isTaken := slices.ContainsFunc(l.Origins, func(origin catalog.Origin) bool { return origin.Name == column.Name })
-		if keys[i] = (types.Field{Name: column.Name, Type: column.Type}); isTaken || !isPlainKey(column.Type) || hive.IsHidden(column.Name) ||
+		if keys[i] = (types.Field{Name: column.Name, Type: column.Type}); isTaken || !IsPlainKey(column.Type) || hive.IsHidden(column.Name) ||
 			!value.IsNull(partition) && !isPlainValue(expr.LiteralOf(value, partition).Value) {
 			l.base = ""
 			return
@@ -160,7 +160,8 @@ func (l *lender) findKeys(s *scan, partition int) {
 	l.Keys = keys
 }
 
-func isPlainKey(t types.Type) bool {
+// IsPlainKey reports whether every engine spells the folders of a type alike.
+func IsPlainKey(t types.Type) bool {
 	return t.IsExact() && t.Flavor == types.Plain || t.Kind == types.KindString || t.Kind == types.KindDate || t.Kind == types.KindBool
 }
 
@@ -200,22 +201,4 @@ func (l *lender) lend(ctx context.Context) (catalog.Loan, error) {
 		}
 	}
 	return catalog.Loan{Base: base, Paths: []string{base}, Return: remove}, nil
-}
-
-// ScanBytes implements [catalog.Shareable].
-func (t *wideTable) ScanBytes(ctx context.Context, request catalog.ScanRequest) (int64, error) {
-	wanted, err := t.listFor(ctx, request)
-	if err != nil {
-		return 0, err
-	}
-	return wanted.ScanBytes(ctx, request)
-}
-
-// Share implements [catalog.Shareable].
-func (t *wideTable) Share(ctx context.Context, request catalog.ScanRequest) ([]catalog.FileGroup, string, error) {
-	wanted, err := t.listFor(ctx, request)
-	if err != nil {
-		return nil, "", err
-	}
-	return wanted.Share(ctx, request)
 }

@@ -7,12 +7,13 @@ import (
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/storage/parallel"
 	"github.com/emberhouse/emberhouse/storage/summary"
 )
 
 // estimates is what has been worked out about a whole table, each part when it is first asked for.
 type estimates struct {
-	lock lock
+	lock parallel.Lock
 	// rows has an entry for each partition.
 	rows    []float64
 	columns map[int]estimate
@@ -29,22 +30,22 @@ func (t *Table) Statistics(ctx context.Context, request catalog.ScanRequest) (ca
 	if err != nil {
 		return catalog.Statistics{}, err
 	}
-	if err := t.estimates.lock.acquire(ctx); err != nil {
+	if err := t.estimates.lock.Acquire(ctx); err != nil {
 		return catalog.Statistics{}, err
 	}
-	defer t.estimates.lock.release()
+	defer t.estimates.lock.Release()
 	if err := t.countRows(ctx); err != nil {
 		return catalog.Statistics{}, err
 	}
-	kept := t.keptPartitions(ctx, request, keys)
+	kept := t.KeptPartitions(ctx, request, keys)
 	statistics := catalog.Statistics{Rows: t.rowsIn(kept), Columns: make([]catalog.ColumnStatistics, len(request.Ordinals))}
 	keys = keys.Filter(nil, vector.Select(nil, kept))
-	if len(t.keyColumns) > 0 {
-		statistics.Partitions, statistics.TotalPartitions = keys.Len, len(t.partitions)
+	if len(t.KeyColumns) > 0 {
+		statistics.Partitions, statistics.TotalPartitions = keys.Len, len(t.Partitions)
 	}
 	for i, ordinal := range request.Ordinals {
 		column := estimate{distinct: statistics.Rows}
-		if t.isStored(ordinal) {
+		if t.IsStored(ordinal) {
 			column, err = t.estimateColumn(ctx, ordinal)
 		} else if ordinal < len(t.columns) {
 			column = t.estimateFrom(ordinal, nil, keys.Columns[t.keyOf[ordinal]])
@@ -76,7 +77,7 @@ func (t *Table) rowsIn(kept []bool) (rows float64) {
 			rows += count
 		}
 	}
-	for _, batch := range t.gathered {
+	for _, batch := range t.Gathered {
 		rows += float64(batch.Len)
 	}
 	return rows
@@ -91,12 +92,12 @@ func (t *Table) countRows(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.estimates.rows, t.estimates.columns = make([]float64, len(t.partitions)), map[int]estimate{}
-	for i, file := range t.files {
-		if file.isOurs {
-			t.estimates.rows[t.partitionOf[i]] += float64(file.Rows)
+	t.estimates.rows, t.estimates.columns = make([]float64, len(t.Partitions)), map[int]estimate{}
+	for i, file := range t.Files {
+		if file.IsOurs {
+			t.estimates.rows[t.PartitionOf[i]] += float64(file.Rows)
 		} else {
-			t.estimates.rows[t.partitionOf[i]] += float64(file.Size) * rowsPerByte
+			t.estimates.rows[t.PartitionOf[i]] += float64(file.Size) * rowsPerByte
 		}
 	}
 	return nil
@@ -106,10 +107,10 @@ func (t *Table) estimateColumn(ctx context.Context, ordinal int) (column estimat
 	if column, known := t.estimates.columns[ordinal]; known {
 		return column, nil
 	}
-	if slices.ContainsFunc(t.files, func(file *dataFile) bool { return !file.isOurs }) {
+	if slices.ContainsFunc(t.Files, func(file *File) bool { return !file.IsOurs }) {
 		column, err = t.sample(ctx, ordinal)
 	} else {
-		column = t.estimateFrom(ordinal, t.files, nil)
+		column = t.estimateFrom(ordinal, t.Files, nil)
 	}
 	if err == nil {
 		t.estimates.columns[ordinal] = column
@@ -118,19 +119,19 @@ func (t *Table) estimateColumn(ctx context.Context, ordinal int) (column estimat
 }
 
 // estimateFrom sums up a column over some files of ours, some values, and the gathered rows.
-func (t *Table) estimateFrom(ordinal int, files []*dataFile, values *vector.Vector) estimate {
+func (t *Table) estimateFrom(ordinal int, files []*File, values *vector.Vector) estimate {
 	var collector summary.Collector
 	if values != nil {
 		collector.Add(nil, values)
 	}
-	for _, batch := range t.gathered {
+	for _, batch := range t.Gathered {
 		collector.Add(nil, batch.Columns[ordinal].Slice(nil, 0, min(batch.Len, sampleRows)))
 	}
 	merged := collector.Column()
 	var distinct summary.Counter
 	distinct.Merge(merged.Sketch)
 	for _, file := range files {
-		column := t.summary(file, ordinal)
+		column := t.Summary(file.File, ordinal)
 		if column.Rows == 0 { // The file is older than the column.
 			column = summary.Column{Rows: file.Rows, Nulls: file.Rows}
 		}

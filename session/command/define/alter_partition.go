@@ -7,10 +7,10 @@ import (
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/metastore"
-	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/edit"
 )
 
-func (d *draft) edit() table.Editor { return d.Edit(d.Store.Entry(d.table.ID)) }
+func (d *draft) edit() edit.Editor { return d.Edit(d.Store.Entry(d.table.ID)) }
 
 // onePartition resolves a clause that must give every partition column a value.
 func (d *draft) onePartition(ctx context.Context, spec ast.PartitionSpec) (path string, exists bool, err error) {

@@ -13,7 +13,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/metastore"
-	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/export"
 )
 
 // Export writes a query's rows to a path, as the files of a table that is never created.
@@ -56,16 +56,16 @@ func (e Export) run(ctx context.Context, s *task.Session, query *plan.Query) (ro
 	if query, err = e.declare(ctx, d, query); err != nil {
 		return 0, err
 	}
-	export := table.Export{Table: d.table, Memory: s.Memory, Threads: s.Settings.Threads, Rows: func(write task.Emit) error {
+	job := export.Job{Table: d.table, Memory: s.Memory, Threads: s.Settings.Threads, Rows: func(write task.Emit) error {
 		return s.Query(ctx, query, func(batch vector.Batch) error {
 			rows += int64(batch.Len)
 			return write(batch)
 		})
 	}}
 	if e.IsFile {
-		err = s.Tables().ExportFile(ctx, export)
+		err = s.Store.Store.Exports.File(ctx, job)
 	} else {
-		err = s.Tables().ExportFolder(ctx, export)
+		err = s.Store.Store.Exports.Folder(ctx, job)
 	}
 	return rows, err
 }

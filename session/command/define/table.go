@@ -242,9 +242,9 @@ func (d *draft) put(ctx context.Context) (*warehouse.Entry, error) {
 	if entry.Table.Folder == folder {
 		return entry, nil
 	}
-	strays, err := d.Edit(entry).Strays(ctx)
+	strays, err := d.Tables().Strays(ctx, entry)
 	if err == nil && len(strays) > 0 {
-		return nil, sqlerr.New(sqlerr.DuplicateObject, "the folder of table %q already has files, such as %s", entry.Name, strays[0]).
+		return nil, sqlerr.New(sqlerr.DuplicateObject, "the folder of table %q already has files, such as %s", entry.Name, strays[0].Path).
 			WithHint("Move them away, or choose another name.")
 	}
 	return entry, err

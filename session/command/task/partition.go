@@ -9,7 +9,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/hive"
 	"github.com/emberhouse/emberhouse/storage/metastore"
-	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/partition"
 )
 
 // Partition is the values that a PARTITION clause gives, in the order of the table's partition
@@ -30,7 +30,7 @@ func (s *Session) Partition(ctx context.Context, relation *metastore.Object, spe
 	if err != nil {
 		return Partition{}, err
 	}
-	partition := Partition{Values: map[int]*vector.Vector{}}
+	resolved := Partition{Values: map[int]*vector.Vector{}}
 	keys := map[metastore.ColumnID]hive.Key{}
 	for i, position := range positions {
 		column := relation.Columns[position]
@@ -44,16 +44,16 @@ func (s *Session) Partition(ctx context.Context, relation *metastore.Object, spe
 		if err != nil {
 			return Partition{}, err
 		}
-		if partition.Values[position], keys[column.ID], err = table.PartitionKey(column.Name, column.Type.Type, given); err != nil {
+		if resolved.Values[position], keys[column.ID], err = partition.OfConstant(column.Name, column.Type.Type, given); err != nil {
 			return Partition{}, sqlerr.From(err).At(spec[i].Value.Pos())
 		}
 	}
 	for _, id := range relation.Table.PartitionBy {
 		if key, given := keys[id]; given {
-			partition.Keys = append(partition.Keys, key)
+			resolved.Keys = append(resolved.Keys, key)
 		}
 	}
-	return partition, nil
+	return resolved, nil
 }
 
 // Path is the partition's path, if every partition column has a value.

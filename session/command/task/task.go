@@ -17,7 +17,8 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage"
 	"github.com/emberhouse/emberhouse/storage/metastore"
-	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/edit"
+	"github.com/emberhouse/emberhouse/storage/table/library"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
@@ -118,11 +119,11 @@ func (s *Session) Notify(format string, args ...any) {
 }
 
 // Tables opens tables and paths.
-func (s *Session) Tables() *table.Library { return s.Store.Store.Tables }
+func (s *Session) Tables() *library.Library { return s.Store.Store.Tables }
 
 // Edit returns the means to change a table's rows.
-func (s *Session) Edit(entry *warehouse.Entry) table.Editor {
-	return s.Tables().Edit(s.Store.Transaction.Transaction, entry.ID, s.Memory).WithThreads(s.Settings.Threads)
+func (s *Session) Edit(entry *warehouse.Entry) edit.Editor {
+	return s.Store.Store.Edit(s.Store.Transaction.Transaction, entry.ID, s.Memory).WithThreads(s.Settings.Threads)
 }
 
 // ResultColumns describes a query's result.

@@ -8,7 +8,7 @@ import (
 	"github.com/emberhouse/emberhouse/session/command/task"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/storage/metastore"
-	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/library"
 )
 
 // overwrite is the part of an INSERT that deals with whole partitions.
@@ -47,7 +47,7 @@ func (o overwrite) empty(ctx context.Context, s *task.Session, out *sink) error 
 	stored, written := out.Table, out.writer.Partitions()
 	isDynamic := len(o.static.Keys) < len(stored.PartitionBy)
 	covers := o.static.Covers
-	mode, isGiven := stored.Options[table.OverwriteMode]
+	mode, isGiven := stored.Options[library.OverwriteMode]
 	if isDynamic && (!stored.DataSource || strings.EqualFold(mode, "dynamic") || !isGiven && s.Settings.DynamicOverwrite) {
 		covers = func(path string) bool { return written[path] }
 	}

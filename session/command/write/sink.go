@@ -9,6 +9,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/edit"
 )
 
 // sink collects what one run of a statement does to one table.
@@ -16,8 +17,8 @@ type sink struct {
 	*checker
 	rows rowWriter
 	// editor and writer are not set for a connector's table.
-	editor  table.Editor
-	writer  *table.Writer
+	editor  edit.Editor
+	writer  *edit.Writer
 	removed table.RowSet
 	// makeRoom, if set, runs before the new rows are added.
 	makeRoom func(context.Context) error
@@ -45,7 +46,7 @@ func (t *target) newSink(ctx context.Context, s *task.Session) (*sink, error) {
 		s.Store.Claim(t.ID)
 	}
 	editor := s.Edit(t.Entry)
-	if editor.IsOneFile(ctx) {
+	if s.Tables().IsFile(ctx, t.Table.Location) {
 		return nil, sqlerr.New(sqlerr.WrongObjectType, "cannot write to %q, whose location is one file", t.Name).
 			WithHint("Give the table a folder, or copy it with CREATE TABLE ... AS SELECT.")
 	}

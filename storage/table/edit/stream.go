@@ -1,0 +1,208 @@
+package edit
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"sync"
+
+	"github.com/emberhouse/emberhouse/sql/memory"
+	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/warehouse"
+)
+
+// stream is the rows that a writer is given for one bucket of one partition.
+type stream struct {
+	partition string
+	bucket    int64
+	isOpen    bool
+	aside     []block
+	// file is nil between files.
+	file     *fileWriter
+	finished []*warehouse.File
+}
+
+func (s *stream) buffered() int {
+	if s.file == nil {
+		return 0
+	}
+	return s.file.encoder.Buffered()
+}
+
+func (w *Writer) writeTo(ctx context.Context, s *stream, batch vector.Batch) (err error) {
+	for start := 0; start < batch.Len && err == nil; {
+		if s.file == nil {
+			if s.file, err = w.newFile(ctx, s); err != nil {
+				return err
+			}
+		}
+		allowed := cmp.Or(w.shape.MostFileRows, math.MaxInt64) - s.file.file.Rows
+		n := int(min(int64(s.file.room()), int64(batch.Len-start), allowed))
+		if err = s.file.write(batch, start, n); err == nil && (int64(n) == allowed || s.file.isFull() && !w.entry.IsExternal()) {
+			err = w.endFile(s)
+		}
+		start += n
+	}
+	return err
+}
+
+func (w *Writer) endFile(s *stream) error {
+	if s.file == nil {
+		return nil
+	}
+	file, err := s.file.close(!w.entry.Temporary || w.entry.IsExternal())
+	s.file, s.finished = nil, append(s.finished, file)
+	return err
+}
+
+// waitingRows are those that no stream has been given yet, in the order in which they came.
+type waitingRows struct {
+	memory  *memory.Account
+	columns []*vector.Builder
+	// numbers has each row's stream. It is empty if there is only one.
+	numbers []int32
+	count   int
+	// charged is the greatest that size has been, since the builders keep their buffers.
+	size, charged int
+}
+
+func (r *waitingRows) add(s *table.Shape, flat vector.Batch, numbers []int32) {
+	for len(r.columns) < len(s.Columns()) {
+		r.columns = append(r.columns, vector.NewBuilder(nil, s.Columns()[len(r.columns)].Type, flat.Len))
+	}
+	r.numbers, r.count = append(r.numbers, numbers...), r.count+flat.Len
+	for i, column := range r.columns {
+		column.AppendRange(flat.Columns[i], 0, flat.Len)
+	}
+	if r.size = r.batch().Size() + 2*len(r.numbers)*memory.SizeOf[int32](); r.size > r.charged {
+		r.memory.Charge(int64(r.size - r.charged))
+		r.charged = r.size
+	}
+}
+
+func (r *waitingRows) batch() vector.Batch {
+	batch := vector.Batch{Len: r.count, Columns: make([]*vector.Vector, len(r.columns))}
+	for i, column := range r.columns {
+		batch.Columns[i] = column.Vector()
+	}
+	return batch
+}
+
+func (r *waitingRows) reset() {
+	for _, column := range r.columns {
+		column.Reset()
+	}
+	r.numbers, r.count, r.size = r.numbers[:0], 0, 0
+}
+
+// shares says which of some rows are each stream's.
+type shares struct {
+	rows vector.Batch
+	// order lists the rows stream by stream, and starts has where each stream's begin in it.
+	order, starts []int32
+}
+
+func (r *waitingRows) share(streams int) shares {
+	s := shares{rows: r.batch(), starts: make([]int32, streams+2)}
+	if len(r.numbers) == 0 {
+		s.order, s.starts[1] = vector.Sequence(nil, 0, r.count), int32(r.count)
+		return s
+	}
+	for _, number := range r.numbers {
+		s.starts[number+2]++
+	}
+	for number := range streams {
+		s.starts[number+2] += s.starts[number+1]
+	}
+	s.order = make([]int32, r.count)
+	for row, number := range r.numbers {
+		s.order[s.starts[number+1]] = int32(row)
+		s.starts[number+1]++
+	}
+	return s
+}
+
+func (s shares) of(stream int) []int32 {
+	return s.order[s.starts[stream]:max(s.starts[stream], s.starts[stream+1])]
+}
+
+// visitor takes a batch, and may use the arena, until it returns.
+type visitor = func(*vector.Arena, vector.Batch) error
+
+// each visits a stream's rows.
+func (s shares) each(stream int, account *memory.Account, visit visitor) (err error) {
+	a := vector.NewArena(account)
+	defer a.Free()
+	for rows := s.of(stream); len(rows) > 0 && err == nil; a.Reset() {
+		n := min(len(rows), vector.DefaultBatchSize)
+		err, rows = visit(a, s.rows.Take(a, rows[:n]).Flatten(a)), rows[n:]
+	}
+	return err
+}
+
+// asideRows is a staged file of the rows of all streams that are not open.
+type asideRows struct {
+	mutex  sync.Mutex
+	file   *warehouse.File
+	output vfs.WritableFile
+	size   int64
+}
+
+// block locates a batch among the rows that were set aside.
+type block struct {
+	offset     int64
+	size, rows int32
+}
+
+func (w *Writer) setAside(a *vector.Arena, s *stream, batch vector.Batch) (err error) {
+	image, aside := vector.Image(a, batch.Clone(a)), &w.aside
+	aside.mutex.Lock()
+	defer aside.mutex.Unlock()
+	if aside.file == nil {
+		if aside.file, aside.output, err = w.editor.tx.StageScratch(); err != nil {
+			return err
+		}
+	}
+	s.aside = append(s.aside, block{aside.size, int32(len(image)), int32(batch.Len)})
+	aside.size += int64(len(image))
+	_, err = aside.output.Write(image)
+	return vfs.Explain(err)
+}
+
+// takeBack visits the rows that a stream set aside.
+func (w *Writer) takeBack(ctx context.Context, s *stream, visit visitor) error {
+	if s.aside == nil {
+		return nil
+	}
+	input, err := w.aside.file.Open(w.editor.library.Mounts.Local)
+	if err != nil {
+		return vfs.Explain(err)
+	}
+	defer input.Close() //nolint:errcheck // It was only read.
+	a, columnTypes := vector.NewArena(w.editor.memory), make([]types.Type, len(w.shape.Columns()))
+	defer a.Free()
+	for i, column := range w.shape.Columns() {
+		columnTypes[i] = column.Type
+	}
+	for _, b := range s.aside {
+		a.Reset()
+		image := vector.Make[byte](a, int(b.size))
+		if _, err := input.ReadAt(image, b.offset); err != nil {
+			return vfs.Explain(err)
+		}
+		if err := cmp.Or(visit(a, vector.FromImage(a, image, columnTypes, int(b.rows))), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *asideRows) close(tx *warehouse.Transaction) {
+	if r.file != nil {
+		_ = r.output.Close() // What it holds is no longer wanted.
+		tx.Unstage(r.file)
+	}
+}

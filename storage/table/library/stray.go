@@ -1,0 +1,82 @@
+package library
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/listing"
+	"github.com/emberhouse/emberhouse/storage/warehouse"
+)
+
+// Strays returns the data files in a managed table's folder that the warehouse does not know.
+func (l *Library) Strays(ctx context.Context, entry *warehouse.Entry) (found []listing.File, err error) {
+	if entry.Table.Folder == "" {
+		return nil, nil
+	}
+	err = l.Warehouse.HoldStill(entry, func() (err error) {
+		found, err = l.listStrays(ctx, entry)
+		return err
+	})
+	isAdopted := pathsOf(entry.Removed)
+	return slices.DeleteFunc(found, func(file listing.File) bool { return isAdopted[file.Path] }), err
+}
+
+// OpenStrays returns the rows of the strays that are in a table's partitions, or nil if there are none.
+func (l *Library) OpenStrays(ctx context.Context, entry *warehouse.Entry) (*table.Table, error) {
+	found, err := l.Strays(ctx, entry)
+	found = slices.DeleteFunc(found, func(file listing.File) bool { return !hasAllKeys(entry, file.Folder) })
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	own, err := l.Shape(entry)
+	if err != nil {
+		return nil, err
+	}
+	return openWhole(ctx, l.NewShape(own.Format, own.Columns(), own.KeyColumns), found)
+}
+
+// listStrays is called while the warehouse holds still.
+func (l *Library) listStrays(ctx context.Context, entry *warehouse.Entry) ([]listing.File, error) {
+	sight := l.Warehouse.Look()
+	list := listing.New(l.Mounts.For(ctx), nil, sight, listing.Options{})
+	if err := list.AddIfPresent(ctx, l.Warehouse.Folder(entry.Object), ""); err != nil || len(list.Found) == 0 {
+		return nil, err
+	}
+	isOwned := sight.Owns(entry.Object)
+	return slices.DeleteFunc(list.Found, func(file listing.File) bool { return isOwned(file.Path) }), nil
+}
+
+// strayWatch remembers the last look into a managed table's folder.
+type strayWatch struct {
+	mutex sync.Mutex
+	next  time.Time
+	// folder tells at once of a file put at the top, though not of one put in a partition.
+	folder vfs.Identity
+	path   string
+}
+
+// KnownStray returns the path of one stray in a table's folder, or "". It is cheap enough for every
+// statement: it never waits for a commit, seldom lists an unchanged folder, and leaves large and remote tables alone.
+func (l *Library) KnownStray(ctx context.Context, entry *warehouse.Entry) string {
+	const mostFiles, restFactor = 256, 200
+	watch := &l.definitionOf(entry).strays
+	if entry.Table.Folder == "" || l.Warehouse.IsRemote() || len(entry.Files) > mostFiles || len(entry.Removed) > 0 || !watch.mutex.TryLock() {
+		return ""
+	}
+	defer watch.mutex.Unlock()
+	folder, _ := l.Mounts.Local.Stat(l.Warehouse.Folder(entry.Object)) // One that is missing has no strays.
+	if start := time.Now(); watch.path != "" || folder.Identity != watch.folder || start.After(watch.next) {
+		watch.path = ""
+		l.Warehouse.IfStill(func() {
+			if found, err := l.listStrays(ctx, entry); err == nil && len(found) > 0 {
+				watch.path = found[0].Path
+			}
+			watch.folder, watch.next = folder.Identity, start.Add(restFactor*time.Since(start))
+		})
+	}
+	return watch.path
+}

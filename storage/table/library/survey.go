@@ -1,0 +1,118 @@
+package library
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/storage/fetch"
+	"github.com/emberhouse/emberhouse/storage/format"
+	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/table/listing"
+	"github.com/emberhouse/emberhouse/storage/table/partition"
+)
+
+// survey works out a table from its files alone.
+type survey struct {
+	*listing.Lister
+	library *Library
+	options options
+	// bare can open the files, though it knows no columns.
+	bare    *table.Shape
+	notices []string
+}
+
+func (l *Library) survey(ctx context.Context, formatName string, given map[string]string) (*survey, error) {
+	options, err := parseOptions(given)
+	if err != nil {
+		return nil, err
+	}
+	fileFormat, err := format.New(formatName, options.format, l.Cache())
+	return &survey{Lister: l.NewLister(ctx, options.Options), library: l, options: options, bare: l.NewShape(fileFormat, nil, nil)}, err
+}
+
+func (s *survey) table(ctx context.Context, path string) (*table.Table, error) {
+	shape, err := s.shape(ctx, path, partition.InferColumns(listing.Folders(s.Found)))
+	if err != nil {
+		return nil, err
+	}
+	listed, err := shape.TableOf(s.Found)
+	listed.Notices = s.notices
+	return listed, err
+}
+
+func (s *survey) shape(ctx context.Context, path string, keys []catalog.Column) (*table.Shape, error) {
+	columns, err := s.columns(ctx, path, keys)
+	if err != nil {
+		return nil, err
+	}
+	keyColumns := make([]int, len(keys))
+	for i := range keys {
+		keyColumns[i] = len(columns) + i
+	}
+	return s.library.NewShape(s.bare.Format, append(columns, keys...), keyColumns), nil
+}
+
+// columns returns the files' columns. A folder's key takes the place of a column of the same name.
+func (s *survey) columns(ctx context.Context, path string, keys []catalog.Column) (columns []catalog.Column, err error) {
+	if len(s.Found) == 0 {
+		return nil, sqlerr.New(sqlerr.UndefinedFile, "there are no data files at %q to take columns from", path).
+			WithHint("Empty files are passed over, and only folders named key=value are entered. Use a glob such as 'folder/**' to read others.")
+	}
+	fields, err := s.fields(ctx)
+	for _, field := range fields {
+		if !slices.ContainsFunc(keys, func(key catalog.Column) bool { return strings.EqualFold(key.Name, field.Name) }) {
+			columns = append(columns, catalog.Column{Name: field.Name, Type: field.Type})
+		}
+	}
+	return columns, err
+}
+
+// fields returns those of the first file or, if schemas are merged or must be inferred, of them all.
+func (s *survey) fields(ctx context.Context) (fields []types.Field, err error) {
+	buffer := fetch.NewBuffer(ctx, nil)
+	defer buffer.Close()
+	if schemaless, ok := s.bare.Format.(format.Schemaless); ok {
+		sources := make([]format.Source, len(s.Found))
+		for i, file := range s.Found {
+			sources[i] = s.bare.SourceOf(buffer, file)
+		}
+		s.bare.Format, fields, s.notices, err = schemaless.Infer(ctx, sources)
+		return fields, err
+	}
+	for i := 0; i < len(s.Found) && (i == 0 || s.options.mergeSchemas); i++ {
+		file, err := s.bare.Format.Open(s.bare.SourceOf(buffer, s.Found[i]))
+		if err != nil {
+			return nil, err
+		}
+		fields = mergeFields(fields, file.Fields())
+	}
+	return fields, nil
+}
+
+// mergeFields matches fields by name, at any depth. Types that cannot be merged are left as the
+// first file had them, so that reading the other file fails and names it.
+func mergeFields(known, more []types.Field) []types.Field {
+	merged := slices.Clone(known)
+	for _, field := range more {
+		at := slices.IndexFunc(known, func(f types.Field) bool { return f.Name == field.Name })
+		if at < 0 {
+			at = slices.IndexFunc(known, func(f types.Field) bool { return strings.EqualFold(f.Name, field.Name) })
+		}
+		if at < 0 {
+			merged = append(merged, field)
+			continue
+		}
+		t, other := &merged[at].Type, field.Type
+		isWider := other.Kind > t.Kind && (t.IsInteger() && other.IsInteger() || t.IsFloat() && other.IsFloat())
+		if t.Kind == types.KindNull || isWider {
+			*t = other
+		} else if t.IsNested() && t.Kind == other.Kind {
+			t.Fields = mergeFields(t.Fields, other.Fields)
+		}
+	}
+	return merged
+}
