@@ -3,7 +3,10 @@ package analyzer
 import (
 	"slices"
 
+	"github.com/emberhouse/emberhouse/analyzer/block"
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
+	"github.com/emberhouse/emberhouse/analyzer/window"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/function"
@@ -16,7 +19,7 @@ type modifiers struct {
 	distinct bool
 	filter   expr.Expr
 	orderBy  []plan.SortKey
-	over     *window
+	over     *window.Spec
 	options  function.Call
 }
 
@@ -59,7 +62,7 @@ func (b *binder) aggregateOrWindow(callee typing.Callee, call *ast.Call) expr.Ex
 		m.over = b.window(call.Over)
 	}
 	if callee.Called == "mode" && !call.WithinGroup || call.WithinGroup && callee.Called == "string_agg" {
-		b.noteSparkOnly()
+		b.ambiguity.NoteSparkOnly()
 	}
 	arguments = b.withinGroup(callee.Called, call, arguments, &m)
 	return b.summary(b.Fit(b.fitting(callee, arguments), arguments), m)
@@ -87,7 +90,7 @@ func (b *binder) summary(fitted *typing.Fitted, m modifiers) expr.Expr {
 	if expansion := fitted.Overloads[fitted.Overload].Expansion; expansion != "" {
 		inner := *b
 		inner.inherited = &m
-		return inner.expand(expansion, fitted.Args...)
+		return inner.expandHere(expansion, fitted.Args...)
 	}
 	if m.distinct {
 		for _, arg := range fitted.Args {
@@ -102,16 +105,16 @@ func (b *binder) summary(fitted *typing.Fitted, m modifiers) expr.Expr {
 		return b.windowCall(fitted, plan.WindowCall{Function: bound, Args: fitted.Args, Distinct: m.distinct, Filter: m.filter}, m)
 	case fitted.Kind == function.Window:
 		return b.Failf(sqlerr.WrongObjectType, "window function %s requires an OVER clause", fitted.Called)
-	case m.distinct && !isAmong(sortValues(m.orderBy), fitted.Args):
+	case m.distinct && !isAmong(block.SortValues(m.orderBy), fitted.Args):
 		return b.Failf(sqlerr.InvalidColumnReference, "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list")
 	}
 	call := plan.AggregateCall{Function: bound, Args: fitted.Args, Distinct: m.distinct, Filter: m.filter, OrderBy: m.orderBy}
-	read := reads(slices.Concat(call.Args, sortValues(call.OrderBy), []expr.Expr{call.Filter})...)
-	block := b.aggregator("aggregate", read)
-	if block == nil {
+	read := rowset.Reads(slices.Concat(call.Args, block.SortValues(call.OrderBy), []expr.Expr{call.Filter})...)
+	owner := b.aggregator("aggregate", read)
+	if owner == nil {
 		return typing.Null
 	}
-	return block.addAggregate(b.Columns, call, read)
+	return owner.AddAggregate(call, read)
 }
 
 // isAmong reports whether each value is one of the arguments, or what was cast to make one.
@@ -126,7 +129,7 @@ func isAmong(values, args []expr.Expr) bool {
 
 // aggregator returns the query that an aggregate belongs to, or nil after a fault. That is the innermost
 // one whose columns it reads, which for one in a subquery may be a query around that.
-func (b *binder) aggregator(what string, read expr.ColumnSet) *block {
+func (b *binder) aggregator(what string, read expr.ColumnSet) *selectBlock {
 	owner := b.site()
 	for level := owner; level != nil && !read.IsEmpty(); level = level.outer {
 		if !level.inLambda && level.supplies(read) {
@@ -134,17 +137,17 @@ func (b *binder) aggregator(what string, read expr.ColumnSet) *block {
 			break
 		}
 	}
-	switch block := owner.block; {
-	case block == nil || !owner.clause.aggregates:
+	switch k := owner.block; {
+	case k == nil || !owner.clause.aggregates:
 		b.Failf(sqlerr.GroupingError, "%s functions are not allowed in %s", what, owner.clause.name)
-	case read.Intersects(block.aggregated):
+	case k.HasAggregate(read):
 		b.Failf(sqlerr.GroupingError, "aggregate function calls cannot be nested")
-	case read.Intersects(block.windowed):
+	case k.HasWindow(read):
 		b.Failf(sqlerr.GroupingError, "aggregate function calls cannot contain window function calls")
-	case read.Intersects(block.generated):
+	case k.HasGenerator(read):
 		b.Fail(sqlerr.Unsupported("a set-returning function inside an aggregate").WithHint("Move it into the FROM clause."))
 	default:
-		return block
+		return k
 	}
 	return nil
 }
@@ -160,7 +163,7 @@ func (b *binder) site() *binder {
 // supplies reports whether any of the columns is one that b's own scope makes visible.
 func (b *binder) supplies(columns expr.ColumnSet) bool {
 	if b.block != nil {
-		return columns.Intersects(b.block.inputs) || columns.Intersects(b.block.aggregated)
+		return b.block.HasInput(columns) || b.block.HasAggregate(columns)
 	}
 	for _, table := range b.names.Tables {
 		for _, column := range table.Columns {
@@ -172,22 +175,15 @@ func (b *binder) supplies(columns expr.ColumnSet) bool {
 	return false
 }
 
-func (k *block) addAggregate(source *expr.ColumnSource, call plan.AggregateCall, read expr.ColumnSet) *expr.Column {
-	var first expr.ColumnID
-	for first = range read.All() {
-		break
+func isGrouping(callee typing.Callee) bool {
+	return callee.Called == "grouping" || callee.Called == "grouping_id"
+}
+
+// grouping analyzes a call to grouping or grouping_id.
+func (b *binder) grouping(name string, keys []expr.Expr) expr.Expr {
+	owner := b.aggregator(name, rowset.Reads(keys...))
+	if owner == nil {
+		return typing.Null
 	}
-	for _, i := range k.aggregatesByColumn[first] {
-		if known := k.aggregates[i]; known.SameAs(call) {
-			return known.Column
-		}
-	}
-	if k.aggregatesByColumn == nil {
-		k.aggregatesByColumn = map[expr.ColumnID][]int{}
-	}
-	call.Column = source.New(call.Function.Name, call.Function.Result)
-	k.aggregatesByColumn[first] = append(k.aggregatesByColumn[first], len(k.aggregates))
-	k.aggregates = append(k.aggregates, call)
-	k.aggregated.Add(call.Column.ID)
-	return call.Column
+	return owner.AddGrouping(name, keys)
 }

@@ -20,6 +20,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/emberhouse/emberhouse/analyzer/ambiguity"
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
@@ -58,6 +60,7 @@ type Options struct {
 type Analyzer struct {
 	*findings
 	statement *typing.Statement
+	ambiguity *ambiguity.Signs
 }
 
 // findings is what all the binders of a statement share.
@@ -67,15 +70,22 @@ type findings struct {
 	uses          int
 	lastShared    plan.SharedID
 	subqueryNames map[*ast.Subquery]string
-	ambiguity     ambiguity
 }
 
 // New returns an analyzer for one statement.
 func New(ctx context.Context, options Options) *Analyzer {
-	return &Analyzer{
-		findings:  &findings{options: options, subqueryNames: map[*ast.Subquery]string{}, ambiguity: ambiguity{sparkOnly: options.SparkSyntax}},
+	a := &Analyzer{
+		findings:  &findings{options: options, subqueryNames: map[*ast.Subquery]string{}},
 		statement: typing.NewStatement(ctx, options.Functions, options.Env, options.Parameters),
 	}
+	a.statement.Expand = a.Expand
+	if options.Env.Dialect == types.Postgres && !options.DialectChosen {
+		a.ambiguity = &ambiguity.Signs{}
+	}
+	if options.SparkSyntax {
+		a.ambiguity.NoteSparkOnly()
+	}
+	return a
 }
 
 // Origin is the stored column that a result column shows unchanged.
@@ -91,12 +101,12 @@ type Result struct {
 // Query analyzes a query whose rows go to the client.
 func (a *Analyzer) Query(query *ast.Query) (*Result, error) {
 	b := a.root()
-	result := b.closed(b.query(query))
+	result := rowset.Closed(b.Builder, b.query(query))
 	if err := a.finish(); err != nil {
 		return nil, err
 	}
-	origins := make([]Origin, len(result.columns))
-	for i, column := range result.columns {
+	origins := make([]Origin, len(result.Columns))
+	for i, column := range result.Columns {
 		origins[i] = column.Origin
 	}
 	return &Result{a.planOf(result), origins}, nil
@@ -112,15 +122,15 @@ func (a *Analyzer) Source(query *ast.Query, targets []catalog.Column) (*plan.Que
 	return a.planOf(result), nil
 }
 
-func (a *Analyzer) planOf(result rows) *plan.Query {
-	return &plan.Query{Root: result.plan, Result: result.planColumns(), Names: scope.Names(result.columns), Columns: a.statement.Columns}
+func (a *Analyzer) planOf(result rowset.Rows) *plan.Query {
+	return &plan.Query{Root: result.Plan, Result: result.PlanColumns(), Names: scope.Names(result.Columns), Columns: a.statement.Columns}
 }
 
 // Expression analyzes an expression over one row of a table, such as a CHECK. It also returns the
 // columns that stand for the table's. The result may be an open literal, ready for [Analyzer.Assign].
 func (a *Analyzer) Expression(e ast.Expr, table string, columns []catalog.Column) (expr.Expr, []*expr.Column, error) {
 	b := a.root()
-	input, named := b.newColumns(columns, 0)
+	input, named := rowset.NewColumns(b.Builder, columns, 0)
 	value := b.within(scope.Of("", table, named), nil).in(standaloneClause).expr(e)
 	if plan.HasSubquery(value) {
 		b.Fail(sqlerr.Unsupported("a subquery here").At(e.Pos()))
@@ -150,6 +160,11 @@ func (a *Analyzer) Default(column catalog.Column) (expr.Expr, error) {
 	return a.root().defaultOf(column), a.statement.Err()
 }
 
+// Expand analyzes an expression of Spark SQL in which $1 and so on are the arguments. It must be valid for them.
+func (a *Analyzer) Expand(text string, arguments ...expr.Expr) expr.Expr {
+	return a.root().expandHere(text, arguments...)
+}
+
 // Parameters returns the type of each parameter. Call it when all of the statement has been analyzed.
 func (a *Analyzer) Parameters() []types.Type { return a.statement.SettleParameters() }
 
@@ -167,7 +182,7 @@ func (a *findings) noteRelation(relation *catalog.Relation) {
 
 func (a *Analyzer) root() *binder {
 	return &binder{
-		findings: a.findings, Builder: a.statement.In(a.options.Env.Dialect), catalog: a.options.Catalog,
+		findings: a.findings, Builder: a.statement.In(a.options.Env.Dialect), catalog: a.options.Catalog, ambiguity: a.ambiguity,
 		names: &scope.Scope{}, clause: standaloneClause,
 	}
 }
@@ -177,8 +192,5 @@ func (a *Analyzer) finish() error {
 		return err
 	}
 	a.statement.SettleParameters()
-	if a.options.Env.Dialect == types.Postgres && !a.options.DialectChosen {
-		return a.ambiguity.err()
-	}
-	return nil
+	return a.ambiguity.Err()
 }

@@ -2,9 +2,8 @@ package analyzer
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/emberhouse/emberhouse/analyzer/construct"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
 	"github.com/emberhouse/emberhouse/analyzer/typename"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
@@ -17,6 +16,9 @@ import (
 
 // builtinSchemas are those that a built-in function's name may be qualified with.
 var builtinSchemas = []string{"pg_catalog", "information_schema", "builtin"}
+
+// keywordsInPostgres are functions that both dialects share because syntax stands for them. Only Spark calls them by name.
+var keywordsInPostgres = []string{"struct", "ilike"}
 
 // callee finds the built-in function that a call names. The definition is nil if there is none, or
 // if a user's function comes first, as it does before one that is only the other dialect's.
@@ -35,7 +37,7 @@ func (b *binder) callee(call *ast.Call) typing.Callee {
 	case callee.Dialect != builder.Dialect && len(b.userFunctions(call.Name)) > 0:
 		callee.Definition = nil
 	case callee.Dialect == types.Spark, slices.Contains(keywordsInPostgres, name):
-		b.noteSparkOnly()
+		b.ambiguity.NoteSparkOnly()
 	}
 	return callee
 }
@@ -44,7 +46,7 @@ func (b *binder) callee(call *ast.Call) typing.Callee {
 func (b *binder) fitting(callee typing.Callee, arguments []typing.Argument) typing.Callee {
 	callee, isForeign := b.Foreign(callee, arguments)
 	if isForeign && callee.Dialect == types.Spark {
-		b.noteSparkOnly()
+		b.ambiguity.NoteSparkOnly()
 	}
 	return callee
 }
@@ -71,7 +73,7 @@ func (b *binder) call(call *ast.Call) expr.Expr {
 		return typing.Null
 	}
 	if callee.Definition != nil {
-		if value := b.specialForm(callee, arguments); value != nil {
+		if value := b.specialForm(callee.Called, arguments); value != nil {
 			return value
 		}
 		if fitted := b.TryFit(callee, arguments); fitted != nil || b.Failed() {
@@ -91,7 +93,7 @@ func (b *binder) otherCall(callee typing.Callee, call *ast.Call, arguments []typ
 		return b.scalar(fitted, function.Call{Variadic: call.Variadic})
 	}
 	if t, ok := typename.Lookup(callee.Called, b.Dialect); ok && len(arguments) == 1 && arguments[0].Lambda == nil {
-		b.noteType(&ast.TypeName{Name: callee.Called})
+		b.ambiguity.NoteType(&ast.TypeName{Name: callee.Called})
 		return b.Cast(arguments[0].Value, t)
 	}
 	return b.noFunction(callee, call, arguments)
@@ -103,7 +105,7 @@ func (b *binder) noFunction(callee typing.Callee, call *ast.Call, arguments []ty
 		if refusal := refuseAbsent(callee.Called); refusal != nil {
 			return b.Fail(refusal)
 		}
-		err = suggest(err, call.Name.Last(), b.Functions.Names())
+		err = scope.Suggest(err, call.Name.Last(), b.Functions.Names())
 	}
 	return b.Fail(err)
 }
@@ -127,10 +129,10 @@ func (b *binder) argumentList(list []ast.Expr, spreadsRows bool) []typing.Argume
 		if named, ok := e.(*ast.NamedArgument); ok {
 			e, name = named.Value, named.Name.Lower()
 		} else if len(arguments) > 0 && arguments[len(arguments)-1].Name != "" {
-			b.failAt(e, sqlerr.SyntaxError, "positional argument cannot follow named argument")
+			b.FailAt(e, sqlerr.SyntaxError, "positional argument cannot follow named argument")
 		}
 		if star, ok := e.(*ast.Star); ok && (spreadsRows || len(star.Qualifier) == 0 && star.Of == nil) {
-			arguments = append(arguments, labelled(b.star(star))...)
+			arguments = append(arguments, construct.Labelled(b.star(star))...)
 		} else if lambda, ok := e.(*ast.Lambda); ok {
 			arguments = append(arguments, typing.Argument{Name: name, Arity: len(lambda.Parameters), Lambda: b.lambda(lambda)})
 		} else {
@@ -159,7 +161,7 @@ func (b *binder) lambda(e *ast.Lambda) func([]types.Type) *expr.Lambda {
 		for i, name := range e.Parameters {
 			parameters[i] = b.Columns.New(name.In(b.Dialect), parameterTypes[i])
 			if slices.ContainsFunc(e.Parameters[:i], func(other ast.Identifier) bool { return other.Lower() == name.Lower() }) {
-				b.failAt(name, sqlerr.DuplicateAlias, "lambda parameter %q is given more than once", name.Text)
+				b.FailAt(name, sqlerr.DuplicateAlias, "lambda parameter %q is given more than once", name.Text)
 			}
 		}
 		inner := b.within(&scope.Scope{List: scope.List{Columns: scope.Naming(parameters)}}, nil)
@@ -168,27 +170,26 @@ func (b *binder) lambda(e *ast.Lambda) func([]types.Type) *expr.Lambda {
 	}
 }
 
-// apply calls a built-in scalar function or operator that some syntax stands for.
-func (b *binder) apply(name string, values ...expr.Expr) expr.Expr {
-	return b.applyTo(name, typing.Positional(values...))
-}
-
-func (b *binder) applyTo(name string, arguments []typing.Argument) expr.Expr {
-	return b.scalar(b.Fit(b.Lookup(name), arguments), function.Call{})
-}
-
+// scalar builds a call that the user wrote. If it has an expansion, that may call a window function of this place.
 func (b *binder) scalar(fitted *typing.Fitted, options function.Call) expr.Expr {
-	if b.Failed() {
-		return typing.Null
+	return b.Scalar(fitted, options, b.expandHere)
+}
+
+// specialForm analyzes a call to a function that is really syntax. It returns nil for any other call.
+func (b *binder) specialForm(name string, arguments []typing.Argument) expr.Expr {
+	if slices.ContainsFunc(arguments, func(argument typing.Argument) bool { return argument.Lambda != nil || argument.Name != "" }) {
+		return nil
 	}
-	if expansion := fitted.Overloads[fitted.Overload].Expansion; expansion != "" {
-		repeated := func(i int) bool { return strings.Count(expansion, "$"+strconv.Itoa(i+1)) > 1 }
-		return b.OnceEach(fitted.Args, repeated, func(args []expr.Expr) expr.Expr { return b.expand(expansion, args...) })
+	values := typing.Values(arguments)
+	switch {
+	case name == "session_window" && len(values) == 2:
+		return b.sessionWindow(values[0], values[1])
+	case name == "input_file_name" && len(values) == 0 && b.site().block == nil:
+		return typing.Text("")
+	case name == "input_file_name" && len(values) == 0:
+		return b.site().block.FileName()
+	case name == "decode" && len(values) > 2:
+		b.ambiguity.NoteSparkOnly()
 	}
-	options.ParseType = parseSparkType
-	bound := b.Bind(fitted, options)
-	if b.Failed() {
-		return typing.Null
-	}
-	return b.Fold(&expr.Call{Function: bound, Args: fitted.Args})
+	return construct.SpecialForm(b.Builder, name, values)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func (b *binder) resolveType(name *ast.TypeName) types.Type {
-	b.noteType(name)
+	b.ambiguity.NoteType(name)
 	t, err := typename.Resolve(name, b.Dialect)
 	if err == nil {
 		return t

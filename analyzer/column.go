@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emberhouse/emberhouse/analyzer/construct"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
-	"github.com/emberhouse/emberhouse/sql/spelling"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
 
@@ -19,13 +19,13 @@ func (b *binder) column(name ast.Name) *scope.Column {
 		return column
 	}
 	if len(name) == 1 && name[0].Lower() == "grouping__id" && b.clause.aggregates {
-		b.noteSparkOnly()
+		b.ambiguity.NoteSparkOnly()
 		return &scope.Column{Value: b.grouping("grouping_id", nil)}
 	}
 	if tables := b.findTables(name); len(tables) == 1 && tables[0].Scalar {
 		return tables[0].Columns[0]
 	} else if len(tables) == 1 && !b.IsSpark() {
-		return &scope.Column{Value: b.rowOfTable(tables[0])}
+		return &scope.Column{Value: construct.RowOfTable(b.Builder, tables[0])}
 	}
 	if value := b.variable(name); value != nil {
 		return &scope.Column{Value: value}
@@ -47,10 +47,10 @@ func (b *binder) variable(name ast.Name) expr.Expr {
 	if constant == nil {
 		return nil
 	}
-	b.noteSparkOnly()
+	b.ambiguity.NoteSparkOnly()
 	var value expr.Expr = &expr.Literal{Value: constant}
 	for _, field := range name[1:] {
-		value = b.field(value, field)
+		value = construct.Field(b.Builder, value, field)
 	}
 	return value
 }
@@ -103,8 +103,8 @@ func (b *binder) search(name ast.Name, parts catalog.Name, seesAliases bool) *sc
 		}
 		level.names.Used = true
 		for _, field := range name[used:] {
-			b.noteSparkOnly() // PostgreSQL needs parentheses: (column).field.
-			column = &scope.Column{Name: field.Text, Value: b.field(column.Value, field)}
+			b.ambiguity.NoteSparkOnly() // PostgreSQL needs parentheses: (column).field.
+			column = &scope.Column{Name: field.Text, Value: construct.Field(b.Builder, column.Value, field)}
 		}
 		return column
 	}
@@ -140,22 +140,22 @@ func (b *binder) prefersAlias(input *scope.Column, ambiguous error) bool {
 	case aliasesAfterInput:
 		return input == nil && ambiguous == nil
 	case aliasesAfterKeys:
-		return input == nil || !slices.ContainsFunc(b.block.keys, func(key expr.Expr) bool { return expr.Same(key, input.Value) })
+		return input == nil || !b.block.HasKey(input.Value)
 	}
 	return b.clause.aliases == aliasesFirst
 }
 
 func (b *binder) findAlias(name catalog.Identifier) (*scope.Column, error) {
-	list := &b.block.outputs
+	list := &b.block.Outputs
 	if b.clause.aliases == aliasesAfterInput {
-		list = &b.block.aliases
+		list = &b.block.Aliases
 	}
 	column, err := list.Find(name)
 	if input, _ := b.names.Find(name); err != nil && input != nil {
 		return input, nil // Spark falls back on the input when several outputs have the name.
 	}
 	if column != nil && b.clause.windows && !typing.IsRepeatable(column.Value) {
-		b.hoist(column)
+		b.block.Hoist(column)
 	}
 	return column, err
 }
@@ -184,21 +184,13 @@ func (b *binder) unknownColumn(name ast.Name) *sqlerr.Error {
 		if name[0].Quoting == ast.DoubleQuotes {
 			err = err.WithHint("Double quotes make a name here. A string takes single quotes.")
 		}
-		return suggest(err, name[0], visible)
+		return scope.Suggest(err, name[0], visible)
 	}
 	qualifier := name[:len(name)-1]
 	if tables := b.findTables(qualifier); len(tables) > 0 {
-		return suggest(sqlerr.New(sqlerr.UndefinedColumn, "column %s does not exist", name), name.Last(), scope.Names(tables[0].Columns))
+		return scope.Suggest(sqlerr.New(sqlerr.UndefinedColumn, "column %s does not exist", name), name.Last(), scope.Names(tables[0].Columns))
 	}
-	return suggest(sqlerr.New(sqlerr.UndefinedTable, "missing FROM-clause entry for table %q", qualifier), qualifier.Last(), tableNames)
-}
-
-// suggest points an error at an unknown name, and hints at the nearest one that is known.
-func suggest(err *sqlerr.Error, name ast.Identifier, known []string) *sqlerr.Error {
-	if guess, ok := spelling.Closest(name.Text, known); ok {
-		err = err.WithHint("Did you mean %q?", guess)
-	}
-	return err.At(name.Pos())
+	return scope.Suggest(sqlerr.New(sqlerr.UndefinedTable, "missing FROM-clause entry for table %q", qualifier), qualifier.Last(), tableNames)
 }
 
 // star returns the columns that *, table.* or struct.* stands for.
@@ -225,11 +217,11 @@ func (b *binder) replace(columns []*scope.Column, name ast.Name, value ast.Expr)
 
 func (b *binder) starColumns(star *ast.Star) []*scope.Column {
 	if star.Of != nil {
-		return b.fields(b.expr(star.Of))
+		return construct.Fields(b.Builder, b.expr(star.Of))
 	}
 	if len(star.Qualifier) == 0 {
 		if len(b.names.Tables) == 0 && !b.IsSpark() {
-			b.failAt(star, sqlerr.SyntaxError, "SELECT * with no tables specified is not valid")
+			b.FailAt(star, sqlerr.SyntaxError, "SELECT * with no tables specified is not valid")
 		}
 		return b.names.Visible()
 	}
@@ -242,7 +234,7 @@ func (b *binder) starColumns(star *ast.Star) []*scope.Column {
 		return columns
 	}
 	if record := b.findColumn(star.Qualifier); record != nil {
-		return b.fields(record.Value)
+		return construct.Fields(b.Builder, record.Value)
 	}
 	b.Fail(b.unknownColumn(append(slices.Clip(star.Qualifier), ast.Identifier{Text: "*"})))
 	return nil
@@ -257,11 +249,11 @@ func (b *binder) except(columns []*scope.Column, name ast.Name) []*scope.Column 
 	case err != nil:
 		b.Fail(err)
 	case place < 0:
-		b.Fail(suggest(sqlerr.New(sqlerr.UndefinedColumn, "column %q in EXCEPT does not exist", name), name.Last(), scope.Names(columns)))
+		b.Fail(scope.Suggest(sqlerr.New(sqlerr.UndefinedColumn, "column %q in EXCEPT does not exist", name), name.Last(), scope.Names(columns)))
 	case used == len(name):
 		return slices.Delete(columns, place, place+1)
 	default:
-		kept := b.wholeRow(b.except(b.fields(column.Value), name[used:]))
+		kept := construct.Row(b.Builder, b.except(construct.Fields(b.Builder, column.Value), name[used:]))
 		isNull := &expr.IsNull{Input: column.Value}
 		columns[place] = &scope.Column{Name: column.Name, Value: b.Case("EXCEPT", []expr.Expr{isNull}, []expr.Expr{typing.Null}, kept)}
 	}

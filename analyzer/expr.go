@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"github.com/emberhouse/emberhouse/analyzer/construct"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -64,15 +65,15 @@ func (b *binder) value(e ast.Expr) expr.Expr {
 	case *ast.Array:
 		return b.array(e)
 	case *ast.Row:
-		return b.applyTo("struct", b.argumentList(e.Fields, true))
+		return b.ApplyTo("struct", b.argumentList(e.Fields, true))
 	case *ast.Star:
 		return b.starAsRow(e)
 	case *ast.Field:
-		return b.field(b.expr(e.Operand), e.Name)
+		return construct.Field(b.Builder, b.expr(e.Operand), e.Name)
 	case *ast.Subscript:
 		return b.subscript(e)
 	case *ast.Slice:
-		return b.apply("[:]", b.expr(e.Operand), b.index(b.exprOr(e.Low, typing.Integer(0))), b.index(b.exprOr(e.High, typing.MaxInteger)))
+		return b.Apply("[:]", b.expr(e.Operand), construct.Index(b.Builder, b.exprOr(e.Low, typing.Integer(0))), construct.Index(b.Builder, b.exprOr(e.High, typing.MaxInteger)))
 	}
 	return b.predicate(e)
 }
@@ -111,7 +112,7 @@ func (b *binder) collate(e *ast.Collate) expr.Expr {
 		return b.Fail(err)
 	}
 	if e.Collation.Last().Lower() == "utf8_binary" {
-		b.noteSparkOnly()
+		b.ambiguity.NoteSparkOnly()
 	}
 	return b.expr(e.Operand)
 }

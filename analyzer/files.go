@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
+	"github.com/emberhouse/emberhouse/analyzer/typename"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -35,7 +37,7 @@ func optionMap(options []ast.Option) map[string]string {
 }
 
 // readFiles analyzes read_format('path', option => value, ...). With read_files the format is an option, and read_kafka takes no path.
-func (b *binder) readFiles(format string, call *ast.Call) rows {
+func (b *binder) readFiles(format string, call *ast.Call) rowset.Rows {
 	var paths []string
 	options := map[string]string{}
 	for _, argument := range call.Arguments {
@@ -61,7 +63,7 @@ func (b *binder) readFiles(format string, call *ast.Call) rows {
 		delete(options, "format")
 	}
 	if b.Failed() {
-		return noRows()
+		return rowset.None()
 	}
 	if _, given := options["auto_detect"]; !given && (format == "csv" || format == "json") {
 		options["auto_detect"] = "true"
@@ -72,27 +74,27 @@ func (b *binder) readFiles(format string, call *ast.Call) rows {
 func (b *binder) constantText(e ast.Expr) string {
 	literal, ok := b.Cast(b.expr(e), types.String).(*expr.Literal)
 	if !ok || literal.IsNull() {
-		b.failAt(e, sqlerr.InvalidParameterValue, "a path or an option must be a constant that is not NULL")
+		b.FailAt(e, sqlerr.InvalidParameterValue, "a path or an option must be a constant that is not NULL")
 		return ""
 	}
 	return literal.Value.StringAt(0)
 }
 
-func (b *binder) files(format, path string, options map[string]string) rows {
+func (b *binder) files(format, path string, options map[string]string) rowset.Rows {
 	var reading catalog.Reading
 	if schema, isGiven := options["schema"]; isGiven {
-		columns, err := parseTypeIn(schema, b.Dialect)
+		columns, err := typename.Parse(schema, b.Dialect)
 		if err != nil || columns.Kind != types.KindStruct {
 			b.Fail(sqlerr.New(sqlerr.InvalidParameterValue, "%q is not a list of columns", schema).WithHint("Write schema => 'id int, name string'."))
-			return noRows()
+			return rowset.None()
 		}
-		reading.Columns = columnsOf(columns)
+		reading.Columns = rowset.ColumnsOf(columns)
 		delete(options, "schema")
 	}
 	table, err := b.catalog.Files(reading.In(b.Context), format, path, options)
 	if err != nil {
 		b.Fail(err)
-		return noRows()
+		return rowset.None()
 	}
-	return b.scan(table, path, 0)
+	return rowset.Scan(b.Builder, table, path, 0)
 }

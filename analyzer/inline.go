@@ -4,8 +4,8 @@ import (
 	"sync"
 
 	"github.com/emberhouse/emberhouse/analyzer/parse"
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
-	"github.com/emberhouse/emberhouse/analyzer/typename"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
@@ -65,52 +65,37 @@ func (b *binder) countUse() {
 	}
 }
 
-func (b *binder) parsedQuery(text string) rows {
+func (b *binder) parsedQuery(text string) rowset.Rows {
 	if b.Failed() {
-		return noRows()
+		return rowset.None()
 	}
 	defer b.leave()
 	query, err := parse.Query(text, b.parseOptions())
 	if err != nil {
 		b.Fail(err)
-		return noRows()
+		return rowset.None()
 	}
 	return b.query(query)
 }
 
-func parseSparkType(text string) (types.Type, error) { return parseTypeIn(text, types.Spark) }
-
-func parseTypeIn(text string, dialect types.Dialect) (types.Type, error) {
-	name, err := parse.Type(text)
-	if err == nil {
-		var t types.Type
-		if t, err = typename.Resolve(name, dialect); err == nil {
-			return t, nil
-		}
-	}
-	unplaced := *sqlerr.From(err)
-	unplaced.Position = 0
-	return types.Null, &unplaced
-}
-
 // view analyzes a view's query, and shows it under the names and types that the view was made with.
-func (b *binder) view(found *catalog.Relation) rows {
+func (b *binder) view(found *catalog.Relation) rowset.Rows {
 	b.countUse()
 	declared := found.View.Columns
 	inner := b.entering(found.View.Source, found.View.Catalog(b.catalog))
 	result := inner.viewQuery(found.View)
-	if len(result.columns) < len(declared) {
+	if len(result.Columns) < len(declared) {
 		b.Failf(sqlerr.InvalidObjectDefinition, "view %q no longer has all the columns that it was made with", found.Name)
-		return noRows()
+		return rowset.None()
 	}
-	result = inner.conformed(result, declared)
-	for i, column := range result.columns {
+	result = rowset.Conformed(inner.Builder, result, declared)
+	for i, column := range result.Columns {
 		column.Origin = Origin{Relation: found.ID, Column: i + 1}
 	}
 	return result
 }
 
-func (b *binder) viewQuery(view *catalog.View) rows {
+func (b *binder) viewQuery(view *catalog.View) rowset.Rows {
 	if built, ok := view.Built.(*ast.Query); ok {
 		defer b.leave()
 		return b.query(built)
@@ -118,24 +103,11 @@ func (b *binder) viewQuery(view *catalog.View) rows {
 	return b.parsedQuery(view.Text)
 }
 
-// conformed gives the first columns of some rows their declared names and types, and drops the rest.
-// A column that was declared without a type keeps its own.
-func (b *binder) conformed(result rows, declared []catalog.Column) rows {
-	columns, values := make([]*scope.Column, len(declared)), make([]expr.Expr, len(declared))
-	for i, column := range declared {
-		columns[i] = &scope.Column{Name: column.Name, Value: result.columns[i].Value}
-		if values[i] = columns[i].Value; column.Type.Kind != types.KindNull {
-			values[i] = b.Assign(values[i], column)
-		}
-	}
-	return b.showing(rows{result.plan, columns}, values)
-}
-
 // expansions has the parsed form of each built-in expansion that has been used, by its text.
 var expansions sync.Map
 
-// expand analyzes Spark SQL of our own, in which $1 and so on are the arguments, as if it were written here.
-func (b *binder) expand(text string, arguments ...expr.Expr) expr.Expr {
+// expandHere is a [typing.Expander] whose text stands where b does, so that it may call aggregates and windows.
+func (b *binder) expandHere(text string, arguments ...expr.Expr) expr.Expr {
 	if b.Failed() {
 		return typing.Null
 	}
@@ -149,6 +121,7 @@ func (b *binder) expand(text string, arguments ...expr.Expr) expr.Expr {
 	}
 	inner := *b
 	inner.Builder, inner.catalog, inner.depth, inner.arguments = b.In(types.Spark), nil, b.depth+1, arguments
+	inner.ambiguity = nil
 	defer b.leave()
 	return inner.expr(parsed.(ast.Expr))
 }

@@ -4,39 +4,34 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/emberhouse/emberhouse/analyzer/block"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
-	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
+	"github.com/emberhouse/emberhouse/sql/coerce"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/types"
 )
 
-// An ordering is what happens to a query's rows once its outputs are computed, short of LIMIT.
-type ordering struct {
-	distinct   bool
-	distinctOn []expr.Expr
-	keys       []plan.SortKey
-}
-
-func (b *binder) ordering(selection *ast.Select, query *ast.Query) *ordering {
+func (b *binder) ordering(selection *ast.Select, query *ast.Query) *block.Ordering {
 	// All rows are in one partition, so DISTRIBUTE BY has nothing to move and SORT BY orders them all.
 	for _, e := range query.DistributeBy {
 		b.outputOrExpr(e)
 	}
 	keys := slices.Concat(query.OrderBy, query.SortBy)
 	if b.isOrderByAll(keys) {
-		keys = slices.Repeat(keys, len(b.block.outputs.Columns))
+		keys = slices.Repeat(keys, len(b.block.Outputs.Columns))
 		for i := range keys {
 			keys[i].Expr = &ast.Literal{Kind: ast.IntegerLiteral, Text: strconv.Itoa(i + 1)}
 		}
 	}
-	o := &ordering{distinct: selection.Distinct, keys: b.sortKeys(keys, b.outputOrExpr)}
+	o := &block.Ordering{Distinct: selection.Distinct, Keys: b.sortKeys(keys, b.outputOrExpr)}
 	for _, e := range selection.DistinctOn {
-		o.distinctOn = append(o.distinctOn, b.Key(b.outputOrExpr(e)))
+		o.DistinctOn = append(o.DistinctOn, b.Key(b.outputOrExpr(e)))
 	}
-	if !o.sortsByDistinctOnFirst() {
-		b.failAt(selection.DistinctOn[0], sqlerr.InvalidColumnReference, "SELECT DISTINCT ON expressions must match initial ORDER BY expressions")
+	if !o.SortsByDistinctOnFirst() {
+		b.FailAt(selection.DistinctOn[0], sqlerr.InvalidColumnReference, "SELECT DISTINCT ON expressions must match initial ORDER BY expressions")
 	}
 	return o
 }
@@ -53,12 +48,6 @@ func (b *binder) isOrderByAll(keys []ast.SortKey) bool {
 	return input == nil && err == nil && b.outputNamed(name) == nil
 }
 
-func (o *ordering) sortsByDistinctOnFirst() bool {
-	values := sortValues(o.keys)
-	other := slices.IndexFunc(values, func(value expr.Expr) bool { return indexOf(o.distinctOn, value) < 0 })
-	return other < 0 || !slices.ContainsFunc(o.distinctOn, func(value expr.Expr) bool { return indexOf(values[:other], value) < 0 })
-}
-
 func (b *binder) sortKeys(keys []ast.SortKey, bind func(ast.Expr) expr.Expr) []plan.SortKey {
 	bound := make([]plan.SortKey, len(keys))
 	for i, key := range keys {
@@ -68,14 +57,6 @@ func (b *binder) sortKeys(keys []ast.SortKey, bind func(ast.Expr) expr.Expr) []p
 		b.Locate(key.Expr.Pos())
 	}
 	return bound
-}
-
-func sortValues(keys []plan.SortKey) []expr.Expr {
-	values := make([]expr.Expr, len(keys))
-	for i, key := range keys {
-		values[i] = key.Value
-	}
-	return values
 }
 
 // outputOrExpr analyzes an item of ORDER BY, where an output's position or name comes first.
@@ -100,12 +81,12 @@ func bareName(e ast.Expr) (ast.Identifier, bool) {
 
 // outputNamed returns the output of a name, or nil. Of several, Spark groups by the first, and sorts by none.
 func (b *binder) outputNamed(name ast.Identifier) *scope.Column {
-	output, err := b.block.outputs.Find(b.identifier(name))
+	output, err := b.block.Outputs.Find(b.identifier(name))
 	if err != nil && b.IsSpark() && b.clause == groupByClause {
-		return b.block.outputs.First(b.identifier(name))
+		return b.block.Outputs.First(b.identifier(name))
 	}
 	if err != nil && !b.IsSpark() {
-		b.failAt(name, sqlerr.AmbiguousColumn, "%s %q is ambiguous", b.clause.name, name.Text)
+		b.FailAt(name, sqlerr.AmbiguousColumn, "%s %q is ambiguous", b.clause.name, name.Text)
 	}
 	return output
 }
@@ -117,78 +98,54 @@ func (b *binder) outputAt(e ast.Expr) *scope.Column {
 		return nil
 	}
 	position, err := strconv.ParseInt(literal.Text, 10, 32)
-	switch outputs := b.block.outputs.Columns; {
+	switch outputs := b.block.Outputs.Columns; {
 	case literal.Kind != ast.IntegerLiteral || literal.Suffix != "" || err != nil:
 		if !b.IsSpark() {
-			b.failAt(e, sqlerr.SyntaxError, "non-integer constant in %s", b.clause.name)
+			b.FailAt(e, sqlerr.SyntaxError, "non-integer constant in %s", b.clause.name)
 		}
 	case position < 1 || int(position) > len(outputs):
-		b.failAt(e, sqlerr.InvalidColumnReference, "%s position %d is not in select list", b.clause.name, position)
+		b.FailAt(e, sqlerr.InvalidColumnReference, "%s position %d is not in select list", b.clause.name, position)
 	default:
 		return outputs[position-1]
 	}
 	return nil
 }
 
-func (o *ordering) mapValues(change func(expr.Expr) expr.Expr) {
-	o.distinctOn, _ = expr.MapAll(o.distinctOn, change)
-	for i, key := range o.keys {
-		o.keys[i].Value = change(key.Value)
-	}
-}
-
-// arrange computes a query's outputs, and then applies DISTINCT, ORDER BY and LIMIT.
-func (b *binder) arrange(input plan.Node, outputs []*scope.Column, o *ordering, query *ast.Query) rows {
-	p := b.projection(input)
-	b.project(p, outputs, !o.distinct)
-	if o.distinct {
-		return rows{b.limit(b.distinctRows(p, o), o.keys, query), outputs}
-	}
-	o.mapValues(func(value expr.Expr) expr.Expr {
-		if column := p.find(value); column != nil {
-			return column
+// groupKey analyzes one key, which may be an output's position or, if the input has no such column, its name.
+func (b *binder) groupKey(e ast.Expr) int {
+	defer b.Locate(e.Pos())
+	output := b.outputAt(e)
+	if name, ok := bareName(e); ok {
+		if input, err := b.names.Find(b.identifier(name)); input == nil && err == nil {
+			output = b.outputNamed(name)
 		}
-		return p.column("key", value)
-	})
-	return rows{b.limit(b.firstOfEach(p.node(), o), o.keys, query), outputs}
+	}
+	if output == nil {
+		return b.block.AddKey(b.expr(e))
+	}
+	return b.block.AddOutputAsKey(output)
 }
 
-// firstOfEach applies DISTINCT ON, if that is still to be done.
-func (b *binder) firstOfEach(input plan.Node, o *ordering) plan.Node {
-	if len(o.distinctOn) == 0 {
-		return input
+// rowCount analyzes the number after LIMIT or OFFSET. It returns nil if there is none.
+func (b *binder) rowCount(e ast.Expr, clause clause) expr.Expr {
+	if e == nil {
+		return nil
 	}
-	node, number := b.numbered("row_number", input, o.distinctOn, o.keys)
-	o.distinctOn = nil
-	return plan.Where([]expr.Expr{b.Compare(expr.Equal, number, typing.Integer(1))}, node)
-}
-
-// distinctRows drops repeated outputs. The sort keys are changed to read what is left.
-func (b *binder) distinctRows(p *projection, o *ordering) plan.Node {
-	columns := plan.ItemColumns(p.items)
-	for _, column := range columns {
-		b.Key(column)
+	defer b.Locate(e.Pos())
+	count := b.within(&scope.Scope{}, nil).in(clause).expr(e)
+	if t := count.Type(); !t.IsInteger() && (b.IsSpark() && t.Flavor != types.FlavorUnknown || !t.IsNumeric() && !coerce.IsOpen(t)) {
+		return b.Failf(sqlerr.DatatypeMismatch, "argument of %s must be an integer, not type %s", clause.name, b.NameOf(t))
 	}
-	refuse := func(*expr.Column) expr.Expr {
-		return b.Failf(sqlerr.InvalidColumnReference, "for SELECT DISTINCT, ORDER BY expressions must appear in select list")
+	count = b.Convert(count, types.Int64)
+	literal, ok := count.(*expr.Literal)
+	switch {
+	case !ok:
+	case b.IsSpark() && (literal.IsNull() || literal.Value.IntAt(0) < 0):
+		b.Failf(sqlerr.DatatypeMismatch, "%s must not be NULL or negative", clause.name)
+	case !literal.IsNull() && literal.Value.IntAt(0) < 0 && clause == limitClause:
+		b.Failf(sqlerr.InvalidRowCountInLimit, "LIMIT must not be negative")
+	case !literal.IsNull() && literal.Value.IntAt(0) < 0:
+		b.Failf(sqlerr.InvalidRowCountInOffset, "OFFSET must not be negative")
 	}
-	groups := b.newRegrouping(p.input, p.items, refuse)
-	o.mapValues(func(value expr.Expr) expr.Expr {
-		if column := p.find(value); column != nil {
-			return column
-		}
-		if !b.IsSpark() {
-			return refuse(nil)
-		}
-		return groups.expr(value)
-	})
-	return distinct(p.node(), columns)
-}
-
-// find returns the column that has been given a value, or nil.
-func (p *projection) find(value expr.Expr) *expr.Column {
-	if i := slices.IndexFunc(p.items, func(item plan.Item) bool { return expr.Same(item.Value, value) }); i >= 0 {
-		return p.items[i].Column
-	}
-	return nil
+	return count
 }

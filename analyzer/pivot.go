@@ -2,27 +2,24 @@ package analyzer
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/emberhouse/emberhouse/analyzer/construct"
+	"github.com/emberhouse/emberhouse/analyzer/from"
 	"github.com/emberhouse/emberhouse/analyzer/naming"
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
-	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/coerce"
 	"github.com/emberhouse/emberhouse/sql/expr"
-	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
-var pivotClause = clause{name: "PIVOT", aggregates: true}
-
 // pivot groups by every column that it does not mention, and computes each aggregate once for each value.
 //
 //	PIVOT (sum(n) FOR k IN (1, 2))   =>   sum(n) FILTER (WHERE k <=> 1), sum(n) FILTER (WHERE k <=> 2)
-func (b *binder) pivot(input relation, pivot *ast.Pivot) relation {
-	k := &block{inputs: expr.SetOf(input.plan.Output()...)}
-	inner := b.within(input.names, k).in(pivotClause)
+func (b *binder) pivot(input from.Relation, pivot *ast.Pivot) from.Relation {
+	inner := b.selecting(input).in(pivotClause)
 	var pivotColumns []expr.Expr
 	for _, column := range pivot.Columns {
 		pivotColumns = append(pivotColumns, b.Key(inner.expr(column)))
@@ -33,18 +30,15 @@ func (b *binder) pivot(input relation, pivot *ast.Pivot) relation {
 	}
 	outputs := inner.pivotKeys(pivot)
 	for _, column := range outputs {
-		inner.keyIndex(column.Value)
+		inner.block.AddKey(column.Value)
 	}
-	node, groups := inner.aggregate(input.plan)
-	outputs = append(outputs, cells...)
-	values, _ := expr.MapAll(scope.Values(outputs), groups.expr)
-	return b.named(b.showing(rows{node, outputs}, values), "", "", ast.Alias{})
+	return from.Nameless(inner.block.Groups(append(outputs, cells...)))
 }
 
 func (b *binder) pivotKeys(pivot *ast.Pivot) (keys []*scope.Column) {
 	if pivot.Keys == nil {
-		mentioned := reads(plan.Exprs(&plan.Aggregate{Calls: b.block.aggregates})...)
-		return slices.DeleteFunc(b.names.Visible(), func(column *scope.Column) bool { return reads(column.Value).Intersects(mentioned) })
+		mentioned := b.block.Aggregated()
+		return slices.DeleteFunc(b.names.Visible(), func(column *scope.Column) bool { return rowset.Reads(column.Value).Intersects(mentioned) })
 	}
 	for _, item := range pivot.Keys {
 		keys = append(keys, b.in(fromClause).selectItem(item)...)
@@ -60,10 +54,10 @@ func (b *binder) pivotCells(pivot *ast.Pivot, columns []expr.Expr, value ast.Sel
 	var cells []*scope.Column
 	for _, item := range pivot.Aggregates {
 		cell := &scope.Column{Name: name, Value: inner.expr(item.Expr)}
-		if !reads(cell.Value).Intersects(b.block.aggregated) {
-			b.failAt(item.Expr, sqlerr.GroupingError, "PIVOT needs an aggregate here")
+		if !b.block.HasAggregate(rowset.Reads(cell.Value)) {
+			b.FailAt(item.Expr, sqlerr.GroupingError, "PIVOT needs an aggregate here")
 		}
-		cell.Value = inner.expand("CASE WHEN count(*) > 0 THEN $1 END", cell.Value)
+		cell.Value = inner.expandHere("CASE WHEN count(*) > 0 THEN $1 END", cell.Value)
 		if len(pivot.Aggregates) > 1 && item.Alias.IsZero() {
 			cell.Name += "_" + naming.Spark(item.Expr)
 		} else if len(pivot.Aggregates) > 1 {
@@ -81,7 +75,7 @@ func (b *binder) pivotMatch(columns []expr.Expr, item ast.SelectItem) (expr.Expr
 	name := "null"
 	switch {
 	case !ok:
-		b.failAt(item.Expr, sqlerr.DatatypeMismatch, "a PIVOT value must be a constant")
+		b.FailAt(item.Expr, sqlerr.DatatypeMismatch, "a PIVOT value must be a constant")
 	case !item.Alias.IsZero():
 		name = item.Alias.In(b.Dialect)
 	case !literal.IsNull():
@@ -89,66 +83,12 @@ func (b *binder) pivotMatch(columns []expr.Expr, item ast.SelectItem) (expr.Expr
 	}
 	values := []expr.Expr{value}
 	if len(columns) > 1 {
-		values = scope.Values(b.fields(value))
+		values = scope.Values(construct.Fields(b.Builder, value))
 	}
 	for i := range min(len(values), len(columns)) {
 		if t := columns[i].Type(); !t.IsNumeric() {
 			values[i] = b.Cast(values[i], coerce.Unlimited(t))
 		}
 	}
-	return b.compareRows(expr.NotDistinct, columns, values), name
-}
-
-// unpivot turns each group of columns into a row, beside the columns that are in no group.
-func (b *binder) unpivot(input relation, unpivot *ast.Unpivot) relation {
-	inner, width := b.within(input.names, nil).in(fromClause), len(unpivot.ValueColumns)
-	names, table := make([]expr.Expr, len(unpivot.Groups)), make([][]expr.Expr, width)
-	var mentioned []expr.Expr
-	for i, group := range unpivot.Groups {
-		if len(group.Columns) != width {
-			b.Failf(sqlerr.InvalidColumnReference, "each group of an UNPIVOT must have %d columns", width)
-			return oneRow()
-		}
-		for j, column := range group.Columns {
-			table[j] = append(table[j], inner.expr(column))
-			mentioned = append(mentioned, table[j][i])
-		}
-		names[i] = expr.NewLiteral(types.String, b.groupName(group))
-	}
-	arguments := []expr.Expr{typing.Integer(len(names))}
-	for _, values := range table {
-		b.UnifyBy(b.Widest, "UNPIVOT", values)
-	}
-	for i, name := range names {
-		arguments = append(arguments, name)
-		for _, values := range table {
-			arguments = append(arguments, values[i])
-		}
-	}
-	stack := b.generatorCall(b.Lookup("stack"), typing.Positional(arguments...))
-	if b.Failed() {
-		return oneRow()
-	}
-	var node plan.Node = &plan.Generate{Input: input.plan, Generators: []plan.GeneratorCall{stack}}
-	if !unpivot.IncludeNulls {
-		var present []expr.Expr
-		for _, column := range stack.Columns[1:] {
-			present = append(present, noneIsNull([]expr.Expr{column}))
-		}
-		node = plan.Where([]expr.Expr{expr.AnyOf(present...)}, node)
-	}
-	kept := slices.DeleteFunc(input.names.Visible(), func(column *scope.Column) bool { return slices.Contains(mentioned, column.Value) })
-	added := b.renameColumns(scope.Naming(stack.Columns), ast.Alias{Columns: append([]ast.Identifier{unpivot.NameColumn}, unpivot.ValueColumns...)})
-	return relation{node, scope.Of("", "", append(kept, added...))}
-}
-
-func (b *binder) groupName(group ast.UnpivotGroup) string {
-	if !group.Alias.IsZero() {
-		return group.Alias.Text
-	}
-	parts := make([]string, len(group.Columns))
-	for i, column := range group.Columns {
-		parts[i] = column.Name.Last().In(b.Dialect)
-	}
-	return strings.Join(parts, "_")
+	return b.CompareRows(expr.NotDistinct, columns, values), name
 }

@@ -1,11 +1,14 @@
 package analyzer
 
 import (
+	"slices"
+
+	"github.com/emberhouse/emberhouse/analyzer/construct"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
-	"github.com/emberhouse/emberhouse/sql/coerce"
 	"github.com/emberhouse/emberhouse/sql/expr"
+	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
@@ -86,40 +89,21 @@ func (b *binder) comparison(op expr.Comparison, left, right ast.Expr) expr.Expr 
 			return b.compareWithRowOf(op, b.rowOf(left), subquery.Query)
 		}
 		if b.comparesByField(right) {
-			return b.compareRows(op, b.rowOf(left), b.rowOf(right))
+			return b.CompareRows(op, b.rowOf(left), b.rowOf(right))
 		}
 	}
 	return b.Compare(op, b.expr(left), b.expr(right))
 }
 
-func (b *binder) compareRows(op expr.Comparison, left, right []expr.Expr) expr.Expr {
-	if len(left) != len(right) {
-		return b.Failf(sqlerr.SyntaxError, "cannot compare %d columns with %d", len(left), len(right))
-	}
-	return b.CompareRows(op, left, right)
-}
-
 func (b *binder) test(e *ast.Is) expr.Expr {
 	switch e.Test {
 	case ast.IsNull:
-		return b.nullTest(b.expr(e.Operand), e.Negated)
+		return construct.NullTest(b.Builder, b.expr(e.Operand), e.Negated)
 	case ast.IsUnknown:
-		return b.nullTest(b.condition("IS UNKNOWN", e.Operand), e.Negated)
+		return construct.NullTest(b.Builder, b.condition("IS UNKNOWN", e.Operand), e.Negated)
 	}
 	truth := expr.NewLiteral(types.Bool, e.Test == ast.IsTrue)
 	return b.Negate(e.Negated, b.Compare(expr.NotDistinct, b.operand("IS TRUE or IS FALSE", e.Operand), truth))
-}
-
-// nullTest is IS [NOT] NULL. Of a row, PostgreSQL asks whether every field is.
-func (b *binder) nullTest(value expr.Expr, negated bool) expr.Expr {
-	if value.Type().Kind != types.KindStruct || b.IsSpark() {
-		return b.Negate(negated, b.Fold(&expr.IsNull{Input: value}))
-	}
-	var tests []expr.Expr
-	for _, field := range b.fields(value) {
-		tests = append(tests, b.Negate(negated, b.Fold(&expr.IsNull{Input: field.Value})))
-	}
-	return b.Fold(expr.AllOf(tests...))
 }
 
 func (b *binder) between(e *ast.Between) expr.Expr {
@@ -170,7 +154,7 @@ func (b *binder) like(e *ast.Like) expr.Expr {
 	if e.Escape != nil {
 		operands = append(operands, b.expr(e.Escape))
 	}
-	return b.apply([...]string{ast.LikePattern: "like", ast.ILikePattern: "ilike", ast.SimilarPattern: "similar_to"}[e.Kind], operands...)
+	return b.Apply([...]string{ast.LikePattern: "like", ast.ILikePattern: "ilike", ast.SimilarPattern: "similar_to"}[e.Kind], operands...)
 }
 
 // quantified is op ANY or op ALL. The second is that the test is false of none.
@@ -178,46 +162,27 @@ func (b *binder) quantified(e *ast.Quantified) expr.Expr {
 	if e.Query != nil {
 		return b.Negate(e.All, b.anyRow(e.Symbol, e.All, e.Left, e.Query))
 	}
-	left, array := b.expr(e.Left), b.expr(e.Array)
-	if coerce.IsOpen(array.Type()) {
-		array = b.Convert(array, types.Array(coerce.Unlimited(b.Settled(left.Type()))))
-	}
-	if array.Type().Kind != types.KindArray {
-		return b.Failf(sqlerr.WrongObjectType, "op ANY/ALL (array) requires array on right side")
-	}
-	for array.Type().Element().Kind == types.KindArray && left.Type().Kind != types.KindArray && !b.Failed() {
-		array = b.apply("flatten", array)
-	}
-	if list, ok := elementsOf(array); ok && (e.Symbol == "=" && !e.All || e.Symbol == "<>" && e.All) {
-		return b.Negate(e.All, b.AnyEqual(left, list))
-	}
-	return b.Negate(e.All, b.Once(left, func(left expr.Expr) expr.Expr {
-		test := typing.Argument{Arity: 1, Lambda: func(parameters []types.Type) *expr.Lambda {
-			element := b.Columns.New("element", parameters[0])
-			return &expr.Lambda{Params: []*expr.Column{element}, Body: b.binaryTest(e.Symbol, e.All, left, element)}
-		}}
-		return b.applyTo("exists", []typing.Argument{{Value: array}, test})
-	}))
+	return construct.Quantified(b.Builder, e.Symbol, e.All, b.expr(e.Left), b.expr(e.Array))
 }
 
-// binaryTest applies an operator that must give a truth value, and negates it if asked.
-func (b *binder) binaryTest(symbol string, negated bool, left, right expr.Expr) expr.Expr {
-	if op, ok := comparisons[symbol]; ok && negated {
-		return b.Compare(op.Negated(), left, right)
+// rowInList is PostgreSQL's (a, b) IN (...), which compares field by field.
+func (b *binder) rowInList(e *ast.In) expr.Expr {
+	const longList = 16
+	isNoRow := func(item ast.Expr) bool { return !b.comparesByField(item) }
+	if len(e.List) >= longList && !slices.ContainsFunc(e.List, isNoRow) {
+		operand := b.rowOf(e.Operand)
+		runsOnce := func(field expr.Expr) bool { return !typing.IsRepeatable(field) || plan.HasSubquery(field) }
+		if len(operand) > 1 && !slices.ContainsFunc(operand, runsOnce) {
+			items := make([][]expr.Expr, len(e.List))
+			for i, item := range e.List {
+				items[i] = b.rowOf(item)
+			}
+			return construct.RowInLongList(b.Builder, operand, items)
+		}
 	}
-	return b.Negate(negated, b.Boolean("ANY or ALL", b.binary(symbol, left, right)))
-}
-
-// elementsOf returns the elements of a constant array.
-func elementsOf(array expr.Expr) ([]expr.Expr, bool) {
-	literal, ok := array.(*expr.Literal)
-	if !ok || literal.IsNull() {
-		return nil, false
+	terms := make([]expr.Expr, len(e.List))
+	for i, item := range e.List {
+		terms[i] = b.comparison(expr.Equal, e.Operand, item)
 	}
-	span, children := literal.Value.ListAt(0)
-	elements := make([]expr.Expr, span.Len)
-	for i := range elements {
-		elements[i] = expr.LiteralOf(children[0], int(span.Offset)+i)
-	}
-	return elements, true
+	return expr.AnyOf(terms...)
 }

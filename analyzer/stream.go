@@ -3,6 +3,8 @@ package analyzer
 import (
 	"context"
 
+	"github.com/emberhouse/emberhouse/analyzer/from"
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
@@ -13,7 +15,7 @@ import (
 )
 
 // stream analyzes a source. Outside a streaming table, as when a program asks for a frame's columns, it is read whole.
-func (b *binder) stream(item *ast.Stream) relation {
+func (b *binder) stream(item *ast.Stream) from.Relation {
 	inner, input, reading := *b, item.Input, catalog.Reading{AsStream: true}
 	isSource := false
 	switch source := input.(type) {
@@ -49,8 +51,8 @@ func (c streamCatalog) Files(ctx context.Context, format, path string, options m
 	return c.Catalog.Files(c.reading.In(ctx), format, path, options)
 }
 
-func (b *binder) watermark(input relation, item *ast.Watermark) relation {
-	time := b.within(input.names, nil).in(whereClause).expr(item.Time.Expr)
+func (b *binder) watermark(input from.Relation, item *ast.Watermark) from.Relation {
+	time := b.within(input.Names, nil).in(whereClause).expr(item.Time.Expr)
 	if kind := time.Type().Kind; kind != types.KindTimestamp && kind != types.KindTimestampTZ && !b.Failed() {
 		b.Fail(sqlerr.New(sqlerr.DatatypeMismatch, "a watermark needs a timestamp, not %s", time.Type().NameIn(b.Dialect)).
 			WithHint("Convert it: WATERMARK CAST(... AS timestamp) AS event_time DELAY OF ...").At(item.Time.Expr.Pos()))
@@ -58,20 +60,10 @@ func (b *binder) watermark(input relation, item *ast.Watermark) relation {
 	if name := item.Time.Alias.In(b.Dialect); name != "" {
 		column := b.Columns.New(name, time.Type())
 		added := scope.Of("", "", scope.Naming([]*expr.Column{column}))
-		input, time = relation{extend(input.plan, plan.Item{Column: column, Value: time}), scope.Join(input.names, added)}, column
+		input, time = input.Beside(rowset.Extend(input.Plan, plan.Item{Column: column, Value: time}), added), column
 	}
 	if b.options.Incremental {
-		input.plan = &plan.Watermark{Input: input.plan, Time: time, Delay: item.Delay}
+		input.Plan = &plan.Watermark{Input: input.Plan, Time: time, Delay: item.Delay}
 	}
 	return input
-}
-
-// Expand analyzes an expression of Spark SQL in which $1 and so on are the arguments. It must be valid for them.
-func (a *Analyzer) Expand(text string, arguments ...expr.Expr) expr.Expr {
-	return a.root().expand(text, arguments...)
-}
-
-// LowerSessions returns the same rows by window functions.
-func (a *Analyzer) LowerSessions(sessions *plan.Sessions) plan.Node {
-	return a.root().lowerSessions(sessions)
 }

@@ -1,13 +1,11 @@
 package analyzer
 
 import (
-	"slices"
-
+	"github.com/emberhouse/emberhouse/analyzer/construct"
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
-	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/expr"
-	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -51,92 +49,37 @@ func runsQuery(e ast.Expr) bool {
 }
 
 func (b *binder) subquery(e *ast.Subquery) expr.Expr {
-	result := b.closed(b.query(e.Query))
+	result := rowset.Closed(b.Builder, b.query(e.Query))
 	if e.Kind == ast.ExistsSubquery {
-		return &plan.Subquery{Kind: plan.ExistsSubquery, Plan: result.plan}
+		return &plan.Subquery{Kind: plan.ExistsSubquery, Plan: result.Plan}
 	}
-	if len(result.columns) != 1 {
+	if len(result.Columns) != 1 {
 		return b.Failf(sqlerr.SyntaxError, "subquery must return only one column")
 	}
 	if e.Kind == ast.ArraySubquery {
-		return b.arrayOf(result.plan, result.columns[0].Value)
+		return rowset.ArrayOf(b.Builder, result.Plan, result.Columns[0].Value)
 	}
-	b.subqueryNames[e] = result.columns[0].Name
-	return scalarOf(result.plan, result.columns[0].Value)
-}
-
-func scalarOf(input plan.Node, value expr.Expr) expr.Expr {
-	return &plan.Subquery{Kind: plan.ScalarSubquery, Plan: input, Value: value}
-}
-
-// arrayOf gathers a value from every row of a plan, in the plan's order.
-func (b *binder) arrayOf(input plan.Node, value expr.Expr) expr.Expr {
-	postgres := b.In(types.Postgres)
-	fitted := postgres.Fit(postgres.Lookup("array_agg"), typing.Positional(value))
-	if b.Failed() {
-		return typing.Null
-	}
-	bound := postgres.Bind(fitted, function.Call{})
-	if b.Failed() {
-		return typing.Null
-	}
-	call := plan.AggregateCall{Column: b.Columns.New("array", bound.Result), Function: bound, Args: fitted.Args}
-	// A correlated subquery becomes a join, which would lose the order.
-	if sort, ok := input.(*plan.Sort); ok {
-		input, call.OrderBy = sort.Input, sort.Keys
-	}
-	gathered := scalarOf(&plan.Aggregate{Input: input, Calls: []plan.AggregateCall{call}}, call.Column)
-	return b.Coalesce(gathered, expr.NewLiteral(bound.Result, []any{}))
+	b.subqueryNames[e] = result.Columns[0].Name
+	return rowset.ScalarOf(result.Plan, result.Columns[0].Value)
 }
 
 // anyRow is whether an operator is true, or if negated is set false, between an operand and some row of a query.
 func (b *binder) anyRow(symbol string, negated bool, operand ast.Expr, query *ast.Query) expr.Expr {
 	result := b.query(query)
 	if !b.IsSpark() {
-		result = b.closed(result)
+		result = rowset.Closed(b.Builder, result)
 	}
-	left, right := b.rowOf(operand), scope.Values(result.columns)
+	left, right := b.rowOf(operand), scope.Values(result.Columns)
 	if len(left) > 1 && len(right) == 1 && right[0].Type().Kind == types.KindStruct {
-		right = scope.Values(b.fields(right[0]))
+		right = scope.Values(construct.Fields(b.Builder, right[0]))
 	}
-	subquery := &plan.Subquery{Kind: plan.AnySubquery, Plan: result.plan}
-	switch op, isComparison := comparisons[symbol]; {
-	case len(left) == 1 && len(right) == 1:
-		subquery.Value = b.binaryTest(symbol, negated, left[0], right[0])
-	case !isComparison:
-		return b.Fail(sqlerr.Unsupported("operator %s between rows", symbol))
-	case negated:
-		subquery.Value = b.compareRows(op.Negated(), left, right)
-	default:
-		subquery.Value = b.compareRows(op, left, right)
-	}
-	return subquery
+	return &plan.Subquery{Kind: plan.AnySubquery, Plan: result.Plan, Value: construct.RowTest(b.Builder, symbol, negated, left, right)}
 }
 
 // compareWithRowOf compares a row with the only row of a query.
 func (b *binder) compareWithRowOf(op expr.Comparison, left []expr.Expr, query *ast.Query) expr.Expr {
-	result := b.closed(b.query(query))
-	p := b.projection(result.plan)
-	comparison := p.fresh("comparison", b.compareRows(op, left, scope.Values(result.columns)))
-	return scalarOf(p.node(), comparison)
-}
-
-func firstRow(input plan.Node) plan.Node {
-	return &plan.Limit{Input: input, Count: expr.NewLiteral(types.Int64, 1)}
-}
-
-// isOneRow reports whether a plan is that of a SELECT without FROM.
-func isOneRow(n plan.Node) bool {
-	values, ok := n.(*plan.Values)
-	return ok && len(values.Columns) == 0 && len(values.Rows) == 1
-}
-
-// onlyValue returns the expression of a query that is just SELECT and one expression.
-func onlyValue(result rows) (expr.Expr, bool) {
-	project, ok := result.plan.(*plan.Project)
-	if !ok || !isOneRow(project.Input) || len(result.columns) != 1 {
-		return nil, false
-	}
-	place := slices.IndexFunc(project.Items, func(item plan.Item) bool { return item.Column == result.columns[0].Value })
-	return project.Items[place].Value, true
+	result := rowset.Closed(b.Builder, b.query(query))
+	p := rowset.Project(b.Builder, result.Plan)
+	comparison := p.Fresh("comparison", b.CompareRows(op, left, scope.Values(result.Columns)))
+	return rowset.ScalarOf(p.Node(), comparison)
 }

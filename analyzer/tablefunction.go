@@ -3,11 +3,11 @@ package analyzer
 import (
 	"slices"
 
-	"github.com/emberhouse/emberhouse/analyzer/scope"
+	"github.com/emberhouse/emberhouse/analyzer/from"
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
-	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -15,9 +15,9 @@ import (
 )
 
 // tableFunction analyzes a function in FROM.
-func (b *binder) tableFunction(item *ast.TableFunction) relation {
+func (b *binder) tableFunction(item *ast.TableFunction) from.Relation {
 	first := item.Calls[0]
-	result, ok := rows{}, false
+	result, ok := rowset.Rows{}, false
 	if len(item.Calls) == 1 && !item.WithOrdinality {
 		result, ok = b.relationCall(first)
 	}
@@ -25,43 +25,43 @@ func (b *binder) tableFunction(item *ast.TableFunction) relation {
 		result = b.zip(item)
 	}
 	if b.Failed() {
-		return oneRow()
+		return from.OneRow()
 	}
 	// In PostgreSQL a function's alias also names its column, if it has but one and that has no name of its own.
-	name, width := first.Name.Last().In(b.Dialect), len(result.columns)
+	name, width := first.Name.Last().In(b.Dialect), len(result.Columns)
 	if item.WithOrdinality {
 		width--
 	}
 	scalar := width == 1 && len(item.Calls) == 1 && !b.IsSpark()
-	if width == 1 && result.columns[0].Name == name && !item.Alias.Name.IsZero() {
-		result.columns[0].Name = item.Alias.Name.In(b.Dialect)
+	if width == 1 && result.Columns[0].Name == name && !item.Alias.Name.IsZero() {
+		result.Columns[0].Name = item.Alias.Name.In(b.Dialect)
 	}
-	named := b.named(result, "", name, item.Alias)
-	named.names.Tables[0].Scalar = scalar && !item.WithOrdinality
+	named := from.Named(b.Builder, result, "", name, item.Alias)
+	named.Names.Tables[0].Scalar = scalar && !item.WithOrdinality
 	return named
 }
 
 // relationCall analyzes a call that reads files, or one to a user's table function, and reports whether it was one.
-func (b *binder) relationCall(call *ast.Call) (rows, bool) {
+func (b *binder) relationCall(call *ast.Call) (rowset.Rows, bool) {
 	if format, ok := readerFormatOf(call.Name); ok {
 		return b.readFiles(format, call), true
 	}
 	if b.callee(call).Definition != nil {
-		return rows{}, false
+		return rowset.Rows{}, false
 	}
 	functions := b.userFunctions(call.Name)
 	if !slices.ContainsFunc(functions, func(f *catalog.Function) bool { return f.ReturnsTable }) {
-		return rows{}, false
+		return rowset.Rows{}, false
 	}
 	f, args := b.chooseFunction(functions, b.argumentList(call.Arguments, b.IsSpark()))
 	if f == nil || !f.ReturnsTable {
-		return noRows(), f == nil
+		return rowset.None(), f == nil
 	}
 	return b.functionRows(f, args), true
 }
 
 // zip puts the rows of each call side by side.
-func (b *binder) zip(item *ast.TableFunction) rows {
+func (b *binder) zip(item *ast.TableFunction) rowset.Rows {
 	node := &plan.Generate{Input: plan.OneRow()}
 	for _, call := range item.Calls {
 		node.Generators = append(node.Generators, b.generatorsOf(call, item)...)
@@ -70,12 +70,12 @@ func (b *binder) zip(item *ast.TableFunction) rows {
 	if item.WithOrdinality {
 		node.Ordinality = b.Columns.New("ordinality", types.Int64)
 	}
-	return rows{node, scope.Naming(node.Output())}
+	return rowset.Of(node)
 }
 
 func (b *binder) generatorsOf(call *ast.Call, item *ast.TableFunction) []plan.GeneratorCall {
 	if result, ok := b.relationCall(call); ok {
-		return []plan.GeneratorCall{b.rowsAsGenerator(result)}
+		return []plan.GeneratorCall{rowset.AsGenerator(b.Builder, result)}
 	}
 	callee := b.callee(call)
 	if callee.Definition == nil || callee.Kind != function.Generator || hasModifiers(call) {
@@ -83,7 +83,7 @@ func (b *binder) generatorsOf(call *ast.Call, item *ast.TableFunction) []plan.Ge
 			b.Failf(sqlerr.WrongObjectType, "%s is not a table function", callee.Called)
 		}
 		value := b.expr(b.withRecordType(call, item))
-		return []plan.GeneratorCall{b.valuesAsGenerator(b.apply("array", value), callee.Called)}
+		return []plan.GeneratorCall{rowset.ValuesAsGenerator(b.Builder, b.Apply("array", value), callee.Called)}
 	}
 	arguments := b.argumentList(b.withRecordType(call, item).Arguments, b.spreadsRows(callee))
 	if callee.Called != "unnest" || len(arguments) == 0 {
@@ -97,14 +97,10 @@ func (b *binder) generatorsOf(call *ast.Call, item *ast.TableFunction) []plan.Ge
 }
 
 func (b *binder) unnest(callee typing.Callee, argument typing.Argument) plan.GeneratorCall {
-	if argument.Lambda == nil && isArrayOfStructs(argument.Value) {
-		return b.valuesAsGenerator(argument.Value, "")
+	if argument.Lambda == nil && rowset.IsArrayOfStructs(argument.Value) {
+		return rowset.ValuesAsGenerator(b.Builder, argument.Value, "")
 	}
 	return b.generatorCall(callee, []typing.Argument{argument})
-}
-
-func isArrayOfStructs(e expr.Expr) bool {
-	return e.Type().Kind == types.KindArray && e.Type().Element().Kind == types.KindStruct
 }
 
 // withRecordType passes the columns of "AS t(a int, ...)" to the call, as a last argument that is a NULL of their type.

@@ -3,6 +3,8 @@ package analyzer
 import (
 	"slices"
 
+	"github.com/emberhouse/emberhouse/analyzer/from"
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -10,13 +12,6 @@ import (
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
-
-// A session is a call to session_window, and the column that will have each row's session.
-type session struct {
-	column *expr.Column
-	// start is the row's time, and end that plus the gap.
-	start, end expr.Expr
-}
 
 func isTimeWindow(name string) bool { return name == "window" || name == "session_window" }
 
@@ -43,22 +38,18 @@ func (b *binder) sessionWindow(at, gap expr.Expr) expr.Expr {
 	} else if gap.Type().Kind == types.KindString {
 		gap = b.In(types.Postgres).Cast(gap, types.Interval)
 	}
-	k, end := b.block, b.Convert(b.apply("+", at, gap), at.Type())
-	if k != nil && k.session != nil && expr.Same(k.session.end, end) {
-		return k.session.column
+	k, end := b.block, b.Convert(b.Apply("+", at, gap), at.Type())
+	if k != nil && b.clause == groupByClause {
+		k.GroupBySession(at, end, b.placeSessions)
 	}
-	if k == nil || k.session != nil || b.clause != groupByClause {
+	if k == nil || k.Session(end) == nil {
 		return b.Failf(sqlerr.GroupingError, "session_window must be a key of GROUP BY, and only one may be")
 	}
-	bounds := types.Struct(types.Field{Name: "start", Type: at.Type()}, types.Field{Name: "end", Type: at.Type()})
-	k.session = &session{b.Columns.New("session_window", bounds), at, end}
-	return k.session.column
+	return k.Session(end)
 }
 
-func (b *binder) addSessions(input plan.Node) plan.Node {
-	s := b.block.session
-	others := slices.DeleteFunc(slices.Clone(b.block.keys), func(key expr.Expr) bool { return key == s.column })
-	sessions := &plan.Sessions{Input: input, Keys: others, Start: s.start, End: s.end, Column: s.column}
+// placeSessions leaves the node for a stream's planner, which keeps sessions open from one run to the next.
+func (b *binder) placeSessions(sessions *plan.Sessions) plan.Node {
 	if b.options.Incremental {
 		return sessions
 	}
@@ -68,7 +59,7 @@ func (b *binder) addSessions(input plan.Node) plan.Node {
 // lowerSessions works out each row's session among those with the same other keys. A row starts one if it
 // comes after the end of every row before it, and counting those rows numbers the sessions.
 func (b *binder) lowerSessions(s *plan.Sessions) plan.Node {
-	others := b.apply("struct", append([]expr.Expr{expr.True}, s.Keys...)...)
+	others := b.Apply("struct", append([]expr.Expr{expr.True}, s.Keys...)...)
 	input := plan.Where([]expr.Expr{b.Compare(expr.Less, s.Start, s.End)}, s.Input)
 	var step expr.Expr = expr.True
 	for _, text := range []string{
@@ -76,9 +67,14 @@ func (b *binder) lowerSessions(s *plan.Sessions) plan.Node {
 		"count_if($4) OVER (PARTITION BY $1 ORDER BY $2)",
 		"named_struct('start', min($2) OVER (PARTITION BY $1, $4), 'end', max($3) OVER (PARTITION BY $1, $4))",
 	} {
-		k := &block{}
-		step = b.within(&scope.Scope{}, k).in(selectClause).expand(text, others, s.Start, s.End, step)
-		input = k.addWindows(input, nil, false)
+		inner := b.selecting(from.Nameless(rowset.Rows{Plan: input}))
+		step = inner.in(selectClause).expandHere(text, others, s.Start, s.End, step)
+		input = inner.block.Windows()
 	}
-	return extend(input, plan.Item{Column: s.Column, Value: step})
+	return rowset.Extend(input, plan.Item{Column: s.Column, Value: step})
+}
+
+// LowerSessions returns the same rows by window functions.
+func (a *Analyzer) LowerSessions(sessions *plan.Sessions) plan.Node {
+	return a.root().lowerSessions(sessions)
 }

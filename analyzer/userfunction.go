@@ -1,7 +1,9 @@
 package analyzer
 
 import (
+	"github.com/emberhouse/emberhouse/analyzer/construct"
 	"github.com/emberhouse/emberhouse/analyzer/parse"
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
@@ -25,12 +27,12 @@ func (a *Analyzer) CheckFunction(f *catalog.Function) (types.Type, error) {
 	for _, param := range f.Params {
 		b.defaultOf(param)
 	}
-	parameters, _ := b.newColumns(f.Params, 0)
+	parameters, _ := rowset.NewColumns(b.Builder, f.Params, 0)
 	if !f.ReturnsTable || f.Language == script.Language {
 		return b.functionValue(f, expr.List(parameters)).Type(), a.statement.Err()
 	}
 	var fields []types.Field
-	for _, column := range b.functionRows(f, expr.List(parameters)).columns {
+	for _, column := range b.functionRows(f, expr.List(parameters)).Columns {
 		fields = append(fields, types.Field{Name: column.Name, Type: column.Value.Type()})
 	}
 	return types.Struct(fields...), a.statement.Err()
@@ -74,7 +76,7 @@ func (b *binder) userCall(functions []*catalog.Function, arguments []typing.Argu
 	case f == nil:
 		return typing.Null
 	case f.ReturnsTable:
-		return b.generated(b.listGenerator(b.rowsAsGenerator(b.functionRows(f, args))))
+		return b.generated(b.listGenerator(rowset.AsGenerator(b.Builder, b.functionRows(f, args))))
 	}
 	return b.OnceEach(args, func(int) bool { return true }, func(args []expr.Expr) expr.Expr { return b.functionValue(f, args) })
 }
@@ -114,7 +116,7 @@ func (b *binder) functionValue(f *catalog.Function, args []expr.Expr) expr.Expr 
 		value = inner.Cast(value, f.Result)
 	}
 	if f.Strict && len(args) > 0 {
-		return b.Case(f.Name, []expr.Expr{noneIsNull(args)}, []expr.Expr{value}, typing.Null)
+		return b.Case(f.Name, []expr.Expr{construct.NoneIsNull(args)}, []expr.Expr{value}, typing.Null)
 	}
 	return value
 }
@@ -125,50 +127,34 @@ func (b *binder) bodyValue(f *catalog.Function) expr.Expr {
 		return b.parsedExpr(f.Text)
 	}
 	result := b.parsedQuery(f.Text)
-	if len(result.columns) != 1 {
+	if len(result.Columns) != 1 {
 		return b.Failf(sqlerr.InvalidFunctionDefinition, "the query of function %s must give one column", f.Name)
 	}
 	if f.Result.Kind != types.KindNull {
-		result = b.showing(result, []expr.Expr{b.Adopt(result.columns[0].Value, f.Result)})
+		result = rowset.Showing(b.Builder, result, []expr.Expr{b.Adopt(result.Columns[0].Value, f.Result)})
 	}
-	result = b.closed(result)
-	if value, ok := onlyValue(result); ok {
+	result = rowset.Closed(b.Builder, result)
+	if value, ok := rowset.OnlyValue(result); ok {
 		return value
 	}
 	if !b.IsSpark() {
-		result.plan = firstRow(result.plan)
+		result.Plan = rowset.FirstRow(result.Plan)
 	}
-	return scalarOf(result.plan, result.columns[0].Value)
+	return rowset.ScalarOf(result.Plan, result.Columns[0].Value)
 }
 
-func (b *binder) functionRows(f *catalog.Function, args []expr.Expr) rows {
+func (b *binder) functionRows(f *catalog.Function, args []expr.Expr) rowset.Rows {
 	inner := b.inBodyOf(f, args)
 	result := inner.parsedQuery(f.Text)
 	if len(f.Result.Fields) == 0 {
-		result = inner.closed(result)
-	} else if len(result.columns) == len(f.Result.Fields) {
-		result = inner.conformed(result, columnsOf(f.Result))
+		result = rowset.Closed(inner.Builder, result)
+	} else if len(result.Columns) == len(f.Result.Fields) {
+		result = rowset.Conformed(inner.Builder, result, rowset.ColumnsOf(f.Result))
 	} else {
 		b.Failf(sqlerr.InvalidFunctionDefinition, "the query of function %s must give %d columns", f.Name, len(f.Result.Fields))
 	}
 	if f.Strict {
-		result.plan = plan.Where([]expr.Expr{noneIsNull(args)}, result.plan)
+		result.Plan = plan.Where([]expr.Expr{construct.NoneIsNull(args)}, result.Plan)
 	}
 	return result
-}
-
-func columnsOf(record types.Type) []catalog.Column {
-	columns := make([]catalog.Column, len(record.Fields))
-	for i, field := range record.Fields {
-		columns[i] = catalog.Column{Name: field.Name, Type: field.Type}
-	}
-	return columns
-}
-
-func noneIsNull(values []expr.Expr) expr.Expr {
-	tests := make([]expr.Expr, len(values))
-	for i, value := range values {
-		tests[i] = &expr.Not{Input: &expr.IsNull{Input: value}}
-	}
-	return expr.AllOf(tests...)
 }

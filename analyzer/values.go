@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
@@ -15,11 +16,11 @@ import (
 )
 
 // values analyzes rows written out. Each column takes the common type of its values.
-func (b *binder) values(values *ast.Values) rows {
+func (b *binder) values(values *ast.Values) rowset.Rows {
 	inner := b.within(&scope.Scope{}, nil).in(valuesClause)
 	table := b.valueRows(values, inner.listItems)
 	if b.Failed() {
-		return noRows()
+		return rowset.None()
 	}
 	column := make([]expr.Expr, len(table))
 	for i := range table[0] {
@@ -38,13 +39,13 @@ func (b *binder) valueRows(values *ast.Values, bind func([]ast.Expr) []expr.Expr
 	table := make([][]expr.Expr, len(values.Rows))
 	for i, row := range values.Rows {
 		if table[i] = bind(row); len(table[i]) != len(table[0]) {
-			b.failAt(values, sqlerr.SyntaxError, "VALUES lists must all be the same length")
+			b.FailAt(values, sqlerr.SyntaxError, "VALUES lists must all be the same length")
 		}
 	}
 	return table
 }
 
-func (b *binder) valuesOf(table [][]expr.Expr, firstRow []ast.Expr) rows {
+func (b *binder) valuesOf(table [][]expr.Expr, firstRow []ast.Expr) rowset.Rows {
 	prefix := "column"
 	if b.IsSpark() {
 		prefix = "col"
@@ -57,12 +58,12 @@ func (b *binder) valuesOf(table [][]expr.Expr, firstRow []ast.Expr) rows {
 		}
 		columns[i] = b.Columns.New(name, value.Type())
 	}
-	return rows{&plan.Values{Columns: columns, Rows: table}, scope.Naming(columns)}
+	return rowset.Of(&plan.Values{Columns: columns, Rows: table})
 }
 
 // source analyzes the rows that INSERT stores. In a plain VALUES list each value is converted by
 // itself, so that the values of a column need not have a common type.
-func (b *binder) source(query *ast.Query, targets []catalog.Column) rows {
+func (b *binder) source(query *ast.Query, targets []catalog.Column) rowset.Rows {
 	values, isValues := query.Body.(*ast.Values)
 	if isValues && len(values.Rows) == 1 && isPlain(query) && b.callsGenerator(values.Rows[0]) {
 		selection := &ast.Select{Position: values.Position}
@@ -74,20 +75,20 @@ func (b *binder) source(query *ast.Query, targets []catalog.Column) rows {
 		inner := b.in(valuesClause)
 		table := b.valueRows(values, func(row []ast.Expr) []expr.Expr { return inner.storedRow(row, targets) })
 		if b.Failed() {
-			return noRows()
+			return rowset.None()
 		}
 		return b.valuesOf(table, values.Rows[0])
 	}
 	result := b.query(withDefaults(query, targets))
-	if len(result.columns) > len(targets) {
+	if len(result.Columns) > len(targets) {
 		b.Fail(errTooManyValues.At(query.Body.Pos()))
-		return noRows()
+		return rowset.None()
 	}
-	assigned := scope.Values(result.columns)
+	assigned := scope.Values(result.Columns)
 	for i, value := range assigned {
 		assigned[i] = b.Assign(value, targets[i])
 	}
-	return b.showing(result, assigned)
+	return rowset.Showing(b.Builder, result, assigned)
 }
 
 func (b *binder) callsGenerator(row []ast.Expr) (found bool) {

@@ -3,9 +3,9 @@ package analyzer
 import (
 	"slices"
 
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
 	"github.com/emberhouse/emberhouse/sql/ast"
-	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
@@ -29,7 +29,7 @@ type commonTable struct {
 	state tableState
 	// id names its rows: while its recursive term is being analyzed, those of the latest round.
 	id    plan.SharedID
-	rows  rows
+	rows  rowset.Rows
 	scans int
 }
 
@@ -43,7 +43,7 @@ const (
 )
 
 // with analyzes a body that can read the tables of a WITH clause, which may be nil.
-func (b *binder) with(with *ast.With, body func(*binder) rows) rows {
+func (b *binder) with(with *ast.With, body func(*binder) rowset.Rows) rowset.Rows {
 	if with == nil {
 		return body(b)
 	}
@@ -54,7 +54,7 @@ func (b *binder) with(with *ast.With, body func(*binder) rows) rows {
 		table := &commonTable{CommonTable: &with.Tables[i], clause: clause, binder: &inner, recursive: with.Recursive}
 		table.name = table.Name.In(b.Dialect)
 		if clause.find(b, table.Name, !b.IsSpark()) != nil {
-			b.failAt(table.Name, sqlerr.DuplicateAlias, "WITH query name %q specified more than once", table.name)
+			b.FailAt(table.Name, sqlerr.DuplicateAlias, "WITH query name %q specified more than once", table.name)
 		}
 		if !with.Recursive {
 			table.define()
@@ -67,9 +67,9 @@ func (b *binder) with(with *ast.With, body func(*binder) rows) rows {
 	result := body(&inner)
 	for _, table := range slices.Backward(clause.defined) {
 		if table.scans > 0 {
-			result.plan = &plan.With{
-				ID: table.id, Name: table.name, Definition: plan.BranchOf(table.rows.plan, table.rows.planColumns()),
-				Input: result.plan, Materialized: table.Materialization == ast.Materialized,
+			result.Plan = &plan.With{
+				ID: table.id, Name: table.name, Definition: table.rows.Branch(),
+				Input: result.Plan, Materialized: table.Materialization == ast.Materialized,
 			}
 		}
 	}
@@ -105,36 +105,42 @@ func (t *commonTable) define() {
 	}
 	b := t.binder
 	t.state = tableInProgress
-	var result rows
+	var result rowset.Rows
 	if union, ok := t.Query.Body.(*ast.SetOperation); ok && t.recursive && union.Operator == ast.Union && !isArranged(t.Query) {
-		result = b.with(t.Query.With, func(b *binder) rows { return b.recursiveUnion(t, union) })
+		result = b.with(t.Query.With, func(b *binder) rowset.Rows { return b.recursiveUnion(t, union) })
 	} else {
 		result = b.query(t.Query)
 	}
-	t.setRows(b.closed(result))
+	t.setRows(rowset.Closed(b.Builder, result))
 	t.state, t.scans = tableDefined, 0
 	t.clause.defined = append(t.clause.defined, t)
 }
 
-func (t *commonTable) setRows(result rows) {
-	result.columns = t.binder.renameColumns(result.columns, ast.Alias{Name: t.Name, Columns: t.Columns})
+func (t *commonTable) setRows(result rowset.Rows) {
+	result.Columns = rowset.Rename(t.binder.Builder, result.Columns, ast.Alias{Name: t.Name, Columns: t.Columns})
 	t.rows, t.id = result, t.binder.newSharedID()
 }
 
-func (b *binder) scanCommonTable(table *commonTable) rows {
+func (b *binder) scanCommonTable(table *commonTable) rowset.Rows {
 	if table.define(); table.state == tableInProgress {
 		b.Fail(sqlerr.New(sqlerr.InvalidRecursion, "recursive reference to query %q must be in the last term of a UNION", table.name).
 			WithHint("A recursive query has the form non-recursive-term UNION [ALL] recursive-term, without ORDER BY or LIMIT."))
-		return noRows()
+		return rowset.None()
 	}
 	table.scans++
-	columns := make([]*expr.Column, len(table.rows.columns))
-	for i, column := range table.rows.columns {
-		columns[i] = b.Columns.New(column.Name, column.Value.Type())
+	return rowset.ScanShared(b.Builder, table.id, table.name, table.rows)
+}
+
+// recursiveUnion analyzes the query of a table under WITH RECURSIVE, which need not read itself.
+func (b *binder) recursiveUnion(table *commonTable, union *ast.SetOperation) rowset.Rows {
+	first := b.query(union.Left)
+	anchor := rowset.Anchor(b.Builder, first)
+	table.setRows(anchor)
+	table.state = tableInRecursiveTerm
+	step := b.query(union.Right)
+	if table.scans == 0 {
+		return rowset.Combine(b.Builder, union, []rowset.Rows{first, step})
 	}
-	named := scope.Naming(columns)
-	for i, column := range named {
-		column.Origin = table.rows.columns[i].Origin
-	}
-	return rows{&plan.SharedScan{ID: table.id, Name: table.name, Columns: columns, Ordinals: ordinals(len(columns))}, named}
+	recursion := rowset.Recursion{ID: table.id, Name: table.name, Scans: table.scans, MaxRounds: table.MaxRecursion}
+	return recursion.Union(b.Builder, union, anchor, step)
 }

@@ -3,17 +3,18 @@ package analyzer
 import (
 	"slices"
 
+	"github.com/emberhouse/emberhouse/analyzer/block"
+	"github.com/emberhouse/emberhouse/analyzer/construct"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/expr"
-	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
 
 // withinGroup gives WITHIN GROUP (ORDER BY ...) its meaning for an aggregate, and returns the arguments to call it with.
 func (b *binder) withinGroup(name string, call *ast.Call, arguments []typing.Argument, m *modifiers) []typing.Argument {
 	isPercentile := name == "percentile_cont" || name == "percentile_disc"
-	if (isPercentile || name == "median") && b.IsSpark() && m.over != nil && !m.over.isWholePartition() {
+	if (isPercentile || name == "median") && b.IsSpark() && m.over != nil && !m.over.IsWholePartition() {
 		b.Fail(sqlerr.New(sqlerr.SyntaxError, "%s cannot have a window with ORDER BY or a frame", name).
 			WithHint("percentile(value, fraction) can."))
 	}
@@ -30,7 +31,7 @@ func (b *binder) withinGroup(name string, call *ast.Call, arguments []typing.Arg
 		if m.over == nil {
 			b.needOnePerGroup(typing.Values(arguments))
 		}
-		arguments = slices.Concat(typing.Positional(sortValues(m.orderBy)...), arguments)
+		arguments = slices.Concat(typing.Positional(block.SortValues(m.orderBy)...), arguments)
 		m.options.Descending, m.orderBy = m.orderBy[0].Descending, nil
 	}
 	return arguments
@@ -38,7 +39,7 @@ func (b *binder) withinGroup(name string, call *ast.Call, arguments []typing.Arg
 
 func (b *binder) needOnePerGroup(values []expr.Expr) {
 	if k := b.site().block; k != nil {
-		k.perGroup = append(k.perGroup, values...)
+		k.NeedOnePerGroup(values)
 	}
 }
 
@@ -63,22 +64,10 @@ func (b *binder) hypothetical(callee typing.Callee, values []expr.Expr, m modifi
 		pair := []expr.Expr{key.Value, values[i]}
 		b.Unify("WITHIN GROUP", pair)
 		tied := b.Compare(expr.NotDistinct, pair[0], pair[1])
-		before = expr.AnyOf(b.precedes(key, pair[0], pair[1]), expr.AllOf(tied, before))
-		after = expr.AnyOf(b.precedes(key, pair[1], pair[0]), expr.AllOf(tied, after))
+		before = expr.AnyOf(construct.Precedes(b.Builder, key, pair[0], pair[1]), expr.AllOf(tied, before))
+		after = expr.AnyOf(construct.Precedes(b.Builder, key, pair[1], pair[0]), expr.AllOf(tied, after))
 	}
 	inner := *b
 	inner.inherited = &modifiers{filter: m.filter}
-	return inner.expand(formula, before, after, b.apply("struct", sortValues(keys)...))
-}
-
-// precedes is whether one value sorts strictly before another.
-func (b *binder) precedes(order plan.SortKey, first, second expr.Expr) expr.Expr {
-	op, null, other := expr.Less, second, first
-	if order.Descending {
-		op = expr.Greater
-	}
-	if order.NullsFirst {
-		null, other = first, second
-	}
-	return b.Coalesce(b.Compare(op, first, second), expr.AllOf(&expr.IsNull{Input: null}, noneIsNull([]expr.Expr{other})))
+	return inner.expandHere(formula, before, after, b.Apply("struct", block.SortValues(keys)...))
 }

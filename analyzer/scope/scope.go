@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
+	"github.com/emberhouse/emberhouse/sql/spelling"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
 
@@ -192,4 +194,12 @@ func Naming(columns []*expr.Column) []*Column {
 		named[i] = &block[i]
 	}
 	return named
+}
+
+// Suggest points an error at an unknown name, and hints at the nearest one that is known.
+func Suggest(err *sqlerr.Error, name ast.Identifier, known []string) *sqlerr.Error {
+	if guess, ok := spelling.Closest(name.Text, known); ok {
+		err = err.WithHint("Did you mean %q?", guess)
+	}
+	return err.At(name.Pos())
 }

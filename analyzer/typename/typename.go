@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/emberhouse/emberhouse/analyzer/parse"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/spelling"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -137,4 +138,14 @@ func intervalOf(from, to types.IntervalUnit, dialect types.Dialect) types.Type {
 	}
 	t.From, t.To = from, to
 	return t
+}
+
+// Parse reads a type, or a list of columns as a struct, from a value. So an error has no position in the statement.
+func Parse(text string, dialect types.Dialect) (types.Type, error) {
+	name, err := parse.Type(text)
+	if err != nil {
+		return types.Null, sqlerr.Unplaced(err)
+	}
+	t, err := Resolve(name, dialect)
+	return t, sqlerr.Unplaced(err)
 }

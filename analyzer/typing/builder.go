@@ -23,6 +23,8 @@ type Statement struct {
 	Context   context.Context
 	Functions *function.Registry
 	Columns   *expr.ColumnSource
+	// Expand must be set by whoever can analyze syntax. Its text sees no names, and takes no aggregates or windows.
+	Expand Expander
 
 	env        *function.Env
 	builders   [3]*Builder
@@ -106,6 +108,11 @@ func (s *Statement) Fail(err error) expr.Expr {
 // Failf is [Statement.Fail] with a new error.
 func (s *Statement) Failf(state sqlerr.State, format string, args ...any) expr.Expr {
 	return s.Fail(sqlerr.New(state, format, args...))
+}
+
+// FailAt is [Statement.Failf] for a fault in a part of the syntax.
+func (s *Statement) FailAt(place interface{ Pos() int }, state sqlerr.State, format string, args ...any) expr.Expr {
+	return s.Fail(sqlerr.New(state, format, args...).At(place.Pos()))
 }
 
 // Failed reports whether there has been a fault.

@@ -63,8 +63,11 @@ func (b *Builder) AnyEqual(input expr.Expr, list []expr.Expr) expr.Expr {
 	return b.Fold(expr.AnyOf(terms...))
 }
 
-// CompareRows compares two rows of one length field by field, so that a NULL that could decide the result gives NULL.
+// CompareRows compares two rows field by field, so that a NULL that could decide the result gives NULL.
 func (b *Builder) CompareRows(op expr.Comparison, left, right []expr.Expr) expr.Expr {
+	if len(left) != len(right) {
+		return b.Failf(sqlerr.SyntaxError, "cannot compare %d columns with %d", len(left), len(right))
+	}
 	terms := make([]expr.Expr, len(left))
 	for i := range left {
 		terms[i] = b.Compare(op, left[i], right[i])

@@ -11,6 +11,7 @@ package ast
 import (
 	"strings"
 
+	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
@@ -52,6 +53,11 @@ func (i Identifier) In(dialect types.Dialect) string {
 	return Fold(i.Text)
 }
 
+// ForCatalog returns what to look for when the identifier is written in a dialect.
+func (i Identifier) ForCatalog(dialect types.Dialect) catalog.Identifier {
+	return catalog.Identifier{Text: i.In(dialect), Exact: i.Exact()}
+}
+
 // Lower returns the name in lower case unless it is exact, which is how functions and settings are named.
 func (i Identifier) Lower() string {
 	if i.Exact() {
@@ -91,6 +97,15 @@ func NewName(position Position, parts ...string) Name {
 
 // Last returns the final part of a name that is not empty.
 func (n Name) Last() Identifier { return n[len(n)-1] }
+
+// ForCatalog is [Identifier.ForCatalog] for each part.
+func (n Name) ForCatalog(dialect types.Dialect) catalog.Name {
+	parts := make(catalog.Name, len(n))
+	for i, part := range n {
+		parts[i] = part.ForCatalog(dialect)
+	}
+	return parts
+}
 
 // Pos returns where the name starts.
 func (n Name) Pos() int {

@@ -69,6 +69,16 @@ func (e *Error) At(position int) *Error {
 	return &placed
 }
 
+// Unplaced drops the position of an error in another text than the one that the client sent. It keeps nil.
+func Unplaced(err error) error {
+	if err == nil {
+		return nil
+	}
+	unplaced := *From(err)
+	unplaced.Position = 0
+	return &unplaced
+}
+
 // From returns the user-facing form of any non-nil error.
 func From(err error) *Error {
 	var known *Error

@@ -1,45 +1,24 @@
-package analyzer
+package construct
 
 import (
 	"slices"
 
 	"github.com/emberhouse/emberhouse/analyzer/typing"
-	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/expr"
-	"github.com/emberhouse/emberhouse/sql/plan"
 )
 
-// rowInList is PostgreSQL's (a, b) IN (...), which compares field by field.
-func (b *binder) rowInList(e *ast.In) expr.Expr {
-	const longList = 16
-	isNoRow := func(item ast.Expr) bool { return !b.comparesByField(item) }
-	if len(e.List) >= longList && !slices.ContainsFunc(e.List, isNoRow) {
-		operand := b.rowOf(e.Operand)
-		runsOnce := func(field expr.Expr) bool { return !typing.IsRepeatable(field) || plan.HasSubquery(field) }
-		if len(operand) > 1 && !slices.ContainsFunc(operand, runsOnce) {
-			return b.rowInLongList(operand, e.List)
-		}
-	}
-	terms := make([]expr.Expr, len(e.List))
-	for i, item := range e.List {
-		terms[i] = b.comparison(expr.Equal, e.Operand, item)
-	}
-	return expr.AnyOf(terms...)
-}
-
-// rowInLongList looks a row up in a set, if the list has only constants and no NULLs. A row with a NULL is
+// RowInLongList looks a row up in a set, if the list has only constants and no NULLs. A row with a NULL is
 // never found: it gives false if a field is in no item, and else NULL if its other fields agree with some item.
-func (b *binder) rowInLongList(operand []expr.Expr, list []ast.Expr) expr.Expr {
-	items, terms := make([][]expr.Expr, len(list)), make([]expr.Expr, len(list))
-	for i, item := range list {
-		items[i] = b.rowOf(item)
-		terms[i] = b.compareRows(expr.Equal, operand, items[i])
+func RowInLongList(b *typing.Builder, operand []expr.Expr, items [][]expr.Expr) expr.Expr {
+	terms := make([]expr.Expr, len(items))
+	for i, item := range items {
+		terms[i] = b.CompareRows(expr.Equal, operand, item)
 	}
 	oneByOne := expr.AnyOf(terms...)
 	if b.Failed() {
 		return typing.Null
 	}
-	fields, ok := b.fieldsInLists(operand, items)
+	fields, ok := fieldsInLists(b, operand, items)
 	if !ok {
 		return oneByOne
 	}
@@ -51,7 +30,7 @@ func (b *binder) rowInLongList(operand []expr.Expr, list []ast.Expr) expr.Expr {
 		for i, field := range fields {
 			values[i] = part(field)
 		}
-		return b.apply("struct", values...)
+		return b.Apply("struct", values...)
 	}
 	rows := make([]expr.Expr, len(items))
 	for i := range rows {
@@ -62,11 +41,11 @@ func (b *binder) rowInLongList(operand []expr.Expr, list []ast.Expr) expr.Expr {
 	for _, field := range fields {
 		conditions = append(conditions, field)
 	}
-	return expr.AllOf(append(conditions, b.Case("IN", []expr.Expr{noneIsNull(operand)}, []expr.Expr{found}, oneByOne))...)
+	return expr.AllOf(append(conditions, b.Case("IN", []expr.Expr{NoneIsNull(operand)}, []expr.Expr{found}, oneByOne))...)
 }
 
 // fieldsInLists tests each field against its own values, and reports whether those are all constants that are not NULL.
-func (b *binder) fieldsInLists(operand []expr.Expr, items [][]expr.Expr) ([]*expr.In, bool) {
+func fieldsInLists(b *typing.Builder, operand []expr.Expr, items [][]expr.Expr) ([]*expr.In, bool) {
 	isUnfit := func(value expr.Expr) bool {
 		literal, ok := value.(*expr.Literal)
 		return !ok || literal.IsNull() || literal.Type().IsNested()

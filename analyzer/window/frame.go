@@ -1,6 +1,8 @@
-package analyzer
+package window
 
 import (
+	"github.com/emberhouse/emberhouse/analyzer/construct"
+	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/cast"
 	"github.com/emberhouse/emberhouse/sql/coerce"
@@ -10,23 +12,23 @@ import (
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
-var (
-	defaultFrame = plan.Frame{
-		Unit: plan.RangeFrame, Start: plan.FrameBound{Kind: plan.UnboundedPreceding}, End: plan.FrameBound{Kind: plan.CurrentRow},
-	}
-	frameUnits  = [...]plan.FrameUnit{ast.RowsFrame: plan.RowsFrame, ast.RangeFrame: plan.RangeFrame, ast.GroupsFrame: plan.GroupsFrame}
-	frameClause = clause{name: "a window frame"}
-)
+// DefaultFrame is that of a window that states none.
+var DefaultFrame = plan.Frame{
+	Unit: plan.RangeFrame, Start: plan.FrameBound{Kind: plan.UnboundedPreceding}, End: plan.FrameBound{Kind: plan.CurrentRow},
+}
 
-// setFrame analyzes a frame. Both packages list the bounds, and the exclusions, in the same order.
-func (b *binder) setFrame(w *window, frame *ast.Frame) {
-	w.frame = plan.Frame{
+var frameUnits = [...]plan.FrameUnit{ast.RowsFrame: plan.RowsFrame, ast.RangeFrame: plan.RangeFrame, ast.GroupsFrame: plan.GroupsFrame}
+
+// SetFrame gives the window a frame, whose offsets have been analyzed and are nil where it has none.
+// Packages ast and plan list the bounds, and the exclusions, in the same order.
+func (w *Spec) SetFrame(b *typing.Builder, frame *ast.Frame, startOffset, endOffset expr.Expr) {
+	w.Frame = plan.Frame{
 		Unit: frameUnits[frame.Unit], Exclude: plan.FrameExclusion(frame.Exclude),
-		Start: plan.FrameBound{Kind: plan.BoundKind(frame.Start.Kind), Value: b.frameOffset(frame.Start)},
-		End:   plan.FrameBound{Kind: plan.BoundKind(frame.End.Kind), Value: b.frameOffset(frame.End)},
+		Start: plan.FrameBound{Kind: plan.BoundKind(frame.Start.Kind), Value: startOffset},
+		End:   plan.FrameBound{Kind: plan.BoundKind(frame.End.Kind), Value: endOffset},
 	}
 	var bounds []*plan.FrameBound
-	for _, bound := range []*plan.FrameBound{&w.frame.Start, &w.frame.End} {
+	for _, bound := range []*plan.FrameBound{&w.Frame.Start, &w.Frame.End} {
 		if bound.Value != nil {
 			bounds = append(bounds, bound)
 		}
@@ -34,31 +36,20 @@ func (b *binder) setFrame(w *window, frame *ast.Frame) {
 	switch start, end := frame.Start.Kind, frame.End.Kind; {
 	case start > end || start == ast.UnboundedFollowing || end == ast.UnboundedPreceding:
 		b.Failf(sqlerr.WindowingError, "a window frame cannot end before it starts")
-	case frame.Unit == ast.GroupsFrame && len(w.orderBy) == 0:
+	case frame.Unit == ast.GroupsFrame && len(w.OrderBy) == 0:
 		b.Failf(sqlerr.WindowingError, "GROUPS mode requires an ORDER BY clause")
 	case frame.Unit != ast.RangeFrame:
 		for _, bound := range bounds {
-			b.countOffset(bound)
+			countOffset(b, bound)
 		}
-	case len(bounds) > 0 && len(w.orderBy) != 1:
+	case len(bounds) > 0 && len(w.OrderBy) != 1:
 		b.Failf(sqlerr.WindowingError, "RANGE with offset PRECEDING/FOLLOWING requires exactly one ORDER BY column")
 	case len(bounds) > 0:
-		b.rangeOffsets(&w.orderBy[0], bounds)
+		rangeOffsets(b, &w.OrderBy[0], bounds)
 	}
 }
 
-func (b *binder) frameOffset(bound ast.Bound) expr.Expr {
-	if bound.Offset == nil {
-		return nil
-	}
-	offset := b.in(frameClause).expr(bound.Offset)
-	if reads(offset).Intersects(b.site().block.inputs) {
-		return b.failAt(bound.Offset, sqlerr.InvalidColumnReference, "a frame's offset must not read columns")
-	}
-	return offset
-}
-
-func (b *binder) countOffset(bound *plan.FrameBound) {
+func countOffset(b *typing.Builder, bound *plan.FrameBound) {
 	if t := bound.Value.Type(); !t.IsInteger() && !coerce.IsOpen(t) && (b.IsSpark() || !t.IsNumeric()) {
 		b.Failf(sqlerr.DatatypeMismatch, "a frame's offset must be an integer, not type %s", b.NameOf(t))
 	}
@@ -66,10 +57,10 @@ func (b *binder) countOffset(bound *plan.FrameBound) {
 		b.Failf(sqlerr.DatatypeMismatch, "a frame's offset must fit an int")
 	}
 	bound.Value = b.Convert(bound.Value, types.Int64)
-	if b.IsSpark() && b.isNegative(bound.Value) {
-		bound.Kind, bound.Value = plan.Preceding+plan.Following-bound.Kind, b.apply("-", bound.Value)
+	if b.IsSpark() && isNegative(bound.Value) {
+		bound.Kind, bound.Value = plan.Preceding+plan.Following-bound.Kind, b.Apply("-", bound.Value)
 	}
-	b.checkOffset(bound.Value)
+	checkOffset(b, bound.Value)
 }
 
 func isBeyondInteger(offset expr.Expr) bool {
@@ -77,7 +68,7 @@ func isBeyondInteger(offset expr.Expr) bool {
 	return ok && offset.Type().Kind == types.KindInt64 && !literal.IsNull() && int64(int32(literal.Value.IntAt(0))) != literal.Value.IntAt(0)
 }
 
-func (b *binder) isNegative(offset expr.Expr) bool {
+func isNegative(offset expr.Expr) bool {
 	literal, ok := offset.(*expr.Literal)
 	if !ok || literal.IsNull() {
 		return false
@@ -92,16 +83,16 @@ func (b *binder) isNegative(offset expr.Expr) bool {
 	}
 }
 
-func (b *binder) checkOffset(offset expr.Expr) {
+func checkOffset(b *typing.Builder, offset expr.Expr) {
 	if literal, ok := offset.(*expr.Literal); ok && literal.IsNull() {
 		b.Failf(sqlerr.NullValueNotAllowed, "a frame's offset must not be null")
-	} else if b.isNegative(offset) && !b.IsSpark() {
+	} else if isNegative(offset) && !b.IsSpark() {
 		b.Failf(sqlerr.InvalidPrecedingOrFollowingSize, "a frame's offset must not be negative")
 	}
 }
 
 // rangeOffsets turns each offset into the key's value at that bound, and widens the key to match.
-func (b *binder) rangeOffsets(key *plan.SortKey, bounds []*plan.FrameBound) {
+func rangeOffsets(b *typing.Builder, key *plan.SortKey, bounds []*plan.FrameBound) {
 	t := key.Value.Type()
 	offsetType := t
 	switch {
@@ -113,7 +104,7 @@ func (b *binder) rangeOffsets(key *plan.SortKey, bounds []*plan.FrameBound) {
 	values := []expr.Expr{b.Convert(key.Value, withRoomToMove(t))}
 	for _, bound := range bounds {
 		offset, symbol := b.Adopt(bound.Value, offsetType), "+"
-		if b.checkOffset(offset); (bound.Kind == plan.Preceding) != key.Descending {
+		if checkOffset(b, offset); (bound.Kind == plan.Preceding) != key.Descending {
 			symbol = "-"
 		}
 		if b.IsSpark() && t.Kind == types.KindDate && offset.Type().Flavor == types.FlavorDayTime && offset.Type().To != types.UnitDay {
@@ -125,7 +116,7 @@ func (b *binder) rangeOffsets(key *plan.SortKey, bounds []*plan.FrameBound) {
 		if offset.Type().Kind == types.KindInt64 && t.IsInteger() {
 			offset = b.Convert(offset, withRoomToMove(types.Int64))
 		}
-		values = append(values, b.binary(symbol, values[0], offset))
+		values = append(values, construct.Binary(b, symbol, values[0], offset))
 	}
 	b.Unify("RANGE", values)
 	key.Value = values[0]

@@ -1,4 +1,4 @@
-package analyzer
+package from
 
 import (
 	"slices"
@@ -11,22 +11,11 @@ import (
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
-// inputFileName is the name of the file that a row comes from, which is empty if it comes from none.
-func (b *binder) inputFileName() expr.Expr {
-	if k := b.site().block; k != nil {
-		if name := b.exposeFileName(k.source); name != nil {
-			k.inputs.Add(name.ID)
-			return name
-		}
-	}
-	return typing.Text("")
-}
-
-// exposeFileName has the one scan of files in a plan give their names, and each node above it pass them on.
+// ExposeFileName has the one scan of files in a plan give their names, and each node above it pass them on.
 // It returns nil if there is no such scan. The nodes are changed in place, as no one else has seen them yet.
-func (b *binder) exposeFileName(node plan.Node) (name *expr.Column) {
+func ExposeFileName(b *typing.Builder, node plan.Node) (name *expr.Column) {
 	for _, input := range node.Inputs() {
-		found := b.exposeFileName(input)
+		found := ExposeFileName(b, input)
 		if found != nil && name != nil {
 			b.Fail(sqlerr.Unsupported("input_file_name over more than one table").WithHint("Call it in a subquery of each."))
 		} else if found != nil {
@@ -35,7 +24,7 @@ func (b *binder) exposeFileName(node plan.Node) (name *expr.Column) {
 	}
 	switch node := node.(type) {
 	case *plan.Scan:
-		return b.scanFileName(node)
+		return scanFileName(b, node)
 	case *plan.Project:
 		if name != nil && !slices.Contains(node.Output(), name) {
 			node.Items = append(slices.Clip(node.Items), plan.Item{Column: name, Value: name})
@@ -48,7 +37,7 @@ func (b *binder) exposeFileName(node plan.Node) (name *expr.Column) {
 	return name
 }
 
-func (b *binder) scanFileName(scan *plan.Scan) *expr.Column {
+func scanFileName(b *typing.Builder, scan *plan.Scan) *expr.Column {
 	files, ok := scan.Table.(catalog.FileNamer)
 	if !ok {
 		return nil

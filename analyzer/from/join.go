@@ -1,10 +1,12 @@
-package analyzer
+package from
 
 import (
 	"slices"
 	"sync"
 
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
+	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -18,49 +20,48 @@ var joinKinds = [...]plan.JoinKind{
 	ast.FullJoin: plan.FullJoin, ast.SemiJoin: plan.SemiJoin, ast.AntiJoin: plan.AntiJoin,
 }
 
-// joinTo analyzes a join whose left side has been analyzed.
-func (b *binder) joinTo(left relation, join *ast.Join, lateral *binder) relation {
-	left.names.Used = false
-	right := b.from(join.Right, lateral.within(left.names, nil).in(fromClause))
-	node := &plan.Join{Kind: joinKinds[join.Kind], Left: left.plan, Right: right.plan, Lateral: left.names.Used}
+// Join joins two relations. It is lateral if the left one's names have been used. If it has an ON condition,
+// on is to analyze that under the names of both.
+func Join(b *typing.Builder, join *ast.Join, left, right Relation, on func(*scope.Scope) expr.Expr) Relation {
+	node := &plan.Join{Kind: joinKinds[join.Kind], Left: left.Plan, Right: right.Plan, Lateral: left.Names.Used}
 	if node.Lateral && (node.Kind == plan.RightJoin || node.Kind == plan.FullJoin) {
-		b.failAt(join.Right, sqlerr.InvalidColumnReference, "the right side of a RIGHT or FULL JOIN cannot refer to its left side")
+		b.FailAt(join.Right, sqlerr.InvalidColumnReference, "the right side of a RIGHT or FULL JOIN cannot refer to its left side")
 	}
-	b.checkTableNames(left.names, right.names, join)
-	names := scope.Join(left.names, right.names)
+	checkTableNames(b, left.Names, right.Names, join)
+	names := scope.Join(left.Names, right.Names)
 	switch {
 	case join.On != nil:
-		node.Conditions = expr.Conjuncts(b.within(names, nil).in(joinClause).condition("JOIN/ON", join.On))
+		node.Conditions = expr.Conjuncts(on(names))
 	case join.Natural:
-		b.joinUsing(node, names, left.names, right.names, commonNames(left.names, right.names))
+		joinUsing(b, node, names, left.Names, right.Names, commonNames(left.Names, right.Names))
 	case len(join.Using) > 0:
-		merged := b.joinUsing(node, names, left.names, right.names, join.Using)
+		merged := joinUsing(b, node, names, left.Names, right.Names, join.Using)
 		if !join.UsingAlias.IsZero() {
 			names.Tables = append(names.Tables, scope.Of("", join.UsingAlias.In(b.Dialect), merged).Tables...)
 		}
 	}
 	if node.Kind == plan.SemiJoin || node.Kind == plan.AntiJoin {
-		names.Tables = left.names.Tables
-		names.Columns = slices.DeleteFunc(names.Columns, func(column *scope.Column) bool { return slices.Contains(right.names.Columns, column) })
+		names.Tables = left.Names.Tables
+		names.Columns = slices.DeleteFunc(names.Columns, func(column *scope.Column) bool { return slices.Contains(right.Names.Columns, column) })
 	}
 	if generate := generateInPlace(node); generate != nil {
-		return relation{generate, names}
+		return Relation{generate, names}
 	}
 	if node.Kind == plan.LeftJoin || node.Kind == plan.FullJoin {
-		b.mayBePadded(right.names, &node.Right)
+		mayBePadded(b, right.Names, &node.Right)
 	}
 	if node.Kind == plan.RightJoin || node.Kind == plan.FullJoin {
-		b.mayBePadded(left.names, &node.Left)
+		mayBePadded(b, left.Names, &node.Left)
 	}
-	return relation{node, names}
+	return Relation{node, names}
 }
 
 // mayBePadded lets a whole-row reference tell a missing row from one of NULLs. The column that marks
 // real rows is added to the join's input only if one asks.
-func (b *binder) mayBePadded(names *scope.Scope, input *plan.Node) {
+func mayBePadded(b *typing.Builder, names *scope.Scope, input *plan.Node) {
 	presence := sync.OnceValue(func() expr.Expr {
 		marker := plan.Item{Column: b.Columns.New("present", types.Bool), Value: expr.True}
-		*input = extend(*input, marker)
+		*input = rowset.Extend(*input, marker)
 		return marker.Column
 	})
 	for _, table := range names.Tables {
@@ -71,11 +72,11 @@ func (b *binder) mayBePadded(names *scope.Scope, input *plan.Node) {
 }
 
 // checkTableNames refuses two tables of one name, as PostgreSQL does. Spark waits until a reference is ambiguous.
-func (b *binder) checkTableNames(left, right *scope.Scope, join *ast.Join) {
+func checkTableNames(b *typing.Builder, left, right *scope.Scope, join *ast.Join) {
 	for _, added := range right.Tables {
 		for _, table := range left.Tables {
 			if table.Name == added.Name && table.Name != "" && !b.IsSpark() && (table.Schema == added.Schema || table.Schema == "" || added.Schema == "") {
-				b.failAt(join.Right, sqlerr.DuplicateAlias, "table name %q specified more than once", table.Name)
+				b.FailAt(join.Right, sqlerr.DuplicateAlias, "table name %q specified more than once", table.Name)
 			}
 		}
 	}
@@ -88,7 +89,7 @@ func generateInPlace(join *plan.Join) plan.Node {
 		return nil
 	}
 	unconditional := len(join.Conditions) == 0 || len(join.Conditions) == 1 && expr.Same(join.Conditions[0], expr.True)
-	if !isOneRow(generate.Input) || generate.Outer || join.Kind != plan.InnerJoin && (join.Kind != plan.LeftJoin || !unconditional) {
+	if !rowset.IsOneRow(generate.Input) || generate.Outer || join.Kind != plan.InnerJoin && (join.Kind != plan.LeftJoin || !unconditional) {
 		return nil
 	}
 	return plan.Where(join.Conditions, &plan.Generate{
@@ -108,38 +109,38 @@ func commonNames(left, right *scope.Scope) []ast.Identifier {
 }
 
 // joinUsing equates the named columns, and puts one merged column for each pair first among the join's. It returns those.
-func (b *binder) joinUsing(join *plan.Join, joined, left, right *scope.Scope, names []ast.Identifier) []*scope.Column {
+func joinUsing(b *typing.Builder, join *plan.Join, joined, left, right *scope.Scope, names []ast.Identifier) []*scope.Column {
 	var merged []*scope.Column
 	used := map[*scope.Column]bool{}
 	for _, name := range names {
-		fromLeft, fromRight := b.usingColumn(left, "left", name), b.usingColumn(right, "right", name)
+		fromLeft, fromRight := usingColumn(b, left, "left", name), usingColumn(b, right, "right", name)
 		if used[fromLeft] {
-			b.failAt(name, sqlerr.DuplicateColumn, "column name %q appears more than once in USING clause", name.Text)
+			b.FailAt(name, sqlerr.DuplicateColumn, "column name %q appears more than once in USING clause", name.Text)
 		}
 		if b.Failed() {
 			return nil
 		}
 		used[fromLeft], used[fromRight] = true, true
 		join.Conditions = append(join.Conditions, b.Compare(expr.Equal, fromLeft.Value, fromRight.Value))
-		merged = append(merged, b.mergedColumn(join.Kind, fromLeft, fromRight))
+		merged = append(merged, mergedColumn(b, join.Kind, fromLeft, fromRight))
 	}
 	joined.Columns = slices.Concat(merged, slices.DeleteFunc(joined.Columns, func(column *scope.Column) bool { return used[column] }))
 	return merged
 }
 
-func (b *binder) usingColumn(side *scope.Scope, which string, name ast.Identifier) *scope.Column {
-	column, err := side.Find(b.identifier(name))
+func usingColumn(b *typing.Builder, side *scope.Scope, which string, name ast.Identifier) *scope.Column {
+	column, err := side.Find(name.ForCatalog(b.Dialect))
 	if err != nil && b.IsSpark() {
-		return side.First(b.identifier(name))
+		return side.First(name.ForCatalog(b.Dialect))
 	} else if err != nil {
-		b.failAt(name, sqlerr.AmbiguousColumn, "common column name %q appears more than once in %s table", name.Text, which)
+		b.FailAt(name, sqlerr.AmbiguousColumn, "common column name %q appears more than once in %s table", name.Text, which)
 	} else if column == nil {
-		b.failAt(name, sqlerr.UndefinedColumn, "column %q specified in USING clause does not exist in %s table", name.Text, which)
+		b.FailAt(name, sqlerr.UndefinedColumn, "column %q specified in USING clause does not exist in %s table", name.Text, which)
 	}
 	return column
 }
 
-func (b *binder) mergedColumn(kind plan.JoinKind, left, right *scope.Column) *scope.Column {
+func mergedColumn(b *typing.Builder, kind plan.JoinKind, left, right *scope.Column) *scope.Column {
 	values := []expr.Expr{left.Value, right.Value}
 	if kind == plan.FullJoin {
 		return &scope.Column{Name: left.Name, Value: b.Coalesce(values...)}

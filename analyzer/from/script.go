@@ -1,8 +1,9 @@
-package analyzer
+package from
 
 import (
 	"regexp"
 
+	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
@@ -19,27 +20,21 @@ type lineFormat struct {
 	isDefault bool
 }
 
-// script analyzes TRANSFORM. The plan's node deals only in lines, which expressions put together and take apart.
-func (b *binder) script(item *ast.Script) relation {
-	if !b.options.AllowScripts {
-		b.Fail(sqlerr.New(sqlerr.InsufficientPrivilege, "this server does not run scripts").WithHint("Start it with --allow-scripts."))
-	} else if err := b.catalog.CheckScripts(); err != nil {
-		b.Fail(err)
-	}
-	b.noteSparkOnly()
-	input := b.closed(b.query(item.Input))
+// Script pipes closed rows through the command of TRANSFORM. The plan's node deals only in lines, which
+// expressions put together and take apart.
+func Script(b *typing.Builder, item *ast.Script, input rowset.Rows, resolve func(*ast.TypeName) types.Type) Relation {
 	node := &plan.Script{
-		Input: input.plan, Command: item.Command, Column: b.Columns.New("line", types.String),
-		Line: b.joinLine(scope.Values(input.columns), b.lineFormat(item.InputFormat)),
+		Input: input.Plan, Command: item.Command, Column: b.Columns.New("line", types.String),
+		Line: joinLine(b, scope.Values(input.Columns), lineFormatOf(b, item.InputFormat)),
 	}
-	columns := b.splitLine(node.Column, item.Columns, b.lineFormat(item.OutputFormat))
+	columns := splitLine(b, node.Column, item.Columns, lineFormatOf(b, item.OutputFormat), resolve)
 	if b.Failed() {
-		return oneRow()
+		return OneRow()
 	}
-	return b.named(b.showing(rows{node, columns}, scope.Values(columns)), "", "", ast.Alias{})
+	return Nameless(rowset.Showing(b, rowset.Rows{Plan: node, Columns: columns}, scope.Values(columns)))
 }
 
-func (b *binder) lineFormat(format *ast.RowFormat) lineFormat {
+func lineFormatOf(b *typing.Builder, format *ast.RowFormat) lineFormat {
 	delimiter, null := "\x01", `\N`
 	if format == nil {
 		return lineFormat{"\t", null, true}
@@ -58,22 +53,22 @@ func (b *binder) lineFormat(format *ast.RowFormat) lineFormat {
 	return lineFormat{delimiter, null, false}
 }
 
-func (b *binder) joinLine(values []expr.Expr, format lineFormat) expr.Expr {
+func joinLine(b *typing.Builder, values []expr.Expr, format lineFormat) expr.Expr {
 	spark, parts := b.In(types.Spark), []expr.Expr{typing.Text(format.delimiter)}
 	for _, value := range values {
 		switch t := value.Type(); {
 		case t.IsNested():
-			value = b.expand("to_json($1)", value)
+			value = b.Expand("to_json($1)", value)
 		case t.Kind == types.KindBinary && format.isDefault:
-			value = b.expand(`replace(base64($1), '\r\n')`, value)
+			value = b.Expand(`replace(base64($1), '\r\n')`, value)
 		}
 		parts = append(parts, spark.Coalesce(spark.Cast(value, types.String), typing.Text(format.null)))
 	}
-	return b.apply("concat_ws", parts...)
+	return b.Apply("concat_ws", parts...)
 }
 
 // splitLine gives NULL for a field that is missing, or is not of its column's type.
-func (b *binder) splitLine(line expr.Expr, declared []ast.ColumnDefinition, format lineFormat) []*scope.Column {
+func splitLine(b *typing.Builder, line expr.Expr, declared []ast.ColumnDefinition, format lineFormat, resolve func(*ast.TypeName) types.Type) []*scope.Column {
 	if declared == nil {
 		declared = []ast.ColumnDefinition{{Name: ast.Identifier{Text: "key"}}, {Name: ast.Identifier{Text: "value"}}}
 	}
@@ -81,24 +76,24 @@ func (b *binder) splitLine(line expr.Expr, declared []ast.ColumnDefinition, form
 	if format.isDefault {
 		most = len(declared)
 	}
-	fields := b.expand("split($1, $2, $3)", line, typing.Text(regexp.QuoteMeta(format.delimiter)), typing.Integer(most))
+	fields := b.Expand("split($1, $2, $3)", line, typing.Text(regexp.QuoteMeta(format.delimiter)), typing.Integer(most))
 	columns := make([]*scope.Column, len(declared))
 	for i, column := range declared {
-		value := b.expand("nullif(get($1, $2), $3)", fields, typing.Integer(i), typing.Text(format.null))
+		value := b.Expand("nullif(get($1, $2), $3)", fields, typing.Integer(i), typing.Text(format.null))
 		if column.Type != nil {
-			value = b.readField(value, b.resolveType(column.Type), format)
+			value = readField(b, value, resolve(column.Type), format)
 		}
 		columns[i] = &scope.Column{Name: column.Name.In(b.Dialect), Value: value}
 	}
 	return columns
 }
 
-func (b *binder) readField(text expr.Expr, t types.Type, format lineFormat) expr.Expr {
+func readField(b *typing.Builder, text expr.Expr, t types.Type, format lineFormat) expr.Expr {
 	switch {
 	case t.IsNested():
-		return b.Cast(b.expand("from_json($1, $2)", text, typing.Text(t.NameIn(types.Spark))), t)
+		return b.Cast(b.Expand("from_json($1, $2)", text, typing.Text(t.NameIn(types.Spark))), t)
 	case t.Kind == types.KindBinary && format.isDefault:
-		return b.expand("try_to_binary($1, 'base64')", text)
+		return b.Expand("try_to_binary($1, 'base64')", text)
 	}
 	return b.In(types.Spark).TryCast(text, t)
 }
