@@ -10,7 +10,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/integration/outside"
-	"github.com/emberhouse/emberhouse/session"
+	"github.com/emberhouse/emberhouse/session/folder"
 )
 
 // This file has what holds of only one kind of database.
@@ -122,7 +122,7 @@ func TestRemoteLoginIsStoredAndNeverBorrowed(t *testing.T) {
 		}
 		expectFailure(t, conn, "CREATE TABLE bad USING jdbc OPTIONS (url '"+r.url+"', user 'postgres', query 'SELECT 1')", "08001", "password authentication failed")
 		query(t, conn, "CREATE TABLE kept "+r.using(", query 'SELECT 7 AS n'"))
-		check(t, session.Backup(t.Context(), &conf.Options{Data: data}, copied))
+		check(t, folder.Backup(t.Context(), &conf.Options{Data: data}, copied))
 	})
 	for _, folder := range []string{data, copied} {
 		expect(t, startServer(t, "--data", folder).connect(t, "postgres"), "SELECT n FROM kept", "7")

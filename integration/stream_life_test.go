@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/emberhouse/emberhouse/conf"
-	"github.com/emberhouse/emberhouse/session"
+	"github.com/emberhouse/emberhouse/session/folder"
 )
 
 func TestCompactionNeitherRepeatsNorLosesRowsOfAPausedStream(t *testing.T) {
@@ -85,7 +85,7 @@ func TestLargeStateIsNotRewritten(t *testing.T) {
 	}
 	differences := "SELECT count(*) FROM ((TABLE t EXCEPT ALL " + fmt.Sprintf(grouped, "") + ") UNION ALL (" + fmt.Sprintf(grouped, "") + " EXCEPT ALL TABLE t)) AS d"
 	copied := filepath.Join(t.TempDir(), "copy")
-	check(t, session.Backup(t.Context(), &conf.Options{Data: data}, copied))
+	check(t, folder.Backup(t.Context(), &conf.Options{Data: data}, copied))
 	conn = startServer(t, "--data", copied).connect(t, "postgres")
 	for _, change := range []string{"INSERT INTO source VALUES (1), (7777)", "OPTIMIZE t; INSERT INTO source VALUES (1), (8888)"} {
 		query(t, conn, change)

@@ -14,22 +14,6 @@ import (
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
-// SystemCatalog implements [system.Holder].
-func (t *task) SystemCatalog() *system.Catalog {
-	t.storedCatalog()
-	return t.system
-}
-
-// ObjectName implements function.Objects.
-func (t *task) ObjectName(kind types.Flavor, oid uint32) string {
-	return t.SystemCatalog().ObjectName(kind, oid)
-}
-
-// ObjectID implements function.Objects.
-func (t *task) ObjectID(kind types.Flavor, name string) (uint32, error) {
-	return t.SystemCatalog().ObjectID(kind, name)
-}
-
 // presentObjects names objects between statements, as for a parameter's value.
 type presentObjects struct{ *Session }
 
@@ -132,12 +116,8 @@ func (s *Session) Statements() (statements []system.Statement) {
 		if name == "" || prepared.statement == nil {
 			continue
 		}
-		described := system.Statement{Name: name, Text: secret.Statement(prepared.statement.Text), Parameters: prepared.Parameters,
-			FromSQL: prepared.Text == "", Created: prepared.created}
-		for _, column := range prepared.Columns {
-			described.Results = append(described.Results, column.Type)
-		}
-		statements = append(statements, described)
+		statements = append(statements, system.Statement{Name: name, Text: secret.Statement(prepared.statement.Text), Parameters: prepared.Parameters,
+			FromSQL: prepared.Text == "", Results: typesOf(prepared.Columns), Created: prepared.created})
 	}
 	return statements
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/emberhouse/emberhouse/session/cursor"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -94,32 +95,14 @@ func textBatch(rows ...[]string) vector.Batch {
 	return batch
 }
 
-// collector is an [Output] that keeps the rows, as one batch.
-type collector struct {
-	arena    *vector.Arena
-	builders []*vector.Builder
-	rows     int
+func typesOf(columns []Column) (each []types.Type) {
+	for _, column := range columns {
+		each = append(each, column.Type)
+	}
+	return each
 }
 
-func (c *collector) Start(columns []Column) {
-	c.builders, c.rows = make([]*vector.Builder, len(columns)), 0
-	for i, column := range columns {
-		c.builders[i] = vector.NewBuilder(c.arena, column.Type, 1)
-	}
-}
+// collector is an [Output] that keeps the rows.
+type collector struct{ cursor.Collector }
 
-func (c *collector) Rows(batch vector.Batch) error {
-	for i, column := range batch.Columns {
-		c.builders[i].Append(vector.Flatten(nil, column))
-	}
-	c.rows += batch.Len
-	return nil
-}
-
-func (c *collector) batch() vector.Batch {
-	batch := vector.Batch{Len: c.rows}
-	for _, builder := range c.builders {
-		batch.Columns = append(batch.Columns, builder.Vector())
-	}
-	return batch
-}
+func (c *collector) Start(columns []Column) { c.Collector = cursor.NewCollector(nil, typesOf(columns)) }

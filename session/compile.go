@@ -8,6 +8,9 @@ import (
 	"github.com/emberhouse/emberhouse/analyzer"
 	"github.com/emberhouse/emberhouse/session/command"
 	"github.com/emberhouse/emberhouse/session/command/permit"
+	"github.com/emberhouse/emberhouse/session/lookups"
+	"github.com/emberhouse/emberhouse/session/runner"
+	"github.com/emberhouse/emberhouse/session/variables"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/memory"
@@ -30,20 +33,27 @@ type compiled struct {
 
 	// It may run again under the same settings, variables and extensions, while the lookups have the same results. Nil lookups forbid that.
 	settings   string
-	variables  *variables
+	variables  *variables.Set
 	extensions *extensions
-	lookups    *lookups
+	lookups    *lookups.Log
 	isStale    func(*storage.Catalog) bool
 }
 
 func (c *compiled) holdsFor(t *task) bool {
 	return c.settings == t.settings.Fingerprint() && c.variables == t.variables && c.extensions == t.extensions &&
-		c.lookups.holdIn(t.ctx, t.catalog()) && (c.isStale == nil || !c.isStale(t.storedCatalog()))
+		c.lookups.HoldsIn(t.ctx, t.catalog()) && (c.isStale == nil || !c.isStale(t.storedCatalog()))
 }
 
 // action compiles a statement that has only an effect on the session.
 func action(tag string, act func(t *task) error) *compiled {
 	return &compiled{run: func(t *task, _ emitter) (string, error) { return tag, act(t) }}
+}
+
+func changeOfVariables(tag string, change func(t *task) (*variables.Set, error)) *compiled {
+	return action(tag, func(t *task) (err error) {
+		t.variables, err = change(t)
+		return err
+	})
 }
 
 // listing compiles a statement whose rows of text are known already.
@@ -66,7 +76,7 @@ func (t *task) compile(s *statement) (*compiled, error) {
 	if s.Parameters > 0 && !s.takesParameters {
 		return nil, sqlerr.New(sqlerr.UndefinedParameter, "there is no parameter $%d", s.Parameters)
 	}
-	if err := permit.Check(s.AST, func() *command.Session { return t.commandSession(t.catalog(), nil) }); err != nil {
+	if err := t.checkPermitted(s.AST); err != nil {
 		return nil, err
 	}
 	if kept := s.kept.Load(); kept != nil && kept.holdsFor(t) {
@@ -79,6 +89,10 @@ func (t *task) compile(s *statement) (*compiled, error) {
 		s.kept.Store(fresh)
 	}
 	return fresh, err
+}
+
+func (t *task) checkPermitted(node ast.Statement) error {
+	return permit.Check(node, func() *command.Session { return t.commandSession(t.catalog(), nil) })
 }
 
 func (t *task) compileAfresh(node ast.Statement) (*compiled, error) {
@@ -118,12 +132,12 @@ func (t *task) compileAfresh(node ast.Statement) (*compiled, error) {
 	case *ast.Unlisten:
 		return action("UNLISTEN", func(*task) error { return nil }), nil // There is no LISTEN to undo.
 	case *ast.DeclareVariable:
-		return action("DECLARE", func(t *task) error { return t.declareVariable(node) }), nil
+		return changeOfVariables("DECLARE", func(t *task) (*variables.Set, error) { return t.variables.Declare(node, t.evaluateRow) }), nil
 	case *ast.SetVariable:
-		return action("SET", func(t *task) error { return t.setVariables(node) }), nil
+		return changeOfVariables("SET", func(t *task) (*variables.Set, error) { return t.variables.Assign(node, t.evaluateRow) }), nil
 	case *ast.Drop:
 		if node.Kind == ast.VariableObject {
-			return action("DROP VARIABLE", func(t *task) error { return t.dropVariable(node) }), nil
+			return changeOfVariables("DROP VARIABLE", func(t *task) (*variables.Set, error) { return t.variables.Drop(node) }), nil
 		}
 	}
 	if compiled, err := t.compileInspection(node); compiled != nil || err != nil {
@@ -133,7 +147,7 @@ func (t *task) compileAfresh(node ast.Statement) (*compiled, error) {
 }
 
 func (t *task) compileQuery(query *ast.Query) (*compiled, error) {
-	names := record(t.catalog())
+	names := lookups.Record(t.catalog())
 	analysis := analyzer.New(t.ctx, t.analysis(names))
 	analyzed, err := analysis.Query(query)
 	if err != nil {
@@ -142,7 +156,7 @@ func (t *task) compileQuery(query *ast.Query) (*compiled, error) {
 	if len(analyzed.Result) > math.MaxInt16 { // The protocol counts them in 16 bits.
 		return nil, sqlerr.New(sqlerr.TooManyColumns, "a result can have at most %d columns", math.MaxInt16)
 	}
-	optimized, err := t.optimize(t.ctx, analyzed.Query)
+	optimized, err := t.runner().Optimize(t.ctx, analyzed.Query)
 	if err != nil {
 		return nil, err
 	}
@@ -152,10 +166,33 @@ func (t *task) compileQuery(query *ast.Query) (*compiled, error) {
 		columns[i] = Column{Name: analyzed.Names[i], Type: column.Type(), Table: origin.Relation, Position: origin.Column}
 	}
 	run := func(t *task, emit emitter) (string, error) {
-		rows, err := t.runQuery(optimized, emit)
+		rows, err := t.runner().Query(t.ctx, optimized, emit)
 		return countedTag("SELECT", rows), err
 	}
-	return &compiled{parameters: analysis.Parameters(), columns: columns, analyzed: analyzed.Query, run: run, lookups: names.lookups}, nil
+	return &compiled{parameters: analysis.Parameters(), columns: columns, analyzed: analyzed.Query, run: run, lookups: names.Log}, nil
+}
+
+func (t *task) compileExplain(node *ast.Explain) (*compiled, error) {
+	if err := runner.CheckExplain(node); err != nil {
+		return nil, err
+	}
+	target, err := t.compileAfresh(node.Statement)
+	switch {
+	case err != nil:
+		return nil, err
+	case target.analyzed == nil:
+		return nil, sqlerr.Unsupported("EXPLAIN of a statement that runs no query")
+	case target.writes && node.Analyze:
+		return nil, sqlerr.Unsupported("EXPLAIN ANALYZE of a write").WithHint("Explain its query alone.")
+	}
+	run := func(t *task, emit emitter) (string, error) {
+		lines, err := t.runner().Explain(t.ctx, node, target.analyzed)
+		if err != nil {
+			return "", err
+		}
+		return "EXPLAIN", emit(textBatch(matching(lines, nil)...))
+	}
+	return &compiled{parameters: target.parameters, columns: textColumns("QUERY PLAN"), run: run}, nil
 }
 
 // compileCommand compiles a statement that defines, changes or describes stored objects.
@@ -166,7 +203,7 @@ func (t *task) compileCommand(node ast.Statement, visible catalog.Catalog) (*com
 }
 
 func (t *task) compilePrepared(visible catalog.Catalog, prepare func(context.Context, *command.Session) (*command.Command, error)) (*compiled, error) {
-	names := record(visible)
+	names := lookups.Record(visible)
 	prepared, err := prepare(t.ctx, t.commandSession(names, nil))
 	if err != nil {
 		return nil, err
@@ -177,20 +214,17 @@ func (t *task) compilePrepared(visible catalog.Catalog, prepare func(context.Con
 		return prepared.Run(t.ctx, t.commandSession(t.catalog(), account), emit)
 	}
 	return &compiled{parameters: prepared.Parameters, columns: resultColumns(prepared.Columns), writes: prepared.Writes,
-		analyzed: prepared.Plan, run: run, lookups: names.lookups, isStale: prepared.IsStale}, nil
+		analyzed: prepared.Plan, run: run, lookups: names.Log, isStale: prepared.IsStale}, nil
 }
 
 func (t *task) commandSession(names catalog.Catalog, account *memory.Account) *command.Session {
-	stored := t.storedCatalog()
+	stored, r := t.storedCatalog(), t.runner()
 	return &command.Session{
 		Store: stored, Analysis: t.analysis(names), Settings: t.settings, User: t.actingUser(), Memory: account,
-		Optimize: t.optimize, FileMaker: t.fileMaker, Notice: t.notice, AsOwnerOf: t.engine.ownerSessions(t.ctx, stored.Transaction, account),
+		Optimize: r.Optimize, FileMaker: r.FileMaker, Notice: t.notice, AsOwnerOf: t.engine.ownerSessions(t.ctx, stored.Transaction, account),
 		Execute: func(ctx context.Context, query *plan.Query, emit emitter) error {
-			if account == nil {
-				return t.execute(ctx, query, nil, emit)
-			}
 			// On accounts of their own, a write and its query would each wait for the other to make room.
-			return t.executeWithin(ctx, account, query, nil, emit)
+			return r.Execute(ctx, account, query, emit)
 		},
 	}
 }

@@ -2,12 +2,18 @@ package session
 
 import (
 	"io"
+	"slices"
 	"strings"
 
+	"github.com/emberhouse/emberhouse/session/command/define"
 	"github.com/emberhouse/emberhouse/session/copydata"
+	"github.com/emberhouse/emberhouse/session/copyfile"
+	"github.com/emberhouse/emberhouse/session/cursor"
+	"github.com/emberhouse/emberhouse/session/supplied"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/pgtypes"
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
 
@@ -17,8 +23,8 @@ func (t *task) compileCopy(node *ast.Copy) (*compiled, error) {
 		rows = selectFrom(&ast.Table{Name: node.Table}, node.Columns, nil)
 	}
 	if node.Path != "" {
-		c := t.newFileCopy(node)
-		plain, isPlain := c.asPostgres()
+		c := copyfile.New(node, t.engine.store.Tables.IsFolder(t.ctx, node.Path))
+		plain, isPlain := c.AsPostgres()
 		if !isPlain {
 			return t.compileFileCopy(c, rows)
 		}
@@ -120,14 +126,14 @@ func (t *task) copyIn(node *ast.Copy, format *copydata.Format, columns []Column)
 		}
 		defer file.Close() //nolint:errcheck // It was only read.
 		data.Attach(io.NewSectionReader(file, 0, file.Identity().Size))
-		return insert.run(t, discardRows)
+		return insert.run(t, cursor.Discard)
 	}
 	stream, err := t.client.CopyIn(t.ctx, format.Binary, len(columns))
 	if err != nil {
 		return "", err
 	}
 	data.Attach(stream)
-	if tag, err = insert.run(t, discardRows); err == nil {
+	if tag, err = insert.run(t, cursor.Discard); err == nil {
 		_, err = io.Copy(io.Discard, stream) // A condition that no row can pass leaves the data unread.
 	}
 	return tag, err
@@ -143,7 +149,48 @@ func catalogColumns(columns []Column) []catalog.Column {
 
 // compileCopyInsert compiles INSERT INTO table BY NAME SELECT columns FROM data, which fills in defaults and checks rows as any insert does.
 func (t *task) compileCopyInsert(node *ast.Copy, data catalog.Table) (*compiled, error) {
-	rows := selectFrom(clientTable(node.Table.Last()), node.Columns, node.Where)
+	rows := selectFrom(supplied.Table(node.Table.Last()), node.Columns, node.Where)
 	insert := &ast.Insert{Table: &ast.Table{Name: node.Table}, ByName: true, OverrideIdentity: true, Query: rows}
-	return t.compileCommand(insert, withClientRows{t.catalog(), data})
+	return t.compileCommand(insert, supplied.WithRows(t.catalog(), data))
+}
+
+func (t *task) compileFileCopy(c copyfile.Copy, rows *ast.Query) (*compiled, error) {
+	switch {
+	case c.Format == "":
+		return nil, sqlerr.New(sqlerr.InvalidParameterValue, "the name %q does not say what format it has", c.Path).
+			WithHint("Add an option such as (FORMAT parquet).")
+	case c.From && c.PartitionBy != nil:
+		return nil, sqlerr.New(sqlerr.SyntaxError, "PARTITION_BY is only for COPY TO")
+	case c.From:
+		return t.compileCopyFromFiles(c, rows)
+	}
+	export := define.Export{Verb: "COPY", Query: rows, PartitionBy: c.PartitionBy, IsFile: !c.IsFolder,
+		Storage: ast.Storage{Using: c.Format, Options: c.FormatOptions(), Location: c.Path}}
+	return t.compilePrepared(t.catalog(), export.Prepare)
+}
+
+// compileCopyFromFiles inserts by name from a format that has types of its own, and reads any other as the table's columns.
+func (t *task) compileCopyFromFiles(c copyfile.Copy, rows *ast.Query) (*compiled, error) {
+	target, err := t.compileCopied(c.Copy, rows)
+	if err != nil {
+		return nil, err
+	}
+	options := map[string]string{}
+	for _, option := range c.FormatOptions() {
+		options[option.Key] = option.Value
+	}
+	var files catalog.Table
+	if slices.Contains([]string{"parquet", "orc", "avro"}, c.Format) {
+		files, err = t.catalog().Files(t.ctx, c.Format, c.Path, options)
+	} else {
+		files, err = t.engine.store.Tables.OpenPathAs(t.ctx, c.Format, c.Path, options, catalogColumns(target.columns))
+	}
+	if err != nil {
+		return nil, err
+	}
+	insert, err := t.compileCopyInsert(c.Copy, files)
+	if err != nil {
+		return nil, err
+	}
+	return &compiled{writes: true, run: func(t *task, emit emitter) (string, error) { return asCopyTag(insert.run(t, emit)) }}, nil
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"github.com/emberhouse/emberhouse/session/cursor"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
@@ -28,8 +29,8 @@ func (t *task) declare(node *ast.DeclareCursor, query *compiled) error {
 		return err
 	}
 	portal.rows = t.openCursor(query)
-	if portal.rows.scrolls = node.Scroll; node.Scroll {
-		return portal.rows.readAhead(t.ctx)
+	if node.Scroll {
+		return portal.rows.Scroll(t.ctx)
 	}
 	return nil
 }
@@ -38,7 +39,7 @@ func (t *task) declare(node *ast.DeclareCursor, query *compiled) error {
 func (s *Session) compileFetch(node *ast.Fetch) *compiled {
 	fetch := &compiled{run: func(t *task, emit emitter) (string, error) {
 		if node.Move {
-			return t.fetch("MOVE", node, discardRows)
+			return t.fetch("MOVE", node, cursor.Discard)
 		}
 		return t.fetch("FETCH", node, emit)
 	}}
@@ -58,11 +59,11 @@ func (t *task) fetch(verb string, node *ast.Fetch, emit emitter) (string, error)
 			return "", sqlerr.New(sqlerr.InvalidCursorState, "portal %q does not hold a query", node.Cursor)
 		}
 		if err := t.start(t.ctx, portal); err != nil {
-			return "", withoutPosition(err)
+			return "", sqlerr.Unplaced(err)
 		}
 	}
-	rows, err := portal.rows.fetch(t.ctx, node.Direction, node.Count, emit)
-	return countedTag(verb, rows), withoutPosition(err)
+	rows, err := portal.rows.Fetch(t.ctx, node.Direction, node.Count, emit)
+	return countedTag(verb, rows), sqlerr.Unplaced(err)
 }
 
 func compileClose(node *ast.CloseCursor) *compiled {

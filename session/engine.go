@@ -9,20 +9,22 @@
 package session
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/gofrs/flock"
+	"github.com/xdg-go/scram"
 
 	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/execution/spark"
+	"github.com/emberhouse/emberhouse/session/access"
+	"github.com/emberhouse/emberhouse/session/folder"
 	"github.com/emberhouse/emberhouse/session/info"
 	"github.com/emberhouse/emberhouse/session/monitor"
 	"github.com/emberhouse/emberhouse/session/stream"
@@ -40,18 +42,15 @@ import (
 
 // Engine is what all sessions share.
 type Engine struct {
-	lock     *flock.Flock
-	password password
-	// secret makes salts that a client cannot predict.
-	secret                    string
-	spillFolder, uploadFolder string
-	store                     *storage.Store
-	memory                    *memory.Budget
-	settings                  *conf.Settings
-	statements                *statementCache
-	monitor                   *monitor.Monitor
-	streams                   *stream.Supervisor
-	extensions                atomic.Pointer[extensions]
+	folder     *folder.Folder
+	passwords  *folder.Passwords
+	store      *storage.Store
+	memory     *memory.Budget
+	settings   *conf.Settings
+	statements *statementCache
+	monitor    *monitor.Monitor
+	streams    *stream.Supervisor
+	extensions atomic.Pointer[extensions]
 
 	// allowScripts lets superusers run commands with TRANSFORM.
 	allowScripts bool
@@ -76,59 +75,68 @@ var Functions = sync.OnceValue(func() *function.Registry {
 
 // Open takes hold of a data folder, making it if need be, and finishes what a crash left there.
 func Open(ctx context.Context, options *conf.Options) (*Engine, error) {
-	lock, err := lockFolder(options.Data)
+	held, err := folder.Take(options.Data)
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{lock: lock, secret: rand.Text(), memory: memory.NewBudget(options.Memory), settings: options.Settings,
-		allowScripts: options.AllowScripts, statements: newStatementCache(), monitor: monitor.New(options.Logging.SlowQuery), sessions: map[uint32]*Session{}}
-	if err := e.openFolder(ctx, options); err != nil {
-		return nil, errors.Join(err, lock.Unlock())
+	e := &Engine{folder: held, memory: memory.NewBudget(options.Memory), settings: options.Settings, allowScripts: options.AllowScripts,
+		statements: newStatementCache(), monitor: monitor.New(options.Logging.SlowQuery), sessions: map[uint32]*Session{}}
+	e.store, err = storage.Open(ctx, storage.Options{
+		Data: options.Data, Warehouse: options.Warehouse, AllowPaths: options.AllowPaths, Config: options.Config,
+		HiveMetastore: options.HiveMetastore, Memory: e.memory, Disposable: options.Disposable,
+	})
+	if err != nil {
+		return nil, errors.Join(err, held.Release())
 	}
 	e.streams = e.newSupervisor()
-	if err := e.joinCluster(options); err != nil {
+	if err := e.start(ctx, options); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
-	if e.password, err = e.loadPassword(ctx, options); err != nil {
-		return nil, errors.Join(err, e.Close())
+	return e, nil
+}
+
+func (e *Engine) start(ctx context.Context, options *conf.Options) (err error) {
+	e.addConnectors()
+	if err := e.joinCluster(options); err != nil {
+		return err
+	}
+	if e.passwords, err = folder.LoadPasswords(ctx, options, e.store); err != nil {
+		return err
 	}
 	if options.Demo {
 		if err := demo.Create(ctx, e.store); err != nil {
-			return nil, errors.Join(fmt.Errorf("--demo: %w", err), e.Close())
+			return fmt.Errorf("--demo: %w", err)
 		}
 		memory.ReleaseIdle()
 	}
 	if !options.HoldStreams {
 		e.streams.Start(ctx)
 	}
-	return e, nil
-}
-
-func (e *Engine) openFolder(ctx context.Context, options *conf.Options) (err error) {
-	// A spill file loses its name as soon as it is made, so even a crash leaves nothing to clear.
-	e.spillFolder = filepath.Join(options.Data, "spill")
-	if err := os.MkdirAll(e.spillFolder, 0o700); err != nil {
-		return err
-	}
-	e.uploadFolder = filepath.Join(options.Data, uploadFolder)
-	if err := os.RemoveAll(e.uploadFolder); err != nil {
-		return err
-	}
-	e.store, err = storage.Open(ctx, storage.Options{
-		Data: options.Data, Warehouse: options.Warehouse, AllowPaths: options.AllowPaths, Config: options.Config,
-		HiveMetastore: options.HiveMetastore, Memory: e.memory, Disposable: options.Disposable,
-	})
-	if err == nil {
-		e.addConnectors()
-	}
-	return err
+	return nil
 }
 
 // Close stops the streams and lets go of the data folder. Every session must have been closed.
 func (e *Engine) Close() error {
 	e.streams.Stop()
-	return errors.Join(e.leaveCluster(), e.store.Close(context.Background()), e.lock.Unlock())
+	return errors.Join(e.leaveCluster(), e.store.Close(context.Background()), e.folder.Release())
 }
+
+// Announce tells those who find the data folder in use where to connect instead.
+func (e *Engine) Announce(address string) error { return e.folder.Announce(address) }
+
+// FirstUser is the superuser that every data folder has.
+const FirstUser = folder.FirstUser
+
+// Password returns the first user's password, and the file that keeps it if there is one. Both are
+// empty if only its verifier is known.
+func (e *Engine) Password() (text, file string) { return e.passwords.Text, e.passwords.File }
+
+// Credentials returns what a user's login is checked against.
+func (e *Engine) Credentials(user string) scram.StoredCredentials {
+	return e.passwords.Credentials(user)
+}
+
+func (e *Engine) roles() access.Roles { return access.LatestRoles(e.store) }
 
 func (e *Engine) register(s *Session, role *metastore.Object) error {
 	e.mutex.Lock()
@@ -166,6 +174,13 @@ func (e *Engine) session(id uint32) *Session {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	return e.sessions[id]
+}
+
+// allSessions are in the order of their IDs.
+func (e *Engine) allSessions() []*Session {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return slices.SortedFunc(maps.Values(e.sessions), func(a, b *Session) int { return cmp.Compare(a.id, b.id) })
 }
 
 // Statistics describe an engine now, and its work since it was opened.

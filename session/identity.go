@@ -6,7 +6,6 @@ import (
 
 	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/session/access"
-	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
@@ -73,51 +72,4 @@ func (t *task) checkingIdentity(name string, change settingsChange) settingsChan
 		}
 		return t.assume(present.Roles(), settings)
 	}
-}
-
-// CurrentUser implements info.Session.
-func (t *task) CurrentUser() string { return t.SystemCatalog().User().Name }
-
-// SessionUser implements info.Session.
-func (t *task) SessionUser() string { return t.settings.SessionUser }
-
-// Signal implements info.Session.
-func (t *task) Signal(id uint32, terminate bool) (found bool, err error) {
-	switch target := t.engine.session(id); {
-	case target == nil:
-		return false, nil
-	case !t.SystemCatalog().User().CanSignal(target.role):
-		return true, access.Denied("to signal the session of another user")
-	case terminate:
-		target.Terminate(sqlerr.New(sqlerr.AdminShutdown, "terminating connection due to administrator command"))
-	default:
-		target.Cancel()
-	}
-	return true, nil
-}
-
-// withoutSecret keeps an error in a text from quoting a password.
-func withoutSecret(err error, text string) error {
-	failure, start := sqlerr.From(err), secret.Start(text)
-	if start == len(text) {
-		return err
-	}
-	// The token at fault may begin before the secret, as a URL's string does.
-	const lookBack = 4
-	quotesItsStart := strings.Contains(failure.Message, text[max(0, start-lookBack):start+1])
-	if !quotesItsStart && (failure.State != sqlerr.SyntaxError || failure.Position <= start) {
-		return err
-	}
-	return sqlerr.New(sqlerr.SyntaxError, "syntax error").WithDetail("Text that may hold a password is not quoted.").At(failure.Position)
-}
-
-// withoutURLSecrets hides the password in any URL that an error quotes.
-func withoutURLSecrets(failure *sqlerr.Error) *sqlerr.Error {
-	shown := *failure
-	for _, text := range []*string{&shown.Message, &shown.Detail, &shown.Hint} {
-		if strings.Contains(*text, "://") {
-			*text = secret.URLs(*text)
-		}
-	}
-	return &shown
 }

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/emberhouse/emberhouse/analyzer"
 	"github.com/emberhouse/emberhouse/analyzer/parse"
+	"github.com/emberhouse/emberhouse/session/variables"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -24,11 +26,11 @@ func (t *task) compileImmediate(node *ast.ExecuteImmediate) (*compiled, error) {
 	}
 	inner, err := t.parseImmediate(text.StringAt(0), node, arguments)
 	if err != nil {
-		return nil, withoutPosition(err)
+		return nil, sqlerr.Unplaced(err)
 	}
 	target, err := t.nested(inner, nil).compileCall(call{statement: inner})
 	if err != nil {
-		return nil, withoutPosition(err)
+		return nil, sqlerr.Unplaced(err)
 	}
 	for i, inferred := range target.parameters[:min(len(target.parameters), len(arguments))] {
 		if arguments[i].Type.Kind == types.KindNull {
@@ -37,7 +39,7 @@ func (t *task) compileImmediate(node *ast.ExecuteImmediate) (*compiled, error) {
 	}
 	return &compiled{columns: target.columns, writes: target.writes, run: func(t *task, emit emitter) (string, error) {
 		tag, err := target.run(t.nested(inner, arguments), emit)
-		return tag, withoutPosition(err)
+		return tag, sqlerr.Unplaced(err)
 	}}, nil
 }
 
@@ -46,7 +48,7 @@ func (t *task) parseImmediate(text string, node *ast.ExecuteImmediate, arguments
 	for i, item := range node.Arguments {
 		names[i], declared[i] = item.Alias.Lower(), arguments[i].Type
 		if variable, ok := item.Expr.(*ast.Column); ok && item.Alias.IsZero() {
-			names[i] = variableKey(variable.Name)
+			names[i] = variables.Key(variable.Name)
 		}
 	}
 	text, err := parse.NumberMarkers(text, names, t.settings.Dialect)
@@ -86,4 +88,28 @@ func selectInto(query *ast.Query, variables []ast.Name) *ast.SetVariable {
 		set.Set = append(set.Set, ast.Assignment{Target: &ast.Column{Name: name}, Value: &ast.Column{Name: ast.Name{column}}})
 	}
 	return set
+}
+
+// evaluateRow computes some expressions, which may have subqueries.
+func (t *task) evaluateRow(items []ast.SelectItem, from ...ast.Relation) (values []*vector.Vector, err error) {
+	analyzed, err := analyzer.New(t.ctx, t.analysis(t.catalog())).Query(&ast.Query{Body: &ast.Select{Items: items, From: from}})
+	if err != nil {
+		return nil, err
+	}
+	optimized, err := t.runner().Optimize(t.ctx, analyzed.Query)
+	if err != nil {
+		return nil, err
+	}
+	rows := 0
+	err = t.runner().Execute(t.ctx, nil, optimized, func(batch vector.Batch) error {
+		rows, values = rows+batch.Len, values[:0]
+		for _, column := range batch.Columns {
+			values = append(values, expr.LiteralOf(column, 0).Value)
+		}
+		return nil
+	})
+	if err == nil && (rows != 1 || len(values) != len(items)) {
+		err = sqlerr.New(sqlerr.CardinalityViolation, "a variable takes exactly one value")
+	}
+	return values, err
 }

@@ -86,7 +86,3 @@ func (t *task) describeFunction(node *ast.Describe) (*compiled, error) {
 	}
 	return listing("DESCRIBE", []string{"function_desc"}, matching(lines, nil)), nil
 }
-
-func (t *task) catalogName(name ast.Name) catalog.Name {
-	return t.commandSession(t.catalog(), nil).Name(name)
-}

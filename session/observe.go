@@ -6,9 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/emberhouse/emberhouse/optimizer/explain"
 	"github.com/emberhouse/emberhouse/session/monitor"
-	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
 
@@ -85,21 +83,6 @@ func (t *task) notePlanning(start time.Time) {
 	if t.record != nil {
 		t.record.Planning += time.Since(start)
 	}
-}
-
-// watch returns the meter and the profile for one of a statement's queries, and what to call when that has run.
-func (t *task) watch(query *plan.Query, profile plan.Profile) (*plan.Meter, plan.Profile, func()) {
-	if t.record == nil {
-		return nil, profile, func() {}
-	}
-	t.record.Meter.Begin(query.Root)
-	if !t.settings.Profile {
-		return &t.record.Meter, profile, func() {}
-	}
-	if profile == nil {
-		profile = plan.Profile{}
-	}
-	return &t.record.Meter, profile, func() { t.record.Plan = explain.Graph(query.Root, profile) }
 }
 
 // Progress is the share of its sources that the running statement has read. Any goroutine may call it.

@@ -7,9 +7,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/emberhouse/emberhouse/session/cursor"
 	"github.com/emberhouse/emberhouse/session/monitor"
+	"github.com/emberhouse/emberhouse/session/supplied"
 	"github.com/emberhouse/emberhouse/sql/ast"
+	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
 // Portal is a statement with its arguments, whose rows can be taken a few at a time. The protocol's
@@ -22,7 +26,7 @@ type Portal struct {
 
 	call call
 	// rows is nil until the statement has started.
-	rows *cursor
+	rows *cursor.Cursor
 	// run is set while a query has more rows for the protocol's Execute.
 	run *monitor.Run
 	// tag is that of a statement that is not a query, once it has run.
@@ -32,6 +36,9 @@ type Portal struct {
 	source  string
 	created time.Time
 }
+
+// Value is a parameter's value as a client sent it.
+type Value = supplied.Value
 
 // Bind makes a portal. There must be a value for each parameter. The result's formats are none for
 // text, one for all columns, or one for each.
@@ -58,10 +65,19 @@ func (s *Session) Bind(name string, prepared *Prepared, values []Value, binaryRe
 			return err
 		}
 		if name != "" {
-			portal.call.arguments = lastingArguments(portal.call.arguments)
+			portal.call.arguments = supplied.Lasting(portal.call.arguments)
 		}
 		return s.keepPortal(name, portal)
 	})
+}
+
+// decodeArguments returns vectors in the session's argument arena, so that a batch of small inserts makes little garbage.
+func (s *Session) decodeArguments(prepared *Prepared, values []Value) ([]*vector.Vector, error) {
+	if len(values) == 0 {
+		return nil, nil
+	}
+	s.argumentEnv.Zone, s.argumentEnv.Now = s.Settings().TimeZone, s.transaction().began
+	return prepared.decoder.Decode(eval.Scope{Context: s.life, Env: &s.argumentEnv, Arena: s.argumentArena}, prepared.Parameters, values)
 }
 
 func withFormats(columns []Column, binary []bool) ([]Column, error) {
@@ -97,7 +113,7 @@ func (s *Session) ClosePortal(name string) {
 	if portal := s.portals[name]; portal != nil {
 		s.locked(func() { delete(s.portals, name) })
 		if portal.rows != nil {
-			portal.rows.close()
+			portal.rows.Close()
 		}
 		s.finishRun(portal, nil)
 	}
@@ -115,7 +131,7 @@ func (s *Session) closePortals(chosen func(*Portal) bool) {
 func (s *Session) keepHeldCursors(ctx context.Context) error {
 	s.closePortals(func(portal *Portal) bool { return !portal.hold })
 	for _, portal := range s.portals {
-		if err := portal.rows.readAhead(ctx); err != nil {
+		if err := portal.rows.ReadAhead(ctx); err != nil {
 			return err
 		}
 	}
@@ -124,7 +140,7 @@ func (s *Session) keepHeldCursors(ctx context.Context) error {
 
 func (s *Session) hasRunningCursor() bool {
 	for _, portal := range s.portals {
-		if portal.rows != nil && portal.rows.isRunning() {
+		if portal.rows != nil && portal.rows.IsRunning() {
 			return true
 		}
 	}
@@ -143,7 +159,7 @@ func (s *Session) Execute(portal *Portal, limit int64, syncFollows bool) (suspen
 			s.client.Complete("")
 			return nil
 		case limit == 0 || portal.Columns == nil:
-			portal.rows, c.isLast = &cursor{}, syncFollows
+			portal.rows, c.isLast = &cursor.Cursor{}, syncFollows
 			return s.runForClient(ctx, c)
 		default:
 			if err := s.start(ctx, portal); err != nil {
@@ -171,7 +187,7 @@ func (s *Session) start(ctx context.Context, portal *Portal) (err error) {
 	if _, isQuery := portal.call.statement.AST.(*ast.Query); !isQuery {
 		rows := &collector{}
 		portal.tag, err = s.run(ctx, portal.call, rows)
-		portal.rows = &cursor{batch: rows.batch()}
+		portal.rows = cursor.Over(rows.Batch())
 		return err
 	}
 	portal.run = s.beginRun(portal.call.statement.Text)
@@ -202,7 +218,7 @@ func (s *Session) resume(ctx context.Context, portal *Portal, limit int64) (susp
 		limit = math.MaxInt64
 	}
 	s.client.Start(portal.Columns)
-	rows, err := portal.rows.forward(ctx, limit, s.client.Rows)
+	rows, err := portal.rows.Forward(ctx, limit, s.client.Rows)
 	if portal.run != nil {
 		portal.run.Rows += rows
 	}
@@ -211,4 +227,15 @@ func (s *Session) resume(ctx context.Context, portal *Portal, limit int64) (susp
 	}
 	s.client.Complete(cmp.Or(portal.tag, countedTag("SELECT", rows)))
 	return false, nil
+}
+
+// openCursor readies a query, which may outlive the task.
+func (t *task) openCursor(query *compiled) *cursor.Cursor {
+	lasting := *t
+	lasting.arguments = supplied.Lasting(t.arguments)
+	return cursor.Open(t.life, t.engine.memory.Open(), typesOf(query.columns), func(ctx context.Context, emit emitter) error {
+		lasting.ctx = ctx
+		_, err := query.run(&lasting, emit)
+		return err
+	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/analyzer"
 	"github.com/emberhouse/emberhouse/analyzer/typename"
+	"github.com/emberhouse/emberhouse/session/supplied"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/eval"
@@ -25,7 +26,7 @@ type Prepared struct {
 	Columns []Column
 	// statement is nil when the text holds none.
 	statement *statement
-	decoders  []keptDecoder
+	decoder   supplied.Decoder
 	batchForm *ast.Insert
 	created   time.Time
 }
@@ -58,7 +59,7 @@ func (s *Session) prepare(ctx context.Context, name, text string, statement *sta
 	// A parameter that the statement does not use still takes a value.
 	parameters := slices.Concat(compiled.parameters, statement.declared[min(len(compiled.parameters), len(statement.declared)):])
 	return s.keep(name, &Prepared{Text: text, Parameters: parameters, Columns: compiled.columns, statement: statement,
-		batchForm: batchForm(statement.AST)})
+		batchForm: supplied.BatchForm(statement.AST)})
 }
 
 func (s *Session) keep(name string, prepared *Prepared) error {
@@ -120,7 +121,7 @@ func (t *task) compileExecute(node *ast.Execute) (*compiled, error) {
 	}
 	target, err := t.nested(prepared.statement, nil).compileCall(call{statement: prepared.statement, prepared: prepared})
 	if err != nil {
-		return nil, withoutPosition(err)
+		return nil, sqlerr.Unplaced(err)
 	}
 	run := func(t *task, emit emitter) (string, error) {
 		arguments, err := t.evaluateArguments(node.Arguments, prepared.Parameters)
@@ -128,7 +129,7 @@ func (t *task) compileExecute(node *ast.Execute) (*compiled, error) {
 			return "", err
 		}
 		tag, err := target.run(t.nested(prepared.statement, arguments), emit)
-		return tag, withoutPosition(err)
+		return tag, sqlerr.Unplaced(err)
 	}
 	return &compiled{columns: target.columns, writes: target.writes, run: run}, nil
 }
@@ -138,16 +139,6 @@ func (p *Prepared) node() ast.Statement {
 		return nil
 	}
 	return p.statement.AST
-}
-
-// withoutPosition is for an error in another text than the one that the client has just sent.
-func withoutPosition(err error) error {
-	if err == nil {
-		return nil
-	}
-	unplaced := *sqlerr.From(err)
-	unplaced.Position = 0
-	return &unplaced
 }
 
 func (t *task) evaluateArguments(arguments []ast.Expr, parameters []types.Type) ([]*vector.Vector, error) {

@@ -2,22 +2,16 @@ package session
 
 import (
 	"context"
-	"errors"
 	"math/rand/v2"
 	"time"
 
 	"github.com/emberhouse/emberhouse/sql/ast"
-	"github.com/emberhouse/emberhouse/sql/memory"
-	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
 // maxAttempts is how often a statement that is a whole transaction is run while it loses conflicts.
 const maxAttempts = 100
-
-// maxRestarts is how often a query gives its memory up to others. After that it keeps it while it waits.
-const maxRestarts = 3
 
 // Query runs the statements of a text, as one transaction unless they say otherwise.
 func (s *Session) Query(text string) error {
@@ -97,34 +91,6 @@ func backOff(ctx context.Context, attempt int) bool {
 	}
 }
 
-// runQuery starts a query again if others need its memory before its first row.
-func (t *task) runQuery(query *plan.Query, emit emitter) (rows int64, err error) {
-	for restarts := 0; ; restarts++ {
-		if rows, err = t.tryQuery(query, restarts, emit); !errors.Is(err, memory.ErrCrowdedOut) {
-			return rows, err
-		}
-	}
-}
-
-func (t *task) tryQuery(query *plan.Query, restarts int, emit emitter) (rows int64, err error) {
-	account := t.engine.memory.Open()
-	defer account.Close()
-	if restarts > 0 {
-		account.JoinLine()
-	}
-	if restarts < maxRestarts {
-		account.AllowRestart()
-	}
-	err = t.executeWithin(t.ctx, account, query, nil, func(batch vector.Batch) error {
-		if err := account.ForbidRestart(); err != nil {
-			return err
-		}
-		rows += int64(batch.Len)
-		return emit(batch)
-	})
-	return rows, err
-}
-
 func (s *Session) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	if limit := s.Settings().StatementTimeout; limit > 0 {
 		return context.WithTimeout(ctx, limit)
@@ -155,7 +121,7 @@ func (t *task) attempt(c call, out Output) (tag string, err error) {
 		return tag, err
 	}
 	out.Start(compiled.columns)
-	return tag, unlessEnough(out.Rows(held.batch()))
+	return tag, unlessEnough(out.Rows(held.Batch()))
 }
 
 // compileCall readies a statement that is about to run.

@@ -6,13 +6,16 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/session/monitor"
+	"github.com/emberhouse/emberhouse/session/variables"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/memory"
+	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -54,7 +57,7 @@ type Session struct {
 	// textMemory is the charge for the last long text, which lasts until its request ends.
 	textMemory *memory.Account
 	// variables is nil until one is declared.
-	variables *variables
+	variables *variables.Set
 	// uploaded is the path of a client's file while a table is made of it.
 	uploaded string
 	lastPlan *monitor.Operator
@@ -229,6 +232,17 @@ func (s *Session) Fail(err error) *sqlerr.Error {
 	}
 	s.locked(s.noteStatus)
 	return failure
+}
+
+// withoutURLSecrets hides the password in any URL that an error quotes.
+func withoutURLSecrets(failure *sqlerr.Error) *sqlerr.Error {
+	shown := *failure
+	for _, text := range []*string{&shown.Message, &shown.Detail, &shown.Hint} {
+		if strings.Contains(*text, "://") {
+			*text = secret.URLs(*text)
+		}
+	}
+	return &shown
 }
 
 func (s *Session) locked(change func()) {

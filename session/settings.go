@@ -34,11 +34,6 @@ func (s *Session) restoreSettings(state settingsState) {
 	s.settings = state
 }
 
-// SetSetting implements info.Session.
-func (t *task) SetSetting(name, value string, local bool) error {
-	return t.changeSetting(name, local, func(settings *conf.Settings) (*conf.Settings, error) { return settings.With(name, value) })
-}
-
 func (t *task) changeSetting(name string, local bool, change settingsChange) (err error) {
 	change = t.checkingIdentity(name, change)
 	t.mutex.Lock()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 	"unicode/utf8"
@@ -13,6 +14,7 @@ import (
 	"github.com/emberhouse/emberhouse/analyzer/parse"
 	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/sql/ast"
+	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
@@ -111,4 +113,19 @@ func (r reading) from(start int) ([]*statement, error) {
 		statements[i] = &statement{Statement: parsed[i], declared: r.declared, takesParameters: r.takesParameters}
 	}
 	return statements, nil
+}
+
+// withoutSecret keeps an error in a text from quoting a password.
+func withoutSecret(err error, text string) error {
+	failure, start := sqlerr.From(err), secret.Start(text)
+	if start == len(text) {
+		return err
+	}
+	// The token at fault may begin before the secret, as a URL's string does.
+	const lookBack = 4
+	quotesItsStart := strings.Contains(failure.Message, text[max(0, start-lookBack):start+1])
+	if !quotesItsStart && (failure.State != sqlerr.SyntaxError || failure.Position <= start) {
+		return err
+	}
+	return sqlerr.New(sqlerr.SyntaxError, "syntax error").WithDetail("Text that may hold a password is not quoted.").At(failure.Position)
 }

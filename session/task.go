@@ -6,18 +6,16 @@ import (
 
 	"github.com/emberhouse/emberhouse/analyzer"
 	"github.com/emberhouse/emberhouse/conf"
-	"github.com/emberhouse/emberhouse/execution"
-	"github.com/emberhouse/emberhouse/optimizer"
 	"github.com/emberhouse/emberhouse/session/access"
 	"github.com/emberhouse/emberhouse/session/monitor"
+	"github.com/emberhouse/emberhouse/session/runner"
+	"github.com/emberhouse/emberhouse/session/supplied"
 	"github.com/emberhouse/emberhouse/session/system"
+	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/function"
-	"github.com/emberhouse/emberhouse/sql/memory"
-	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
-	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage"
 )
 
@@ -82,7 +80,7 @@ func (t *task) see(stored *storage.Catalog) {
 func (t *task) catalog() catalog.Catalog {
 	names := t.actingUser().Guard(system.Over(t.storedCatalog()))
 	if t.uploaded != "" {
-		return withUpload{names, t.Session}
+		return supplied.WithFile(names, t.openUpload)
 	}
 	return names
 }
@@ -97,48 +95,13 @@ func (t *task) actingUser() *access.User {
 
 func (t *task) analysis(names catalog.Catalog) analyzer.Options {
 	return analyzer.Options{Catalog: names, Functions: t.extensions.registry(), Env: &t.env, Parameters: t.statement.declared,
-		DialectChosen: t.settings.DialectChosen, SparkSyntax: t.statement.SparkSyntax, Variable: t.variables.value,
+		DialectChosen: t.settings.DialectChosen, SparkSyntax: t.statement.SparkSyntax, Variable: t.variables.Value,
 		AllowScripts: t.engine.allowScripts, Java: t.javaFunction}
 }
 
-func (t *task) optimization() optimizer.Options {
-	return optimizer.Options{Env: &t.env, Functions: Functions(), Extra: t.extensions.extraRules(), Disabled: t.settings.DisabledRules}
+func (t *task) runner() *runner.Runner {
+	return &runner.Runner{Env: &t.env, Settings: t.settings, Arguments: t.arguments, Functions: Functions(), Rules: t.extensions.extraRules(),
+		Memory: t.engine.memory, SpillFolder: t.engine.folder.Spill, Cluster: t.engine.cluster, Record: t.record}
 }
 
-func (t *task) optimize(ctx context.Context, query *plan.Query) (*plan.Query, error) {
-	return optimizer.Optimize(ctx, query, t.optimization())
-}
-
-// execute runs an optimized query. The profile may be nil.
-func (t *task) execute(ctx context.Context, query *plan.Query, profile plan.Profile, emit emitter) error {
-	account := t.engine.memory.Open()
-	defer account.Close()
-	return t.executeWithin(ctx, account, query, profile, emit)
-}
-
-func (t *task) executeWithin(ctx context.Context, account *memory.Account, query *plan.Query, profile plan.Profile, emit emitter) error {
-	return t.delegating(ctx, query, func(query *plan.Query) error {
-		placed, err := t.placeOnCluster(ctx, query)
-		if err != nil {
-			return err
-		}
-		return t.executeHere(ctx, account, placed.Query, profile, emit)
-	})
-}
-
-func (t *task) executeHere(ctx context.Context, account *memory.Account, query *plan.Query, profile plan.Profile, emit emitter) error {
-	meter, profile, keepProfile := t.watch(query, profile)
-	defer keepProfile()
-	return execution.Run(ctx, query, execution.Options{Env: &t.env, Parameters: t.arguments, Memory: account, Profile: profile, Meter: meter,
-		Threads: t.settings.Threads, BatchSize: t.settings.BatchRows, UseCache: t.settings.Cache, Codegen: t.settings.Codegen,
-		Files: vfs.Local{}, SpillFolder: t.engine.spillFolder}, emit)
-}
-
-// Setting implements info.Session.
-func (t *task) Setting(name string) (string, bool) {
-	value, found := t.Settings().Get(name)
-	return value.Text, found
-}
-
-// Schemas implements info.Session.
-func (t *task) Schemas() []string { return t.SystemCatalog().Path() }
+func (t *task) catalogName(name ast.Name) catalog.Name { return name.ForCatalog(t.env.Dialect) }

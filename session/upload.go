@@ -2,25 +2,18 @@ package session
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/emberhouse/emberhouse/analyzer/lex"
 	"github.com/emberhouse/emberhouse/conf"
-	"github.com/emberhouse/emberhouse/session/command"
-	"github.com/emberhouse/emberhouse/session/command/permit"
 	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/filename"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vfs"
 )
-
-// uploadFolder is in the data folder. Opening an engine removes what a crash left there.
-const uploadFolder = "console-uploads"
 
 // Upload is a file that a client sends, to be made a table.
 type Upload struct {
@@ -47,10 +40,10 @@ func (s *Session) CreateFromUpload(upload Upload) error {
 		}
 		// Who may not create the table is refused before any of the file is stored.
 		t := s.newTask(ctx, statements[0], nil)
-		if err := permit.Check(t.statement.AST, func() *command.Session { return t.commandSession(t.catalog(), nil) }); err != nil {
+		if err := t.checkPermitted(t.statement.AST); err != nil {
 			return err
 		}
-		s.uploaded, err = s.engine.receive(upload.Data, ending)
+		s.uploaded, err = s.engine.folder.Receive(upload.Data, ending)
 		defer s.removeUpload()
 		if err != nil {
 			return vfs.Explain(err)
@@ -60,32 +53,16 @@ func (s *Session) CreateFromUpload(upload Upload) error {
 }
 
 // formatOfUpload also returns the part of the name that said so, which is safe in a path.
-func formatOfUpload(name string) (format, ending string, err error) {
-	name = strings.ToLower(name)
-	if codecByExtension[filepath.Ext(name)] != "" {
-		name, ending = strings.TrimSuffix(name, filepath.Ext(name)), filepath.Ext(name)
-	}
-	if format = formatByExtension[filepath.Ext(name)]; filepath.Ext(name) == ".tsv" {
+func formatOfUpload(name string) (format, extensions string, err error) {
+	ending := filename.EndingOf(name)
+	if format = ending.Format(); ending.Plain == ".tsv" {
 		format = "csv"
 	}
 	if format == "" {
 		return "", "", sqlerr.New(sqlerr.InvalidParameterValue, "the file's name does not say what format it has").
 			WithHint("It must end in .csv, .tsv, .json, .jsonl, .ndjson, .parquet, .orc or .avro, and may then have .gz or .zst.")
 	}
-	return format, filepath.Ext(name) + ending, nil
-}
-
-// receive returns the path of the file that it made, even with an error.
-func (e *Engine) receive(data io.Reader, ending string) (path string, err error) {
-	if err := os.MkdirAll(e.uploadFolder, 0o700); err != nil {
-		return "", err
-	}
-	file, err := os.CreateTemp(e.uploadFolder, "upload-*"+ending)
-	if err != nil {
-		return "", err
-	}
-	_, err = io.Copy(file, data)
-	return file.Name(), errors.Join(err, file.Close())
+	return format, ending.Plain + ending.Compressed, nil
 }
 
 func (s *Session) removeUpload() {
@@ -93,19 +70,13 @@ func (s *Session) removeUpload() {
 	s.uploaded = ""
 }
 
-// withUpload is a catalog in which every path leads to the file that was uploaded.
-type withUpload struct {
-	catalog.Catalog
-	session *Session
-}
-
-func (c withUpload) Files(ctx context.Context, format, _ string, options map[string]string) (catalog.Table, error) {
-	file, err := c.session.engine.store.Tables.OpenReceived(ctx, format, c.session.uploaded, options)
+func (s *Session) openUpload(ctx context.Context, format string, options map[string]string) (catalog.Table, error) {
+	file, err := s.engine.store.Tables.OpenReceived(ctx, format, s.uploaded, options)
 	if err != nil {
 		return nil, err
 	}
 	for _, remark := range file.Notices {
-		c.session.notice(sqlerr.New(sqlerr.SuccessfulCompletion, "%s", remark))
+		s.notice(sqlerr.New(sqlerr.SuccessfulCompletion, "%s", remark))
 	}
 	return file, nil
 }

@@ -1,13 +1,12 @@
 package session
 
 import (
-	"cmp"
 	"crypto/subtle"
-	"maps"
-	"slices"
 
 	"github.com/emberhouse/emberhouse/session/access"
+	"github.com/emberhouse/emberhouse/session/browse"
 	"github.com/emberhouse/emberhouse/session/monitor"
+	"github.com/emberhouse/emberhouse/session/stream"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
@@ -19,6 +18,7 @@ const maxIterations = 1_000_000
 // the privileges that its role has at each moment. It is safe for concurrent use.
 type Visitor struct {
 	Name string
+	browse.Viewer
 
 	engine *Engine
 	role   metastore.ID
@@ -30,7 +30,7 @@ type Visitor struct {
 func (e *Engine) Admit(user, password, client string) (*Visitor, error) {
 	visitor := &Visitor{Name: user, engine: e}
 	if role, err := e.roles().Named(user); err == nil {
-		visitor.role = role.ID
+		visitor.role, visitor.Viewer = role.ID, browse.As(role.ID, e.store)
 	}
 	if stored := e.Credentials(user); stored.Iters <= maxIterations {
 		given, _ := access.Derive(password, stored.KeyFactors) // A failure leaves a key that fits nothing.
@@ -92,9 +92,13 @@ func (v *Visitor) Cancel(id int64) error {
 	return nil
 }
 
-// allSessions are in the order of their IDs.
-func (e *Engine) allSessions() []*Session {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	return slices.SortedFunc(maps.Values(e.sessions), func(a, b *Session) int { return cmp.Compare(a.id, b.id) })
+// Streams describes every stream. An error's text may quote a row, so it is only for those who may act as the owner.
+func (v *Visitor) Streams() []stream.Status {
+	streams, user := v.engine.Streams(), v.user()
+	for i := range streams {
+		if !user.Inherits(streams[i].Owner) {
+			streams[i].LastError = ""
+		}
+	}
+	return streams
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/emberhouse/emberhouse/session"
+	"github.com/emberhouse/emberhouse/session/folder"
 )
 
 func backupCommand() *cobra.Command {
@@ -24,7 +24,7 @@ Give it the options that the server was given. The files of external tables are 
 		if err != nil {
 			return err
 		}
-		if err := session.Backup(untilSignalled(), options, args[0]); err != nil {
+		if err := folder.Backup(untilSignalled(), options, args[0]); err != nil {
 			return err
 		}
 		fmt.Printf("Backed up %s. To use the copy: sqlserver --data %s\n", options.Data, args[0])

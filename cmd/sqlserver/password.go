@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/emberhouse/emberhouse/session"
+	"github.com/emberhouse/emberhouse/session/folder"
 )
 
 func passwordCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func passwordCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := session.ResetPassword(command.Context(), options, args[0], password); err != nil {
+		if err := folder.ResetPassword(command.Context(), options, args[0], password); err != nil {
 			return err
 		}
 		fmt.Printf("The password of %s has been changed.\n", args[0])

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/storage"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -108,3 +109,10 @@ func (r Roles) Memberships(member metastore.ID) []metastore.Membership {
 
 // AnyMembership makes [Roles.Reach] follow every membership.
 func AnyMembership(metastore.Membership) bool { return true }
+
+// LatestRoles returns the roles as of the latest commit.
+func LatestRoles(store *storage.Store) Roles {
+	latest := store.Begin(warehouse.ReadCommitted)
+	defer latest.Rollback()
+	return RolesIn(latest)
+}

@@ -111,9 +111,7 @@ func (b *batch) analyze(driver metastore.ID, isIncremental bool) error {
 	b.analyzer = b.inputs.analyzer(b.ctx, func(owners catalog.Catalog) catalog.Catalog { return b.Store.ScopeOf(b.entry, owners) }, isIncremental)
 	result, err := b.analyzer.Query(syntax)
 	if err != nil {
-		unplaced := *sqlerr.From(err) // The position is in the stored text.
-		unplaced.Position = 0
-		return &unplaced
+		return sqlerr.Unplaced(err) // The position is in the stored text.
 	}
 	if b.query = result.Query; len(b.query.Result) != len(b.entry.Columns) {
 		return sqlerr.New(sqlerr.InvalidObjectDefinition, "the query of %q no longer gives the columns that it was made with", b.entry.Name)

@@ -15,13 +15,7 @@ import (
 )
 
 // Name returns what a written name stands for in the statement's dialect.
-func (s *Session) Name(name ast.Name) catalog.Name {
-	parts := make(catalog.Name, len(name))
-	for i, part := range name {
-		parts[i] = catalog.Identifier{Text: part.In(s.Dialect()), Exact: part.Exact()}
-	}
-	return parts
-}
+func (s *Session) Name(name ast.Name) catalog.Name { return name.ForCatalog(s.Dialect()) }
 
 // Exactly returns an identifier that matches only one spelling.
 func Exactly(name string) ast.Identifier {

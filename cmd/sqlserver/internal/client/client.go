@@ -21,6 +21,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/conf"
 	"github.com/emberhouse/emberhouse/session"
+	"github.com/emberhouse/emberhouse/session/folder"
 	"github.com/emberhouse/emberhouse/wire"
 )
 
@@ -87,7 +88,7 @@ func (c *Connection) locate(ctx context.Context, target Target) (*pgconn.Config,
 		}
 	}
 	engine, err := session.Open(ctx, &options)
-	if held, isHeld := errors.AsType[*session.InUseError](err); isHeld {
+	if held, isHeld := errors.AsType[*folder.InUseError](err); isHeld {
 		return configureRunning(held, target)
 	} else if err != nil {
 		return nil, err
@@ -128,13 +129,13 @@ func configureURL(target Target) (*pgconn.Config, error) {
 	return config, nil
 }
 
-func configureRunning(held *session.InUseError, target Target) (*pgconn.Config, error) {
+func configureRunning(held *folder.InUseError, target Target) (*pgconn.Config, error) {
 	if held.Address == "" {
 		return nil, fmt.Errorf("data folder %s is in use by a process that takes no connections: wait for it, or start a server for both to use", held.Folder)
 	}
 	config, err := configure(held.Address, target.User, "sslmode=prefer&require_auth=scram-sha-256")
 	if err == nil && config.User == session.FirstUser {
-		config.Password = cmp.Or(target.Options.Password, os.Getenv("PGPASSWORD"), session.KeptPassword(held.Folder), config.Password)
+		config.Password = cmp.Or(target.Options.Password, os.Getenv("PGPASSWORD"), folder.KeptPassword(held.Folder), config.Password)
 	}
 	return config, err
 }

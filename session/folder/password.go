@@ -1,4 +1,4 @@
-package session
+package folder
 
 import (
 	"context"
@@ -27,36 +27,41 @@ const FirstUser = "postgres"
 // passwordFile is in the data folder.
 const passwordFile = "password"
 
-// password is the first user's, for as long as the metastore has no verifier for it.
-type password struct {
-	text string
-	// file is empty when the password was given in the options.
-	file        string
-	credentials scram.StoredCredentials
+// Passwords checks logins against the roles in a store. It is safe for concurrent use.
+type Passwords struct {
+	// Text is the first user's password, for as long as the metastore has no verifier for it. File keeps it,
+	// unless it was given in the options.
+	Text, File string
+
+	first scram.StoredCredentials
+	store *storage.Store
+	// secret makes salts that a client cannot predict.
+	secret string
 }
 
-// loadPassword lets a password in the options override a stored one, and a stored one the password file.
-func (e *Engine) loadPassword(ctx context.Context, options *conf.Options) (p password, err error) {
+// LoadPasswords lets a password in the options override a stored one, and a stored one the password file.
+func LoadPasswords(ctx context.Context, options *conf.Options, store *storage.Store) (*Passwords, error) {
+	p := &Passwords{Text: options.Password, store: store, secret: rand.Text()}
 	file, err := filepath.Abs(filepath.Join(options.Data, passwordFile))
 	if err != nil {
-		return p, err
+		return nil, err
 	}
-	isStored := e.roles().ByID(metastore.FirstUser).Role.Verifier != ""
-	switch p.text = options.Password; {
-	case isStored && p.text == "":
+	isStored := access.LatestRoles(store).ByID(metastore.FirstUser).Role.Verifier != ""
+	switch {
+	case isStored && p.Text == "":
 		_ = os.Remove(file) // It fits no longer.
 		return p, nil
 	case isStored:
 		slog.Warn("SQLSERVER_PASSWORD replaces the password that was set for " + FirstUser)
-		err = storeVerifier(ctx, e.store, FirstUser, "")
-	case p.text == "":
-		p.file = file
-		p.text, err = readOrMakePassword(file)
+		err = storeVerifier(ctx, store, FirstUser, "")
+	case p.Text == "":
+		p.File = file
+		p.Text, err = readOrMakePassword(file)
 	}
 	if err != nil {
-		return p, fmt.Errorf("cannot keep a password in the data folder: %w", err)
+		return nil, fmt.Errorf("cannot keep a password in the data folder: %w", err)
 	}
-	p.credentials, err = access.Derive(p.text, access.Decoy(e.secret+FirstUser).KeyFactors)
+	p.first, err = access.Derive(p.Text, access.Decoy(p.secret+FirstUser).KeyFactors)
 	return p, err
 }
 
@@ -75,30 +80,19 @@ func readOrMakePassword(path string) (string, error) {
 	return text, errors.Join(err, file.Chmod(0o600), file.Sync(), file.Close())
 }
 
-// Password returns the first user's password, and the file that keeps it if there is one. Both are
-// empty if only its verifier is known.
-func (e *Engine) Password() (text, file string) { return e.password.text, e.password.file }
-
-// roles returns the roles as of the latest commit.
-func (e *Engine) roles() access.Roles {
-	latest := e.store.Begin(warehouse.ReadCommitted)
-	defer latest.Rollback()
-	return access.RolesIn(latest)
-}
-
 // Credentials returns what a user's login is checked against. A user that does not exist, or has no
 // valid password, gets credentials that no password fits, so that logins do not show which users exist.
-func (e *Engine) Credentials(user string) scram.StoredCredentials {
-	role, err := e.roles().Named(user)
+func (p *Passwords) Credentials(user string) scram.StoredCredentials {
+	role, err := access.LatestRoles(p.store).Named(user)
 	if err == nil && (role.Role.ValidUntil == nil || *role.Role.ValidUntil > time.Now().UnixMicro()) {
 		if stored, ok := access.ReadVerifier(role.Role.Verifier); ok {
 			return stored
 		}
-		if role.ID == metastore.FirstUser && e.password.text != "" {
-			return e.password.credentials
+		if role.ID == metastore.FirstUser && p.Text != "" {
+			return p.first
 		}
 	}
-	return access.Decoy(e.secret + user)
+	return access.Decoy(p.secret + user)
 }
 
 // ResetPassword gives a user a new password that does not expire, in a data folder that no server holds.
@@ -113,7 +107,7 @@ func ResetPassword(ctx context.Context, options *conf.Options, user, password st
 	if err != nil {
 		return err
 	}
-	lock, err := lockFolder(options.Data)
+	lock, err := takeLock(options.Data)
 	if err != nil {
 		return err
 	}

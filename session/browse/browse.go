@@ -1,4 +1,7 @@
-package session
+// Package browse describes schemas, tables and their files to a user who has no session, as the console does.
+//
+// Each call of a [Viewer] sees the latest commit, with the privileges that its role has then.
+package browse
 
 import (
 	"cmp"
@@ -6,16 +9,25 @@ import (
 	"slices"
 
 	"github.com/emberhouse/emberhouse/session/access"
-	"github.com/emberhouse/emberhouse/session/stream"
 	"github.com/emberhouse/emberhouse/sql/secret"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/storage"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/table"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
-// SchemaSummary describes a schema for a [Visitor].
+// A Viewer looks at a store as one role. It is safe for concurrent use.
+type Viewer struct {
+	store *storage.Store
+	role  metastore.ID
+}
+
+// As returns the viewer for a role that has logged in.
+func As(role metastore.ID, store *storage.Store) Viewer { return Viewer{store, role} }
+
+// SchemaSummary describes a schema.
 type SchemaSummary struct {
 	Name      string
 	MayCreate bool
@@ -40,8 +52,8 @@ type ColumnSummary struct {
 }
 
 // Schemas lists what is stored, by name, with types as a dialect spells them.
-func (v *Visitor) Schemas(dialect types.Dialect) []SchemaSummary {
-	tx := v.engine.store.Begin(warehouse.ReadCommitted)
+func (v Viewer) Schemas(dialect types.Dialect) []SchemaSummary {
+	tx := v.store.Begin(warehouse.ReadCommitted)
 	defer tx.Rollback()
 	user := access.RolesIn(tx).User(v.role)
 	entries := tx.Entries(func(entry *warehouse.Entry) bool { return !entry.Temporary && entry.ID != metastore.GlobalTempSchema })
@@ -81,8 +93,8 @@ type Storage struct {
 }
 
 // Storage lists a table's files. Partitions' values are data, so it takes the right to read the table.
-func (v *Visitor) Storage(ctx context.Context, id uint32) (*Storage, error) {
-	tx := v.engine.store.Begin(warehouse.ReadCommitted)
+func (v Viewer) Storage(ctx context.Context, id uint32) (*Storage, error) {
+	tx := v.store.Begin(warehouse.ReadCommitted)
 	defer tx.Rollback()
 	entry, user := tx.Entry(metastore.ID(id)), access.RolesIn(tx).User(v.role)
 	if entry == nil || entry.Kind != metastore.KindTable || entry.Temporary || entry.IsConnected() {
@@ -91,7 +103,7 @@ func (v *Visitor) Storage(ctx context.Context, id uint32) (*Storage, error) {
 	if err := user.RequireReading(entry.Object); err != nil {
 		return nil, err
 	}
-	files, err := v.engine.store.Tables.Open(ctx, entry)
+	files, err := v.store.Tables.Open(ctx, entry)
 	if err != nil {
 		return nil, err
 	}
@@ -100,15 +112,4 @@ func (v *Visitor) Storage(ctx context.Context, id uint32) (*Storage, error) {
 	slices.SortFunc(partitions, func(a, b table.Partition) int { return cmp.Compare(a.Path, b.Path) })
 	count, bytes := files.Size()
 	return &Storage{int64(len(partitions)), int64(count), bytes, partitions[:min(len(partitions), listedPartitions)]}, nil
-}
-
-// Streams describes every stream. An error's text may quote a row, so it is only for those who may act as the owner.
-func (v *Visitor) Streams() []stream.Status {
-	streams, user := v.engine.Streams(), v.user()
-	for i := range streams {
-		if !user.Inherits(streams[i].Owner) {
-			streams[i].LastError = ""
-		}
-	}
-	return streams
 }

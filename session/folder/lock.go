@@ -1,4 +1,4 @@
-package session
+package folder
 
 import (
 	"errors"
@@ -24,8 +24,8 @@ func (e *InUseError) Error() string {
 	return fmt.Sprintf("data folder %s is in use by another server: stop that one, or choose another folder with --data", e.Folder)
 }
 
-// lockFolder takes a lock that the system drops when the process ends, however it ends.
-func lockFolder(folder string) (*flock.Flock, error) {
+// takeLock takes a lock that the system drops when the process ends, however it ends.
+func takeLock(folder string) (*flock.Flock, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, fmt.Errorf("--data: %w", err)
 	}
@@ -41,9 +41,4 @@ func lockFolder(folder string) (*flock.Flock, error) {
 		return nil, errors.Join(fmt.Errorf("--data: %w", err), lock.Unlock())
 	}
 	return lock, nil
-}
-
-// Announce tells those who find the data folder in use where to connect instead.
-func (e *Engine) Announce(address string) error {
-	return os.WriteFile(e.lock.Path(), []byte(address+"\n"), 0o600)
 }
