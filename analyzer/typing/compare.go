@@ -3,6 +3,7 @@ package typing
 import (
 	"slices"
 
+	"github.com/emberhouse/emberhouse/sql/cast"
 	"github.com/emberhouse/emberhouse/sql/coerce"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -18,19 +19,38 @@ func (b *Builder) Compare(op expr.Comparison, left, right expr.Expr) expr.Expr {
 	return b.Fold(&expr.Compare{Op: op, Left: operands[0], Right: operands[1], NestedNullsLeast: b.IsSpark()})
 }
 
-// align converts values, in place, so that they can be compared with each other, and reports whether it could.
+// align converts values, in place, so that the first can be compared with each other, and reports whether it could.
 func (b *Builder) align(values []expr.Expr) bool {
 	b.trimBesideChar(values)
 	common, misfit := b.commonType(b.Comparison, values)
 	if misfit != nil || !coerce.IsComparable(common) {
 		return false
 	}
+	firstSaturates := mayOutgrow(values[0], common)
 	for i, value := range values {
-		if t := value.Type(); !comparesAs(t, common) {
+		switch saturates := mayOutgrow(value, common); {
+		case saturates && firstSaturates && i > 0: // Two that are too large would seem equal.
+			return false
+		case saturates:
+			values[i] = b.convert(value, common, cast.Rules{Saturate: true})
+		case !comparesAs(value.Type(), common):
 			values[i] = b.Convert(value, common)
 		}
 	}
 	return true
+}
+
+// mayOutgrow reports whether an exact number may have no room for the places of the decimal that it is compared as.
+func mayOutgrow(value expr.Expr, common types.Type) bool {
+	t := value.Type()
+	if common.Kind != types.KindDecimal || !t.IsExact() || t.Scale >= common.Scale {
+		return false
+	}
+	digits := int(cast.AsDecimal(t).Precision)
+	if constant := constantOf(value); constant != nil && !constant.IsNull(0) {
+		digits = constant.Int128At(0).Digits()
+	}
+	return digits+int(common.Scale-t.Scale) > types.MaxPrecision
 }
 
 // trimBesideChar drops the trailing blanks of what a char is compared with, if they do not count: in

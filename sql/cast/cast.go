@@ -28,6 +28,9 @@ type Rules struct {
 	Assignment bool
 	// Try makes a row that fails NULL.
 	Try bool
+	// Saturate is for an exact number that gains places only to be compared. One that is then too large becomes
+	// ±10^38 units, which lies beyond every decimal and so compares as the number itself would.
+	Saturate bool
 }
 
 // Bind returns the cast between two types, whose result has exactly the second.
@@ -45,6 +48,8 @@ func Bind(from, to types.Type, rules Rules) (*function.Bound, error) {
 	}
 	if rules.Assignment {
 		bound.Variant.Overload = 1
+	} else if rules.Saturate {
+		bound.Variant.Overload = 2
 	}
 	if rules.Try || rules.isLenient() {
 		bound.ErrorsAreNull = !bound.NeverFails

@@ -62,7 +62,7 @@ func holds(to, from types.Type) bool {
 func (r Rules) exact(from, to types.Type) conversion {
 	shift, byRow := int(to.Scale)-int(from.Scale), r.rescale(from, to)
 	safe := holds(to, from)
-	return conversion{NeverFails: safe, Lossless: safe, Kernel: func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
+	return conversion{NeverFails: safe || r.Saturate, Lossless: safe, Kernel: func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 		if shift == 0 && safe && args[0].Width > 8 && to.Width() > 8 {
 			return relabel(c, args, n)
 		}
@@ -123,6 +123,8 @@ func (r Rules) rescale(from, to types.Type) func(decimal.Int128) (decimal.Int128
 			return result, errTooManyPlaces
 		case ok && fits(result) || wraps:
 			return result, nil
+		case r.Saturate:
+			return decimal.Pow10(decimal.MaxDigits).Mul(decimal.FromInt64(int64(value.Sign()))), nil
 		}
 		return result, overflow
 	}
