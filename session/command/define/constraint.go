@@ -164,7 +164,7 @@ func dropIndex(s *task.Session, table *warehouse.Entry, name ast.Identifier) err
 		s.Notify("index %q was never built, so there is nothing to drop", name.In(s.Dialect()))
 		return nil
 	}
-	d := &draft{s, table.Clone()}
+	d := &draft{s, s.Store.Entry(table.ID).Clone()}
 	err := d.dropConstraint(name)
 	s.Store.Put(d.table)
 	return err

@@ -14,9 +14,12 @@ import (
 
 // Drop runs DROP. An external table's files stay where they are.
 func Drop(_ context.Context, s *task.Session, statement *ast.Drop) error {
+	if statement.Kind == ast.IndexObject {
+		return dropIndexes(s, statement)
+	}
 	var doomed []*warehouse.Entry
 	for i, name := range statement.Names {
-		entry, err := findDoomed(s, statement, i)
+		entry, err := FindDropped(s, statement, i)
 		if err := unlessMissing(s, statement.IfExists, err); err != nil {
 			return err
 		}
@@ -30,13 +33,21 @@ func Drop(_ context.Context, s *task.Session, statement *ast.Drop) error {
 	return DropAll(s, doomed, statement.Cascade)
 }
 
-// findDoomed drops an index at once, as it is only a part of its table.
-func findDoomed(s *task.Session, statement *ast.Drop, i int) (*warehouse.Entry, error) {
-	entry, err := FindDropped(s, statement, i)
-	if statement.Kind != ast.IndexObject || err != nil {
-		return entry, err
+// dropIndexes looks all the names up first. Once an index has gone its name may lead to another, whose owner nobody has checked.
+func dropIndexes(s *task.Session, statement *ast.Drop) error {
+	tables := make([]*warehouse.Entry, len(statement.Names))
+	for i := range tables {
+		var err error
+		if tables[i], err = FindDropped(s, statement, i); unlessMissing(s, statement.IfExists, err) != nil {
+			return err
+		}
 	}
-	return nil, dropIndex(s, entry, statement.Names[i].Last())
+	for i, table := range tables {
+		if err := unlessMissing(s, statement.IfExists, dropIndex(s, table, statement.Names[i].Last())); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // FindDropped returns the object that one of a statement's names stands for. For an index that is its table, or nil.

@@ -34,12 +34,9 @@ func (d *draft) setStorage(clauses ast.Storage, mustBeExternal bool) (err error)
 	if name != "" {
 		stored.DataSource = clauses.Using != "" && clauses.Using != "hive"
 	}
-	location := clauses.Location
 	stored.Options = withOptions(stored.Options, nil)
 	for _, option := range storageOptions(clauses) {
-		if key := strings.ToLower(option.Key); key == "path" {
-			location = cmp.Or(location, option.Value)
-		} else if key != "fileformat" {
+		if key := strings.ToLower(option.Key); key != "path" && key != "fileformat" {
 			stored.Options[key] = option.Value
 		}
 	}
@@ -50,12 +47,23 @@ func (d *draft) setStorage(clauses ast.Storage, mustBeExternal bool) (err error)
 	if err := d.Tables().CheckFormat(stored.Format, stored.Options); err != nil {
 		return err
 	}
-	if location != "" {
+	if location := LocationOf(clauses); location != "" {
 		stored.Location, err = d.Tables().CheckPath(location)
 	} else if mustBeExternal {
 		err = sqlerr.New(sqlerr.InvalidTableDefinition, "an external table needs a LOCATION")
 	}
 	return err
+}
+
+// LocationOf returns the path that some clauses name, by LOCATION, an option or a SerDe's property. It is empty if none does.
+func LocationOf(clauses ast.Storage) string {
+	location := clauses.Location
+	for _, option := range storageOptions(clauses) {
+		if strings.ToLower(option.Key) == "path" {
+			location = cmp.Or(location, option.Value)
+		}
+	}
+	return location
 }
 
 // asStored returns the type that a new column gets, which for Hive's Avro is one that Hive reads rightly.

@@ -1,9 +1,6 @@
 package permit
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/emberhouse/emberhouse/session/access"
 	"github.com/emberhouse/emberhouse/session/command/define"
 	"github.com/emberhouse/emberhouse/sql/ast"
@@ -115,7 +112,7 @@ func (c *checker) createTable(statement *ast.CreateTable) {
 
 // locate checks storage clauses, and reports whether they name a path.
 func (c *checker) locate(clauses ast.Storage) bool {
-	hasPath := clauses.Location != "" || slices.ContainsFunc(clauses.Options, func(o ast.Option) bool { return strings.EqualFold(o.Key, "path") })
+	hasPath := define.LocationOf(clauses) != ""
 	if hasPath {
 		c.need(c.User.RequireFiles(access.ReadServerFiles))
 	}
