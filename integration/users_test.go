@@ -114,9 +114,11 @@ func TestPathsNeedAPrivilege(t *testing.T) {
 		COMMIT; CREATE VIEW by_path AS SELECT * FROM read_parquet('DIR/outside'); GRANT CREATE ON SCHEMA public TO ann; GRANT SELECT ON outside, by_path TO ann`))
 	expect(t, ann, "CREATE TABLE own (a int); SELECT * FROM outside, by_path", "1|1")
 	reads := []string{at("SELECT * FROM read_parquet('DIR/outside')"), at("SELECT * FROM parquet.`DIR/outside`"),
-		at("CREATE TABLE mine USING parquet LOCATION 'DIR/outside'"), at("CREATE TEMP VIEW mine2 USING parquet OPTIONS (PATH 'DIR/outside')")}
+		at("CREATE TABLE mine USING parquet LOCATION 'DIR/outside'"), at("CREATE TEMP VIEW mine2 USING parquet OPTIONS (PATH 'DIR/outside')"),
+		at("CREATE TEMP TABLE mine3 ROW FORMAT SERDE 'ParquetHiveSerDe' WITH SERDEPROPERTIES ('path' = 'DIR/outside') STORED AS parquet")}
 	writes := []string{at("COPY own TO 'DIR/a.parquet'"), "INSERT OVERWRITE DIRECTORY " + at("'DIR/b' USING parquet SELECT 1 AS a"),
-		at("CREATE TABLE made USING parquet LOCATION 'DIR/c' AS SELECT 1 AS a")}
+		at("CREATE TABLE made USING parquet LOCATION 'DIR/c' AS SELECT 1 AS a"),
+		at("CREATE TEMP TABLE made2 ROW FORMAT SERDE 'LazySimpleSerDe' WITH SERDEPROPERTIES ('path' = 'DIR/d') AS SELECT 1 AS a")}
 	expectRefused(t, ann, "42501", append(reads, writes...)...)
 	expectRefused(t, ann, "42501", at("COPY own FROM 'DIR/outside'"), at("LOAD DATA LOCAL INPATH 'DIR/outside' INTO TABLE own"))
 
@@ -131,6 +133,44 @@ func TestPathsNeedAPrivilege(t *testing.T) {
 	expectRefused(t, ann, "42501", "SELECT * FROM read_parquet('"+folder+"/managed')", "CREATE TABLE stolen USING parquet LOCATION '"+folder+"/managed'")
 	query(t, admin, "REVOKE pg_read_server_files FROM ann")
 	expectRefused(t, ann, "42501", reads[0], "SELECT * FROM mine")
+}
+
+func TestTemporaryObjectsDoNotChangeAView(t *testing.T) {
+	server := startServer(t)
+	ann := server.newUser(t, server.connect(t, "postgres"), "ann", `CREATE TABLE people AS SELECT * FROM (VALUES ('123', 'eu'), ('999', 'us')) AS t(card, region);
+		CREATE TABLE regions AS SELECT 'eu' AS name;
+		CREATE FUNCTION stars(x text) RETURNS text RETURN '***';
+		CREATE FUNCTION hide(x text) RETURNS text RETURN stars(x);
+		CREATE FUNCTION is_listed(r text) RETURNS boolean RETURN r IN (SELECT name FROM regions);
+		CREATE FUNCTION is_shown(r text) RETURNS boolean RETURN is_listed(r);
+		CREATE VIEW masked AS SELECT region, hide(card), left(sha1(card), 3) FROM people WHERE is_shown(region);
+		CREATE VIEW above AS TABLE masked;
+		SET dialect = spark; CREATE GLOBAL TEMPORARY VIEW shared AS SELECT hide(card) FROM people JOIN regions ON region = name;
+		GRANT SELECT ON masked, above, global_temp.shared, regions TO ann`)
+	query(t, ann, `CREATE TEMP TABLE regions AS VALUES ('us'), ('us'); ALTER TABLE regions RENAME column1 TO name;
+		CREATE TEMPORARY FUNCTION stars(x text) RETURNS text RETURN x; CREATE TEMPORARY FUNCTION sha1(x text) RETURNS text RETURN x;
+		CREATE TEMPORARY FUNCTION hide(x text) RETURNS text RETURN stars(x)`)
+	expect(t, ann, "SELECT * FROM masked, above, global_temp.shared", "eu|***|40b|eu|***|40b|***")
+	// Her own statements and temporary objects do see them, and so does a function that she calls herself.
+	expect(t, ann, "CREATE TEMP VIEW own AS SELECT hide(min(name)), is_shown('us') FROM regions; SELECT hide, public.is_shown('us') FROM own", "us|t")
+}
+
+func TestALastingViewCallsNoTemporaryFunction(t *testing.T) {
+	conn := startServer(t).connect(t, "spark")
+	query(t, conn, "CREATE TEMPORARY FUNCTION one() RETURNS int RETURN 1")
+	expectRefused(t, conn, "42P16", "CREATE VIEW v AS SELECT one() AS n")
+	expectRefused(t, conn, "42883", "CREATE FUNCTION two() RETURNS int RETURN one() + 1")
+	expect(t, conn, "SET dialect = postgres; CREATE VIEW v AS SELECT one() AS n; TABLE pg_temp.v", "1")
+}
+
+func TestDropIndexStopsAtTheIndexThatWasChecked(t *testing.T) {
+	server := startServer(t)
+	admin := server.connect(t, "postgres")
+	ann := server.newUser(t, admin, "ann", "")
+	query(t, ann, "CREATE TEMP TABLE own (a int); CREATE UNIQUE INDEX once ON own (a)")
+	query(t, admin, "CREATE TABLE theirs (a int); CREATE UNIQUE INDEX once ON theirs (a)")
+	query(t, ann, "DROP INDEX IF EXISTS once, once")
+	expectRefused(t, admin, "23505", "INSERT INTO theirs VALUES (1), (1)")
 }
 
 func TestUsersSeeAndCancelOnlyTheirOwn(t *testing.T) {

@@ -23,6 +23,8 @@ type Catalog struct {
 	searchPath []string
 	// lastingOnly hides temporary objects from unqualified names, as a lasting view needs.
 	lastingOnly bool
+	// isStoredText hides temporary functions from them. Neither hides what the search path asks for, as pg_temp.
+	isStoredText bool
 	// listed has the table of each remote entry that has been named, so that a statement lists it once.
 	listed sync.Map
 }
@@ -33,7 +35,13 @@ func (t *Transaction) Catalog(searchPath []string) *Catalog {
 }
 
 // WithSearchPath implements [catalog.Catalog].
-func (c *Catalog) WithSearchPath(schemas []string) catalog.Catalog { return c.Catalog(schemas) }
+func (c *Catalog) WithSearchPath(schemas []string) catalog.Catalog { return c.ForStoredText(schemas) }
+
+// ForStoredText returns the names that a view or a function sees. Its user must not be able to change what
+// it does by giving a temporary function the name of one that it calls.
+func (t *Transaction) ForStoredText(searchPath []string) *Catalog {
+	return &Catalog{Transaction: t, searchPath: searchPath, isStoredText: true}
+}
 
 // Frozen returns the names as they are now, for any goroutine to read.
 func (c *Catalog) Frozen() *Catalog {
@@ -240,7 +248,11 @@ func (c *Catalog) CheckScripts() error { return nil }
 
 // FindFunctions returns the functions that a name reaches, nearest first.
 func (c *Catalog) FindFunctions(name catalog.Name) (found []*warehouse.Entry) {
-	for _, schema := range c.SchemasFor(name) {
+	schemas := c.SchemasFor(name)
+	if c.isStoredText && len(name) == 1 {
+		schemas = c.Path()
+	}
+	for _, schema := range schemas {
 		found = append(found, c.Members(schema.ID, name[len(name)-1], metastore.KindFunction)...)
 	}
 	return found

@@ -15,11 +15,20 @@ import (
 )
 
 func (c *Catalog) view(entry *warehouse.Entry) *catalog.View {
-	names := &Catalog{Transaction: c.Transaction, searchPath: entry.View.SearchPath, lastingOnly: !entry.Temporary}
+	names := c.lasting(entry.View.SearchPath)
 	scope := func(reader catalog.Catalog) catalog.Catalog {
 		return &viewScope{reader.WithSearchPath(entry.View.SearchPath), names, entry}
 	}
 	return &catalog.View{Source: entry.View.Source(), Columns: metastore.CatalogColumns(entry.Columns), Built: entry.View.Built, Scope: scope}
+}
+
+func (t *Transaction) lasting(searchPath []string) *Catalog {
+	return &Catalog{Transaction: t, searchPath: searchPath, lastingOnly: true}
+}
+
+// exactName finds a relation whatever the search path is.
+func (t *Transaction) exactName(relation *warehouse.Entry) catalog.Name {
+	return catalog.Name{{Text: t.Entry(relation.Schema).Name, Exact: true}, {Text: relation.Name, Exact: true}}
 }
 
 // viewScope gives a view's text the tables that it was written for, with the columns that they had.
@@ -46,12 +55,33 @@ func (s *viewScope) Relation(ctx context.Context, name catalog.Name) (*catalog.R
 			return nil, err
 		}
 	}
-	schema := s.names.Entry(entry.Schema)
-	relation, err := s.Catalog.Relation(ctx, catalog.Name{{Text: schema.Name, Exact: true}, {Text: entry.Name, Exact: true}})
+	relation, err := s.Catalog.Relation(ctx, s.names.exactName(entry))
 	if err != nil {
 		return nil, err
 	}
 	return asBound(*relation, entry, binding), nil
+}
+
+func (s *viewScope) WithSearchPath(schemas []string) catalog.Catalog {
+	return calledByView{s.Catalog, s.names}.WithSearchPath(schemas)
+}
+
+// calledByView is the catalog of a function that a view calls. The view may hide rows by what that reads, so
+// no temporary table of the view's reader takes the place of a lasting one.
+type calledByView struct {
+	catalog.Catalog
+	names *Catalog
+}
+
+func (c calledByView) WithSearchPath(schemas []string) catalog.Catalog {
+	return calledByView{c.Catalog.WithSearchPath(schemas), c.names.lasting(schemas)}
+}
+
+func (c calledByView) Relation(ctx context.Context, name catalog.Name) (*catalog.Relation, error) {
+	if entry := c.names.Find(name); entry != nil {
+		name = c.names.exactName(entry)
+	}
+	return c.Catalog.Relation(ctx, name)
 }
 
 func asBound(relation catalog.Relation, entry *warehouse.Entry, binding metastore.Binding) *catalog.Relation {

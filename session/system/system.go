@@ -62,7 +62,7 @@ func Over(stored *storage.Catalog) catalog.Catalog { return overlay{stored} }
 type overlay struct{ *storage.Catalog }
 
 func (o overlay) WithSearchPath(schemas []string) catalog.Catalog {
-	return overlay{o.Transaction.Catalog(schemas)}
+	return overlay{o.ForStoredText(schemas)}
 }
 
 func (o overlay) Relation(ctx context.Context, name catalog.Name) (*catalog.Relation, error) {

@@ -34,6 +34,9 @@ func CreateFunction(ctx context.Context, s *task.Session, statement *ast.CreateF
 	if object.Function, err = declareFunction(ctx, s, statement, object.Name); err != nil {
 		return err
 	}
+	if object.Temporary {
+		object.Function.SearchPath = temporaryFirst(s)
+	}
 	if old := rival(s, object); old != nil && statement.OrReplace {
 		object.ID = old.ID
 		succeed(object, old)

@@ -70,13 +70,24 @@ func (d *draft) setQuery(ctx context.Context, query *ast.Query, text string, nam
 	}
 	d.table.Table = metastore.Table{}
 	d.table.View = metastore.Body{SQL: d.SQL(text), SearchPath: d.Store.SearchPath(), Bindings: seen.bindings}
+	if d.readsTemporary() {
+		d.table.View.SearchPath = temporaryFirst(d.Session)
+	}
 	if text == "" {
 		d.table.View.Built = query
 	}
 	return nil
 }
 
-// binder notes the tables and views that a query names directly.
+// temporaryFirst is the search path for stored text that is to see temporary objects, as its statement does.
+func temporaryFirst(s *task.Session) []string {
+	if path := s.Store.SearchPath(); slices.Contains(path, "pg_temp") {
+		return path
+	}
+	return append([]string{"pg_temp"}, s.Store.SearchPath()...)
+}
+
+// binder notes the tables and views that a query names directly, and the temporary functions.
 type binder struct {
 	catalog.Catalog
 	store    *storage.Catalog
@@ -99,6 +110,15 @@ func (b *binder) Relation(ctx context.Context, name catalog.Name) (*catalog.Rela
 		b.bindings = append(b.bindings, binding)
 	}
 	return relation, nil
+}
+
+func (b *binder) Functions(name catalog.Name) []*catalog.Function {
+	for _, function := range b.store.FindFunctions(name) {
+		if function.Temporary {
+			b.bindings = append(b.bindings, metastore.Binding{Object: function.ID})
+		}
+	}
+	return b.Catalog.Functions(name)
 }
 
 func (d *draft) readsTemporary() bool {
@@ -132,7 +152,7 @@ func replaceView(s *task.Session, old *warehouse.Entry, view *metastore.Object) 
 
 func (d *draft) putView(ctx context.Context) error {
 	if !d.table.Temporary && d.readsTemporary() {
-		return sqlerr.New(sqlerr.InvalidTableDefinition, "the lasting view %q cannot read a temporary table or view", d.table.Name)
+		return sqlerr.New(sqlerr.InvalidTableDefinition, "the lasting view %q cannot use a temporary table, view or function", d.table.Name)
 	}
 	if reads(d.Session, d.table, d.table.ID, map[metastore.ID]bool{}) {
 		return sqlerr.New(sqlerr.InvalidObjectDefinition, "view %q would read itself", d.table.Name)
