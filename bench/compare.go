@@ -178,9 +178,11 @@ type timing struct{ ours, theirs float64 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-func (t timing) print(name string) {
-	fmt.Printf("%-20s %13.1f %13.1f %7.2fx\n", name, t.ours, t.theirs, t.theirs/t.ours)
+func (t timing) line(name string) string {
+	return fmt.Sprintf("%-20s %13.1f %13.1f %7.2fx", name, t.ours, t.theirs, t.theirs/t.ours)
 }
+
+func (t timing) print(name string) { fmt.Println(t.line(name)) }
 
 func geometricMean(timings []timing) timing {
 	var ours, theirs float64

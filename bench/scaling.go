@@ -36,10 +36,6 @@ func (b *benchmark) againstOurselves(ctx context.Context, other string, ours, th
 	})
 }
 
-func (b *benchmark) againstOneCore(ctx context.Context) error {
-	return b.againstOurselves(ctx, "one core", []string{"RESET threads"}, []string{"SET threads = 1"})
-}
-
 // againstUncached clears the cache on both sides, since it also holds the files' footers.
 func (b *benchmark) againstUncached(ctx context.Context) error {
 	return b.againstOurselves(ctx, "uncached", []string{"RESET cache", "CLEAR CACHE"}, []string{"SET cache = off", "CLEAR CACHE"})
@@ -88,14 +84,19 @@ func (b *benchmark) load(ctx context.Context, clients int) (perSecond float64, w
 
 // runClient goes through the suite on a connection of its own, from a different query than its neighbours.
 func (b *benchmark) runClient(ctx context.Context, number int) error {
-	client := &emberhouse{url: b.ours.url}
+	client, err := b.newClient(ctx)
 	defer client.close(ctx)
-	err := client.connect(ctx)
-	if err == nil {
-		err = client.execute(ctx, "SET search_path = "+b.ours.schema, "SET dialect = "+b.dialect)
-	}
 	for i := 0; i < b.runs*len(b.data.queries) && err == nil; i++ {
 		err = client.execute(ctx, b.data.queries[(number+i)%len(b.data.queries)].text)
 	}
 	return err
+}
+
+// newClient opens another connection and runs some statements on it. The caller closes it, even on failure.
+func (b *benchmark) newClient(ctx context.Context, statements ...string) (*emberhouse, error) {
+	client := &emberhouse{url: b.ours.url}
+	if err := client.connect(ctx); err != nil {
+		return client, err
+	}
+	return client, client.execute(ctx, append(statements, "SET search_path = "+b.ours.schema, "SET dialect = "+b.dialect)...)
 }
