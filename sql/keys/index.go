@@ -82,27 +82,45 @@ func (x *index) reserve(keys int) {
 }
 
 // slotFor returns the slot that holds code, or else the empty one where it belongs.
-func (x *index) slotFor(code uint64) *slot {
-	for at := code * fibonacci >> (x.shift & 63); ; at = (at + 1) & uint64(len(x.slots)-1) {
+func (x *index) slotFor(code uint64) *slot { return x.slotFrom(code*fibonacci>>(x.shift&63), code) }
+
+func (x *index) slotFrom(at, code uint64) *slot {
+	for ; ; at = (at + 1) & uint64(len(x.slots)-1) {
 		if entry := &x.slots[at]; entry.code == code || entry.number == 0 {
 			return entry
 		}
 	}
 }
 
-// warm loads the slots of the given codes. Nothing in the loop waits for a load, so the processor
-// overlaps their cache misses.
-func (x *index) warm(codes []uint64, scratch []int32) {
-	if len(x.slots) > cachedSlots {
-		slots, shift := x.slots, x.shift&63
-		for i, code := range codes {
-			scratch[i] = slots[code*fibonacci>>shift].number
+// locate is [index.slotFor] for a batch. It sets each code's number, or Missing, and returns the slots' places.
+//
+// All codes take a step together, and those that met another code take the next. No branch depends on what a
+// slot holds, so the processor never guesses wrong, and overlaps the cache misses.
+func (x *index) locate(a *vector.Arena, codes []uint64, numbers []int32) []uint32 {
+	slots, shift, last := x.slots, x.shift&63, uint32(len(x.slots)-1)
+	places, unsettled, n := vector.Make[uint32](a, len(codes))[:len(codes)], vector.Make[int32](a, len(codes)), 0
+	numbers = numbers[:len(codes)]
+	for row, code := range codes {
+		at := uint32(code * fibonacci >> shift)
+		entry := slots[at]
+		places[row], numbers[row], unsettled[n] = at, entry.number-1, int32(row)
+		n += entry.holdsOther(code)
+	}
+	for n > 0 {
+		rows := unsettled[:n]
+		n = 0
+		for _, row := range rows {
+			at := (places[row] + 1) & last
+			entry := slots[at]
+			places[row], numbers[row], rows[n] = at, entry.number-1, row
+			n += entry.holdsOther(codes[row])
 		}
 	}
+	return places
 }
 
-// warmRows is how many rows' slots are loaded at a time: few enough to stay in the nearest cache.
-const warmRows = 256
+// holdsOther is 1 for a slot that another code has taken.
+func (s slot) holdsOther(code uint64) int { return count(s.code != code) & count(s.number != 0) }
 
 // insert sets numbers, giving new codes those from known on, and returns the rows that brought them.
 func (x *index) insert(a *vector.Arena, codes []uint64, numbers []int32, known int) []int32 {
@@ -119,21 +137,19 @@ func (x *index) insert(a *vector.Arena, codes []uint64, numbers []int32, known i
 		return added
 	}
 	x.reserve(known + len(codes))
-	for i, code := range codes {
-		if i%warmRows == 0 {
-			x.warm(codes[i:min(i+warmRows, len(codes))], numbers[i:])
-		}
-		entry := x.slotFor(code)
+	places := x.locate(a, codes, numbers)
+	for _, row := range vector.SelectOthers(a, Found(a, numbers)).Positions(a, len(codes)) {
+		entry := x.slotFrom(uint64(places[row]), codes[row]) // An earlier row may have filled the slot since.
 		if entry.number == 0 {
-			added = append(added, int32(i))
-			*entry = slot{code, int32(known + len(added))}
+			added = append(added, row)
+			*entry = slot{codes[row], int32(known + len(added))}
 		}
-		numbers[i] = entry.number - 1
+		numbers[row] = entry.number - 1
 	}
 	return added
 }
 
-func (x *index) find(codes []uint64, numbers []int32) {
+func (x *index) find(a *vector.Arena, codes []uint64, numbers []int32) {
 	numbers = numbers[:len(codes)]
 	if direct := x.direct; direct != nil {
 		for i, code := range codes {
@@ -141,10 +157,5 @@ func (x *index) find(codes []uint64, numbers []int32) {
 		}
 		return
 	}
-	for i, code := range codes {
-		if i%warmRows == 0 {
-			x.warm(codes[i:min(i+warmRows, len(codes))], numbers[i:])
-		}
-		numbers[i] = x.slotFor(code).number - 1
-	}
+	x.locate(a, codes, numbers)
 }

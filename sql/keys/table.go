@@ -136,7 +136,7 @@ func (t *Table) Find(a *vector.Arena, columns ...*vector.Vector) []int32 {
 		t.findAscending(a, columns[0], numbers)
 	case packed:
 		codes, outside := t.packing.packForFind(a, columns)
-		t.index.find(codes, numbers)
+		t.index.find(a, codes, numbers)
 		for i, isOutside := range outside {
 			if isOutside {
 				numbers[i] = Missing
@@ -207,7 +207,7 @@ func (t *Table) matchHashes(a *vector.Arena, columns []*vector.Vector, hashes []
 			return
 		}
 	} else {
-		t.index.find(hashes, numbers)
+		t.index.find(a, hashes, numbers)
 		matched = vector.Select(a, Found(a, numbers))
 	}
 	collided := t.mismatches(a, columns, numbers, matched)

@@ -84,10 +84,7 @@ func Equal(a *Arena, left, right *Vector) []bool {
 	out := Make[bool](a, left.Len)
 	switch layout, width := left.Type.Layout(), max(left.Width, right.Width); {
 	case layout == types.LayoutBytes:
-		views, others := Stored[View](left), Stored[View](right)
-		for i := range out {
-			out[i] = views[i].Equal(left.Heap, &others[i], right.Heap)
-		}
+		equalStrings(a, out, ReadStrings(a, left), ReadStrings(a, right))
 	case layout != types.LayoutInteger:
 		for i := range out {
 			out[i] = Compare(left, i, right, i, NullsGreatest) == 0
@@ -107,6 +104,20 @@ func Equal(a *Arena, left, right *Vector) []bool {
 		}
 	}
 	return out
+}
+
+// equalStrings settles what it can from the views, without a branch, and then reads the heaps for the rest.
+func equalStrings(a *Arena, out []bool, left, right Strings) {
+	views, others, unsettled := left.Views[:len(out)], right.Views[:len(out)], Make[bool](a, len(out))[:len(out)]
+	for i := range out {
+		view, other := &views[i], &others[i]
+		differs, isLong := uint64((view.Len^other.Len)|(view.Prefix^other.Prefix)), uint64(MaxInline-int64(view.Len))>>63
+		out[i], unsettled[i] = differs|(view.Rest^other.Rest) == 0, differs|(isLong^1) == 0
+	}
+	for _, row := range Select(a, unsettled).Positions(a, len(out)) {
+		view, other := &views[row], &others[row]
+		out[row] = string(left.Heap[view.Rest:][:view.Len]) == string(right.Heap[other.Rest:][:view.Len])
+	}
 }
 
 // Less marks the rows where left is below right. Where either is NULL the mark is arbitrary.
