@@ -9,8 +9,10 @@ const (
 	// A job is divided until it has no more than one row in maxJobShare, or is not worth dividing. However
 	// large the sort, no task has more than maxJobRows, so that one that is given up ends soon.
 	maxJobShare = 32
-	minJobRows  = 1 << 14
+	minJobRows  = 1 << 12
 	maxJobRows  = 1 << 16
+	// chunkRows are worth waking a worker for in a single pass.
+	chunkRows = 1 << 14
 )
 
 // crew does work through a [Parallel], until that first gives up.
@@ -27,11 +29,11 @@ func (c *crew) do(n int, task func(i int)) {
 	c.gaveUp = c.gaveUp || !c.parallel(n, task)
 }
 
-func chunksOf(rows int) int { return (rows + minJobRows - 1) / minJobRows }
+func chunksOf(rows int) int { return (rows + chunkRows - 1) / chunkRows }
 
 // inChunks makes one pass over some rows. Chunks are numbered from zero.
 func (c *crew) inChunks(rows int, task func(chunk, start, end int)) {
-	c.do(chunksOf(rows), func(i int) { task(i, i*minJobRows, min((i+1)*minJobRows, rows)) })
+	c.do(chunksOf(rows), func(i int) { task(i, i*chunkRows, min((i+1)*chunkRows, rows)) })
 }
 
 // divide appends jobs of at most size entries that together do the given one.

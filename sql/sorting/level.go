@@ -122,7 +122,6 @@ func (b *levelBuilder) addHalves(v *vector.Vector, descending bool) {
 // stringLevel makes words of seven bytes and then the number of bytes left, up to eight, so that a string
 // sorts before any longer one that it begins.
 func stringLevel(v *vector.Vector, descending bool) level {
-	const chunk = 7
 	strings, flip := vector.ReadStrings(nil, v), uint64(0)
 	if descending {
 		flip = ^flip
@@ -131,17 +130,29 @@ func stringLevel(v *vector.Vector, descending bool) level {
 		for i := range entries {
 			var word uint64
 			if row := entries[i].row; v.Nulls == nil || !v.Nulls[row] {
-				rest := vector.AsBytes(strings.At(int(row))[depth*chunk:])
-				if len(rest) > chunk {
-					word = binary.BigEndian.Uint64(rest)&^0xff | (chunk + 1)
-				} else {
-					var padded [8]byte
-					copy(padded[:], rest)
-					word = binary.BigEndian.Uint64(padded[:]) | uint64(len(rest))
-				}
+				word = wordOf(&strings.Views[row], strings.Heap, uint(depth*wordBytes))
 			}
 			entries[i].word = word ^ flip
 		}
 	}
-	return level{load: load, continues: func(word uint64) bool { return uint8(word^flip) > chunk }}
+	return level{load: load, continues: func(word uint64) bool { return uint8(word^flip) > wordBytes }}
+}
+
+// wordBytes is how many of a string's bytes a word has.
+const wordBytes = 7
+
+// wordOf returns the word that starts at a byte of a string. It does not branch on how much is left, which is
+// hard to predict, so that the cache misses of many rows overlap.
+func wordOf(view *vector.View, heap []byte, start uint) uint64 {
+	left := min(uint(view.Len)-start, wordBytes+1)
+	var text uint64
+	switch {
+	case !view.IsInline(): // Near the end, the eight bytes begin early and are shifted into place.
+		text = binary.BigEndian.Uint64(heap[uint(view.Rest)+start+left-8:]) << (64 - 8*left)
+	case start == 0:
+		text = bits.ReverseBytes64(uint64(view.Prefix) | view.Rest<<32)
+	default:
+		text = bits.ReverseBytes64(view.Rest >> (8 * (wordBytes - 4)))
+	}
+	return text&^0xff | uint64(left)
 }
