@@ -30,7 +30,7 @@ func (g Grouping) merge(r *pipeline.Runner, arenas *pipeline.Arenas, partials []
 	for i, into := range partials[:len(partials)-1] {
 		into.table.ReadyFor(arenas.Main, partials[i+1].table)
 		for _, from := range partials[i+1:] {
-			if err := g.handOverCommon(r, arenas.Main, into, from); err != nil {
+			if err := g.handOverCommon(r, into, from); err != nil {
 				return nil, err
 			}
 		}
@@ -63,35 +63,51 @@ func (g Grouping) absorb(w *pipeline.Worker, into *partial, from share) error {
 	})
 }
 
+// matches pairs groups of one partial result with those of another that have the same keys.
+type matches struct{ sources, targets []int32 }
+
 // handOverCommon merges into one partial result the groups that another has too.
-func (g Grouping) handOverCommon(r *pipeline.Runner, a *vector.Arena, into, from *partial) error {
-	targets := vector.Make[int32](a, from.len())
-	err := r.Run(r.Ranges(from.len(), func(w *pipeline.Worker) func(start, n int) (vector.Batch, error) {
-		return func(start, n int) (vector.Batch, error) {
-			copy(targets[start:], into.table.Find(w.Arena, from.table.Keys(w.Arena).Slice(w.Arena, start, n).Columns...))
-			return vector.Batch{}, nil
-		}
-	}), pipeline.Discard)
+func (g Grouping) handOverCommon(r *pipeline.Runner, into, from *partial) error {
+	arenas := r.NewArenas()
+	defer arenas.Free()
+	common, err := markCommon(r, arenas, into, from)
 	if err != nil {
 		return err
 	}
-	common := keys.Found(a, targets)
-	if from.handedOver != nil {
-		kernel.AndNot(common, common, from.handedOver)
-	}
-	from.handedOver = vector.Either(a, from.handedOver, common)
-	selection := vector.Select(a, common)
-	sources, targets := selection.Positions(a, from.len()), selection.Numbers(a, targets)
 	// The accumulators of one partial result share an arena, so only one worker may change them.
 	return r.Parallel(1, func(w *pipeline.Worker, _ int) error {
 		for i, c := range g.contexts(w.Scope) {
-			err := w.EachBatch(len(sources), func(start, n int) error {
-				return into.states[i].accumulator.Merge(c, from.states[i].accumulator, sources[start:start+n], targets[start:start+n])
-			})
-			if err != nil {
-				return err
+			for _, m := range common {
+				err := w.EachBatch(len(m.sources), func(start, n int) error {
+					return into.states[i].accumulator.Merge(c, from.states[i].accumulator, m.sources[start:start+n], m.targets[start:start+n])
+				})
+				if err != nil {
+					return err
+				}
 			}
 		}
 		return nil
 	})
+}
+
+// markCommon marks as handed over the groups of from that into has too, and returns those that each worker found.
+func markCommon(r *pipeline.Runner, arenas *pipeline.Arenas, into, from *partial) ([]matches, error) {
+	if from.handedOver == nil {
+		from.handedOver = vector.Zeroed[bool](from.arena, from.len())
+	}
+	byWorker := make([]matches, r.Threads)
+	return byWorker, r.Run(r.Ranges(from.len(), func(w *pipeline.Worker) func(start, n int) (vector.Batch, error) {
+		a, own := w.Arena, &byWorker[w.Index]
+		return func(start, n int) (vector.Batch, error) {
+			targets := into.table.Find(a, from.table.Keys(a).Slice(a, start, n).Columns...)
+			common, handedOver := keys.Found(a, targets), from.handedOver[start:start+n]
+			kernel.AndNot(common, common, handedOver)
+			kernel.Or(handedOver, handedOver, common)
+			rows, known := vector.Select(a, common).Positions(a, n), len(own.sources)
+			own.sources, own.targets = vector.Extend(arenas.Of(w), own.sources, known+len(rows)), vector.Extend(arenas.Of(w), own.targets, known+len(rows))
+			kernel.Affine(own.sources[known:], rows, 1, int32(start))
+			kernel.Gather(own.targets[known:], targets, rows)
+			return vector.Batch{}, nil
+		}
+	}), pipeline.Discard)
 }

@@ -3,7 +3,9 @@ package keys
 import (
 	"math"
 	"slices"
+	"sort"
 
+	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
@@ -67,6 +69,10 @@ func (t *Table) findAscending(a *vector.Arena, column *vector.Vector, numbers []
 }
 
 func search[T int8 | int16 | int32 | int64](numbers []int32, sorted []T, values []int64) {
+	if least, greatest := kernel.MinMax(values); !hasBetween(sorted, least, greatest) {
+		kernel.Fill(numbers, Missing)
+		return
+	}
 	// No key lies strictly between below and above, where the last search ended.
 	below, above := int64(math.MaxInt64), int64(math.MinInt64)
 	for i, value := range values {
@@ -84,4 +90,9 @@ func search[T int8 | int16 | int32 | int64](numbers []int32, sorted []T, values 
 			above = int64(sorted[at])
 		}
 	}
+}
+
+func hasBetween[T int8 | int16 | int32 | int64](sorted []T, least, greatest int64) bool {
+	first := sort.Search(len(sorted), func(i int) bool { return int64(sorted[i]) >= least })
+	return first < len(sorted) && int64(sorted[first]) <= greatest
 }

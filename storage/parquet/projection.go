@@ -3,6 +3,7 @@ package parquet
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -23,6 +24,8 @@ type binding struct {
 	node *metadata.Node
 	// children follow the wanted type's fields.
 	children []*binding
+	// statistics saves asking the cache again for each row group.
+	statistics atomic.Pointer[Statistics]
 }
 
 // Project matches columns to the file's. It fails if one is stored as a type that cannot be read as the wanted one.

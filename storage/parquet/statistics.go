@@ -29,12 +29,18 @@ type Statistics struct {
 // Statistics returns what the footer says of the projection's column i.
 func (p *Projection) Statistics(i int) *Statistics {
 	b := p.columns[i]
-	if b.node == nil {
-		return p.file.readStatistics(b)
+	if b.statistics.Load() == nil {
+		b.statistics.Store(p.file.loadStatistics(b))
 	}
-	key := p.file.Key(statisticsPart, b.Key)
-	statistics, _ := cache.Load(p.file.Cache, key, func() (*Statistics, int, error) {
-		s := p.file.readStatistics(b)
+	return b.statistics.Load()
+}
+
+func (f *File) loadStatistics(b *binding) *Statistics {
+	if b.node == nil {
+		return f.readStatistics(b)
+	}
+	statistics, _ := cache.Load(f.Cache, f.Key(statisticsPart, b.Key), func() (*Statistics, int, error) {
+		s := f.readStatistics(b)
 		return s, s.Min.Size() + s.Max.Size() + 3*8*len(s.Rows), nil
 	})
 	return statistics
