@@ -19,11 +19,21 @@ func (e *executor) sort(node *plan.Sort, wanted []*expr.Column, keep *ordering.R
 	}
 }
 
+func (e *executor) window(node *plan.Window, wanted []*expr.Column) pipeline.Stream {
+	if key, ok := ordering.RankingKey(node); ok && key.Descending {
+		e.cutoff([]plan.SortKey{key}, node.Input) // The scan is given no test, but reads the likely winners first.
+	}
+	columns, input := e.input(node, wanted)
+	return func(sink pipeline.Sink) error {
+		return ordering.Window{Node: node, Input: columns, Wanted: wanted}.Run(e.runner, input, sink)
+	}
+}
+
 func (e *executor) limit(node *plan.Limit, wanted []*expr.Column) pipeline.Stream {
 	var keep ordering.Range
 	var limited pipeline.Stream
 	if sort, ok := node.Input.(*plan.Sort); ok {
-		limited = e.measured(sort, e.sort(sort, wanted, &keep, e.cutoff(sort)))
+		limited = e.measured(sort, e.sort(sort, wanted, &keep, e.cutoff(sort.Keys, sort.Input)))
 	} else {
 		input := e.stream(node.Input, wanted)
 		limited = func(sink pipeline.Sink) error { return ordering.Limit(input, keep, sink) }
@@ -37,11 +47,11 @@ func (e *executor) limit(node *plan.Limit, wanted []*expr.Column) pipeline.Strea
 }
 
 // cutoff links a top-N to the scan that its first key comes from, if each row goes straight from one to the other.
-func (e *executor) cutoff(sort *plan.Sort) *scan.Cutoff {
-	if len(sort.Keys) == 0 || e.recursions > 0 {
+func (e *executor) cutoff(keys []plan.SortKey, input plan.Node) *scan.Cutoff {
+	if len(keys) == 0 || e.recursions > 0 {
 		return nil
 	}
-	key, node := sort.Keys[0].Value, sort.Input
+	key, node := keys[0].Value, input
 	for {
 		column, ok := key.(*expr.Column)
 		if !ok {
@@ -53,7 +63,7 @@ func (e *executor) cutoff(sort *plan.Sort) *scan.Cutoff {
 			key = below.Items[slices.IndexFunc(below.Items, func(item plan.Item) bool { return item.Column.ID == column.ID })].Value
 		case *plan.Scan:
 			passes := make([]func(*vector.Vector) []bool, e.runner.Threads)
-			put(&e.cutoffs, below, &scan.Cutoff{Column: column, Backwards: sort.Keys[0].Descending, Passes: passes})
+			put(&e.cutoffs, below, &scan.Cutoff{Column: column, Backwards: keys[0].Descending, Passes: passes})
 			return e.cutoffs[below]
 		default:
 			return nil

@@ -52,10 +52,7 @@ func (e *executor) unmeasured(node plan.Node, wanted []*expr.Column) pipeline.St
 	case *plan.Aggregate:
 		return e.aggregate(node, wanted)
 	case *plan.Window:
-		columns, input := e.input(node, wanted)
-		return func(sink pipeline.Sink) error {
-			return ordering.Window{Node: node, Input: columns, Wanted: wanted}.Run(e.runner, input, sink)
-		}
+		return e.window(node, wanted)
 	case *plan.Sort:
 		return e.sort(node, wanted, &ordering.AllRows, nil)
 	case *plan.Limit:

@@ -17,12 +17,26 @@ import (
 // maxLeaders bounds the values that one worker keeps for all partitions together.
 const maxLeaders = 1 << 18
 
-// contenders is the operator that drops a row once its partition has Top others that sort before it on the first key.
+// RankingKey returns the first key that tells a partition's rows apart, if the window drops rows by it as they arrive.
+func RankingKey(window *plan.Window) (key plan.SortKey, ok bool) {
+	if window.Top == 0 || window.Top > vector.DefaultBatchSize || !expr.IsDeterministic(expr.AllOf(plan.Exprs(window)...)) {
+		return key, false
+	}
+	for _, key := range window.OrderBy {
+		if !slices.ContainsFunc(window.PartitionBy, func(value expr.Expr) bool { return expr.Same(value, key.Value) }) {
+			return key, true
+		}
+	}
+	return key, false
+}
+
+// contenders is the operator that drops a row once its partition has Top others that sort before it on the [RankingKey].
 func (n Window) contenders(w *pipeline.Worker, next pipeline.Consumer) pipeline.Consumer {
-	if len(n.Node.OrderBy) == 0 || n.Node.Top > vector.DefaultBatchSize || !expr.IsDeterministic(expr.AllOf(plan.Exprs(n.Node)...)) {
+	key, ok := RankingKey(n.Node)
+	if !ok {
 		return next
 	}
-	a, state, top, key := w.Arena, w.NewArena(), n.Node.Top, n.Node.OrderBy[0]
+	a, state, top := w.Arena, w.NewArena(), n.Node.Top
 	values := append([]expr.Expr{key.Value, expr.True}, n.Node.PartitionBy...)
 	program, partitions := eval.Compile(w.Scope, n.Input, values...), keys.NewTable(state, pipeline.TypesOf(values[1:])...)
 	var leaders []int64 // Each partition's least values so far, in order.

@@ -23,9 +23,7 @@ const cachedRows = 1 << 17
 // Run pushes the input's rows, with the calls' results, into a sink. Many rows are first split by the
 // hash of their partition, since small sorts are much quicker than one large one.
 func (n Window) Run(r *pipeline.Runner, input pipeline.Stream, sink pipeline.Sink) error {
-	if n.Node.Top > 0 {
-		input = input.Through(n.contenders)
-	}
+	input = input.Through(n.contenders)
 	if len(n.Node.PartitionBy) == 0 || !expr.IsDeterministic(expr.AllOf(n.Node.PartitionBy...)) {
 		return n.sortAndCompute(r, input, sink)
 	}
