@@ -62,6 +62,27 @@ func MatchBits(bitmap []uint64, text []byte, c byte) {
 	}
 }
 
+// MatchStringStops is [MatchBits] for the bytes that JSON does not hold as they are within a string:
+// quotes, backslashes and control characters.
+func MatchStringStops(bitmap []uint64, text []byte) {
+	const ones, lows = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F
+	bitmap = bitmap[:(len(text)+63)/64]
+	i := active.matchStringStops.run(len(text), &operands{out: start(bitmap), a: start(text)})
+	clear(bitmap[i/64:])
+	for ; i+8 <= len(text); i += 8 {
+		// With one bit flipped, a quote comes right after the control characters.
+		// Each sum sets the top bit of a byte that is past those, or is no backslash.
+		word := binary.LittleEndian.Uint64(text[i:])
+		plain := ((word^ones*2)&lows+ones*(0x80-'!'))&((word^ones*'\\')&lows+lows) | word
+		bitmap[i/64] |= ^(plain | lows) * gatherTops >> 56 << (i % 64)
+	}
+	for ; i < len(text); i++ {
+		if c := text[i]; c < ' ' || c == '"' || c == '\\' {
+			bitmap[i/64] |= 1 << (i % 64)
+		}
+	}
+}
+
 // pairwise runs a routine of two inputs, and returns how many rows it did.
 func pairwise[Out, In any](r routine, out []Out, a, b []In) int {
 	return r.run(len(a), &operands{out: start(out[:len(a)]), a: start(a), b: start(b[:len(a)])})

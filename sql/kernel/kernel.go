@@ -51,9 +51,10 @@ type routines struct {
 	toFloats                         routine
 	minMax, sum, sumWhere            byWidth
 	runningSum, matchBits, setBits   routine
+	matchStringStops                 routine
 	hash, hashInto                   byWidth
 	findPair                         routine // Takes any number of rows from findPairRows up.
-	snappy                           routine // Takes any number of bytes.
+	snappy, snappyByElement          routine // Takes any number of bytes.
 	unpackBigEndian, unzigzag        routine
 	varints                          byWidth // Takes any number of rows from blockRows up.
 	findPairRows                     int

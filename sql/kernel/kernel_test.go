@@ -80,6 +80,19 @@ func TestAssemblyAgreesWithGo(t *testing.T) {
 		}
 		return output(rows, func(out []uint64) { MatchBits(out, text, byte(random.IntN(3)<<random.IntN(8))) })
 	})
+	agree(t, "MatchStringStops", func(random *rand.Rand, rows int) any {
+		text, want := make([]byte, rows), make([]uint64, rows)
+		for i := range text {
+			if text[i] = byte(random.Uint32()); text[i] < ' ' || text[i] == '"' || text[i] == '\\' {
+				want[i/64] |= 1 << (i % 64)
+			}
+		}
+		got := make([]uint64, rows)
+		if MatchStringStops(got, text); !slices.Equal(got, want) {
+			t.Errorf("%q has the stops %x, and not %x", text, got, want)
+		}
+		return got
+	})
 	agree(t, "SetBits", func(random *rand.Rand, rows int) any {
 		out, bitmap := make([]int32, rows+blockRows), make([]uint64, rows/64)
 		for i := range bitmap {

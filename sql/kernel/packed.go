@@ -34,6 +34,14 @@ func Unzigzag(values []int64) {
 	}
 }
 
+// JoinVarint puts together the seven low bits of each byte of a word.
+func JoinVarint(word uint64) uint64 {
+	word &= 0x7F7F7F7F7F7F7F7F
+	word -= word & 0x7F007F007F007F00 >> 1
+	word = word&0x00003FFF00003FFF | word&0x3FFF00003FFF0000>>2
+	return word&0x0FFFFFFF | word>>32<<28
+}
+
 // Varints decodes signed varints until out is full, data has no more that are whole, or one has more bytes than T.
 // It returns how many it decoded, and from how many bytes. Data must have room for eight more.
 // It may change the rest of out.
@@ -51,10 +59,8 @@ func Varints[T int32 | int64](out []T, data []byte) (count, used int) {
 			if size > int(unsafe.Sizeof(out[0])) {
 				return count, used
 			}
-			word := binary.LittleEndian.Uint64(padded[used:used+8]) & (0x7F7F7F7F7F7F7F7F >> (uint(-8*size) & 63))
-			word -= word & 0x7F007F007F007F00 >> 1
-			word = word&0x00003FFF00003FFF | word&0x3FFF00003FFF0000>>2
-			out[count], count, used = T(FromZigzag(word&0x0FFFFFFF|word>>32<<28)), count+1, used+size
+			word := binary.LittleEndian.Uint64(padded[used:used+8]) & (^uint64(0) >> (uint(-8*size) & 63))
+			out[count], count, used = T(FromZigzag(JoinVarint(word))), count+1, used+size
 		}
 	}
 	return count, used

@@ -31,13 +31,14 @@ var avx2 = routines{
 		testBits32AVX2,
 		testBits64AVX2,
 	},
-	matchBits: matchBitsAVX2,
-	and:       andAVX2,
-	or:        orAVX2,
-	andNot:    andNotAVX2,
-	not:       notAVX2,
-	rows:      rowsAVX2,
-	setBits:   nil,
+	matchBits:        matchBitsAVX2,
+	matchStringStops: matchStringStopsAVX2,
+	and:              andAVX2,
+	or:               orAVX2,
+	andNot:           andNotAVX2,
+	not:              notAVX2,
+	rows:             rowsAVX2,
+	setBits:          nil,
 	compress: byWidth{
 		compress8AVX2,
 		compress16AVX2,
@@ -202,9 +203,10 @@ var avx2 = routines{
 		hashInto32AVX2,
 		hashInto64AVX2,
 	},
-	runningSum: runningSumAVX2,
-	findPair:   findPairAVX2,
-	snappy:     nil,
+	runningSum:      runningSumAVX2,
+	findPair:        findPairAVX2,
+	snappy:          nil,
+	snappyByElement: snappyByElementAVX2,
 }
 
 var avx512 = routines{
@@ -236,13 +238,14 @@ var avx512 = routines{
 		testBits32AVX512,
 		testBits64AVX512,
 	},
-	matchBits: matchBitsAVX512,
-	and:       andAVX512,
-	or:        orAVX512,
-	andNot:    andNotAVX512,
-	not:       notAVX512,
-	rows:      rowsAVX512,
-	setBits:   setBitsAVX512,
+	matchBits:        matchBitsAVX512,
+	matchStringStops: matchStringStopsAVX512,
+	and:              andAVX512,
+	or:               orAVX512,
+	andNot:           andNotAVX512,
+	not:              notAVX512,
+	rows:             rowsAVX512,
+	setBits:          setBitsAVX512,
 	compress: byWidth{
 		compress8AVX512,
 		compress16AVX512,
@@ -416,9 +419,10 @@ var avx512 = routines{
 		hashInto32AVX512,
 		hashInto64AVX512,
 	},
-	runningSum: runningSumAVX512,
-	findPair:   findPairAVX512,
-	snappy:     snappyAVX512,
+	runningSum:      runningSumAVX512,
+	findPair:        findPairAVX512,
+	snappy:          snappyAVX512,
+	snappyByElement: snappyByElementAVX2,
 }
 
 func inRange8AVX2(rows int, in *operands) (first, second int64)
@@ -438,6 +442,7 @@ func testBits16AVX2(rows int, in *operands) (first, second int64)
 func testBits32AVX2(rows int, in *operands) (first, second int64)
 func testBits64AVX2(rows int, in *operands) (first, second int64)
 func matchBitsAVX2(rows int, in *operands) (first, second int64)
+func matchStringStopsAVX2(rows int, in *operands) (first, second int64)
 func andAVX2(rows int, in *operands) (first, second int64)
 func orAVX2(rows int, in *operands) (first, second int64)
 func andNotAVX2(rows int, in *operands) (first, second int64)
@@ -533,6 +538,7 @@ func hashInto32AVX2(rows int, in *operands) (first, second int64)
 func hashInto64AVX2(rows int, in *operands) (first, second int64)
 func runningSumAVX2(rows int, in *operands) (first, second int64)
 func findPairAVX2(rows int, in *operands) (first, second int64)
+func snappyByElementAVX2(rows int, in *operands) (first, second int64)
 func inRange8AVX512(rows int, in *operands) (first, second int64)
 func inRange16AVX512(rows int, in *operands) (first, second int64)
 func inRange32AVX512(rows int, in *operands) (first, second int64)
@@ -550,6 +556,7 @@ func testBits16AVX512(rows int, in *operands) (first, second int64)
 func testBits32AVX512(rows int, in *operands) (first, second int64)
 func testBits64AVX512(rows int, in *operands) (first, second int64)
 func matchBitsAVX512(rows int, in *operands) (first, second int64)
+func matchStringStopsAVX512(rows int, in *operands) (first, second int64)
 func andAVX512(rows int, in *operands) (first, second int64)
 func orAVX512(rows int, in *operands) (first, second int64)
 func andNotAVX512(rows int, in *operands) (first, second int64)

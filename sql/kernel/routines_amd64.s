@@ -820,6 +820,460 @@ DATA snappyPatterns<>+4144(SB)/8, $0x3736353433323130
 DATA snappyPatterns<>+4152(SB)/8, $0x3f3e3d3c3b3a3938
 GLOBL snappyPatterns<>(SB), RODATA|NOPTR, $4160
 
+DATA snappyTags<>+0(SB)/8, $0x0000000000000001
+DATA snappyTags<>+8(SB)/8, $0x0000000000ff0004
+DATA snappyTags<>+16(SB)/8, $0x00000000ffff0001
+DATA snappyTags<>+24(SB)/8, $0x0000000000000001
+DATA snappyTags<>+32(SB)/8, $0x0000000000000002
+DATA snappyTags<>+40(SB)/8, $0x0000000000ff0005
+DATA snappyTags<>+48(SB)/8, $0x00000000ffff0002
+DATA snappyTags<>+56(SB)/8, $0x0000000000000002
+DATA snappyTags<>+64(SB)/8, $0x0000000000000003
+DATA snappyTags<>+72(SB)/8, $0x0000000000ff0006
+DATA snappyTags<>+80(SB)/8, $0x00000000ffff0003
+DATA snappyTags<>+88(SB)/8, $0x0000000000000003
+DATA snappyTags<>+96(SB)/8, $0x0000000000000004
+DATA snappyTags<>+104(SB)/8, $0x0000000000ff0007
+DATA snappyTags<>+112(SB)/8, $0x00000000ffff0004
+DATA snappyTags<>+120(SB)/8, $0x0000000000000004
+DATA snappyTags<>+128(SB)/8, $0x0000000000000005
+DATA snappyTags<>+136(SB)/8, $0x0000000000ff0008
+DATA snappyTags<>+144(SB)/8, $0x00000000ffff0005
+DATA snappyTags<>+152(SB)/8, $0x0000000000000005
+DATA snappyTags<>+160(SB)/8, $0x0000000000000006
+DATA snappyTags<>+168(SB)/8, $0x0000000000ff0009
+DATA snappyTags<>+176(SB)/8, $0x00000000ffff0006
+DATA snappyTags<>+184(SB)/8, $0x0000000000000006
+DATA snappyTags<>+192(SB)/8, $0x0000000000000007
+DATA snappyTags<>+200(SB)/8, $0x0000000000ff000a
+DATA snappyTags<>+208(SB)/8, $0x00000000ffff0007
+DATA snappyTags<>+216(SB)/8, $0x0000000000000007
+DATA snappyTags<>+224(SB)/8, $0x0000000000000008
+DATA snappyTags<>+232(SB)/8, $0x0000000000ff000b
+DATA snappyTags<>+240(SB)/8, $0x00000000ffff0008
+DATA snappyTags<>+248(SB)/8, $0x0000000000000008
+DATA snappyTags<>+256(SB)/8, $0x0000000000000009
+DATA snappyTags<>+264(SB)/8, $0x0000010000ff0004
+DATA snappyTags<>+272(SB)/8, $0x00000000ffff0009
+DATA snappyTags<>+280(SB)/8, $0x0000000000000009
+DATA snappyTags<>+288(SB)/8, $0x000000000000000a
+DATA snappyTags<>+296(SB)/8, $0x0000010000ff0005
+DATA snappyTags<>+304(SB)/8, $0x00000000ffff000a
+DATA snappyTags<>+312(SB)/8, $0x000000000000000a
+DATA snappyTags<>+320(SB)/8, $0x000000000000000b
+DATA snappyTags<>+328(SB)/8, $0x0000010000ff0006
+DATA snappyTags<>+336(SB)/8, $0x00000000ffff000b
+DATA snappyTags<>+344(SB)/8, $0x000000000000000b
+DATA snappyTags<>+352(SB)/8, $0x000000000000000c
+DATA snappyTags<>+360(SB)/8, $0x0000010000ff0007
+DATA snappyTags<>+368(SB)/8, $0x00000000ffff000c
+DATA snappyTags<>+376(SB)/8, $0x000000000000000c
+DATA snappyTags<>+384(SB)/8, $0x000000000000000d
+DATA snappyTags<>+392(SB)/8, $0x0000010000ff0008
+DATA snappyTags<>+400(SB)/8, $0x00000000ffff000d
+DATA snappyTags<>+408(SB)/8, $0x000000000000000d
+DATA snappyTags<>+416(SB)/8, $0x000000000000000e
+DATA snappyTags<>+424(SB)/8, $0x0000010000ff0009
+DATA snappyTags<>+432(SB)/8, $0x00000000ffff000e
+DATA snappyTags<>+440(SB)/8, $0x000000000000000e
+DATA snappyTags<>+448(SB)/8, $0x000000000000000f
+DATA snappyTags<>+456(SB)/8, $0x0000010000ff000a
+DATA snappyTags<>+464(SB)/8, $0x00000000ffff000f
+DATA snappyTags<>+472(SB)/8, $0x000000000000000f
+DATA snappyTags<>+480(SB)/8, $0x0000000000000010
+DATA snappyTags<>+488(SB)/8, $0x0000010000ff000b
+DATA snappyTags<>+496(SB)/8, $0x00000000ffff0010
+DATA snappyTags<>+504(SB)/8, $0x0000000000000010
+DATA snappyTags<>+512(SB)/8, $0x0000000000000011
+DATA snappyTags<>+520(SB)/8, $0x0000020000ff0004
+DATA snappyTags<>+528(SB)/8, $0x00000000ffff0011
+DATA snappyTags<>+536(SB)/8, $0x0000000000000011
+DATA snappyTags<>+544(SB)/8, $0x0000000000000012
+DATA snappyTags<>+552(SB)/8, $0x0000020000ff0005
+DATA snappyTags<>+560(SB)/8, $0x00000000ffff0012
+DATA snappyTags<>+568(SB)/8, $0x0000000000000012
+DATA snappyTags<>+576(SB)/8, $0x0000000000000013
+DATA snappyTags<>+584(SB)/8, $0x0000020000ff0006
+DATA snappyTags<>+592(SB)/8, $0x00000000ffff0013
+DATA snappyTags<>+600(SB)/8, $0x0000000000000013
+DATA snappyTags<>+608(SB)/8, $0x0000000000000014
+DATA snappyTags<>+616(SB)/8, $0x0000020000ff0007
+DATA snappyTags<>+624(SB)/8, $0x00000000ffff0014
+DATA snappyTags<>+632(SB)/8, $0x0000000000000014
+DATA snappyTags<>+640(SB)/8, $0x0000000000000015
+DATA snappyTags<>+648(SB)/8, $0x0000020000ff0008
+DATA snappyTags<>+656(SB)/8, $0x00000000ffff0015
+DATA snappyTags<>+664(SB)/8, $0x0000000000000015
+DATA snappyTags<>+672(SB)/8, $0x0000000000000016
+DATA snappyTags<>+680(SB)/8, $0x0000020000ff0009
+DATA snappyTags<>+688(SB)/8, $0x00000000ffff0016
+DATA snappyTags<>+696(SB)/8, $0x0000000000000016
+DATA snappyTags<>+704(SB)/8, $0x0000000000000017
+DATA snappyTags<>+712(SB)/8, $0x0000020000ff000a
+DATA snappyTags<>+720(SB)/8, $0x00000000ffff0017
+DATA snappyTags<>+728(SB)/8, $0x0000000000000017
+DATA snappyTags<>+736(SB)/8, $0x0000000000000018
+DATA snappyTags<>+744(SB)/8, $0x0000020000ff000b
+DATA snappyTags<>+752(SB)/8, $0x00000000ffff0018
+DATA snappyTags<>+760(SB)/8, $0x0000000000000018
+DATA snappyTags<>+768(SB)/8, $0x0000000000000019
+DATA snappyTags<>+776(SB)/8, $0x0000030000ff0004
+DATA snappyTags<>+784(SB)/8, $0x00000000ffff0019
+DATA snappyTags<>+792(SB)/8, $0x0000000000000019
+DATA snappyTags<>+800(SB)/8, $0x000000000000001a
+DATA snappyTags<>+808(SB)/8, $0x0000030000ff0005
+DATA snappyTags<>+816(SB)/8, $0x00000000ffff001a
+DATA snappyTags<>+824(SB)/8, $0x000000000000001a
+DATA snappyTags<>+832(SB)/8, $0x000000000000001b
+DATA snappyTags<>+840(SB)/8, $0x0000030000ff0006
+DATA snappyTags<>+848(SB)/8, $0x00000000ffff001b
+DATA snappyTags<>+856(SB)/8, $0x000000000000001b
+DATA snappyTags<>+864(SB)/8, $0x000000000000001c
+DATA snappyTags<>+872(SB)/8, $0x0000030000ff0007
+DATA snappyTags<>+880(SB)/8, $0x00000000ffff001c
+DATA snappyTags<>+888(SB)/8, $0x000000000000001c
+DATA snappyTags<>+896(SB)/8, $0x000000000000001d
+DATA snappyTags<>+904(SB)/8, $0x0000030000ff0008
+DATA snappyTags<>+912(SB)/8, $0x00000000ffff001d
+DATA snappyTags<>+920(SB)/8, $0x000000000000001d
+DATA snappyTags<>+928(SB)/8, $0x000000000000001e
+DATA snappyTags<>+936(SB)/8, $0x0000030000ff0009
+DATA snappyTags<>+944(SB)/8, $0x00000000ffff001e
+DATA snappyTags<>+952(SB)/8, $0x000000000000001e
+DATA snappyTags<>+960(SB)/8, $0x000000000000001f
+DATA snappyTags<>+968(SB)/8, $0x0000030000ff000a
+DATA snappyTags<>+976(SB)/8, $0x00000000ffff001f
+DATA snappyTags<>+984(SB)/8, $0x000000000000001f
+DATA snappyTags<>+992(SB)/8, $0x0000000000000020
+DATA snappyTags<>+1000(SB)/8, $0x0000030000ff000b
+DATA snappyTags<>+1008(SB)/8, $0x00000000ffff0020
+DATA snappyTags<>+1016(SB)/8, $0x0000000000000020
+DATA snappyTags<>+1024(SB)/8, $0x0000000000000021
+DATA snappyTags<>+1032(SB)/8, $0x0000040000ff0004
+DATA snappyTags<>+1040(SB)/8, $0x00000000ffff0021
+DATA snappyTags<>+1048(SB)/8, $0x0000000000000021
+DATA snappyTags<>+1056(SB)/8, $0x0000000000000022
+DATA snappyTags<>+1064(SB)/8, $0x0000040000ff0005
+DATA snappyTags<>+1072(SB)/8, $0x00000000ffff0022
+DATA snappyTags<>+1080(SB)/8, $0x0000000000000022
+DATA snappyTags<>+1088(SB)/8, $0x0000000000000023
+DATA snappyTags<>+1096(SB)/8, $0x0000040000ff0006
+DATA snappyTags<>+1104(SB)/8, $0x00000000ffff0023
+DATA snappyTags<>+1112(SB)/8, $0x0000000000000023
+DATA snappyTags<>+1120(SB)/8, $0x0000000000000024
+DATA snappyTags<>+1128(SB)/8, $0x0000040000ff0007
+DATA snappyTags<>+1136(SB)/8, $0x00000000ffff0024
+DATA snappyTags<>+1144(SB)/8, $0x0000000000000024
+DATA snappyTags<>+1152(SB)/8, $0x0000000000000025
+DATA snappyTags<>+1160(SB)/8, $0x0000040000ff0008
+DATA snappyTags<>+1168(SB)/8, $0x00000000ffff0025
+DATA snappyTags<>+1176(SB)/8, $0x0000000000000025
+DATA snappyTags<>+1184(SB)/8, $0x0000000000000026
+DATA snappyTags<>+1192(SB)/8, $0x0000040000ff0009
+DATA snappyTags<>+1200(SB)/8, $0x00000000ffff0026
+DATA snappyTags<>+1208(SB)/8, $0x0000000000000026
+DATA snappyTags<>+1216(SB)/8, $0x0000000000000027
+DATA snappyTags<>+1224(SB)/8, $0x0000040000ff000a
+DATA snappyTags<>+1232(SB)/8, $0x00000000ffff0027
+DATA snappyTags<>+1240(SB)/8, $0x0000000000000027
+DATA snappyTags<>+1248(SB)/8, $0x0000000000000028
+DATA snappyTags<>+1256(SB)/8, $0x0000040000ff000b
+DATA snappyTags<>+1264(SB)/8, $0x00000000ffff0028
+DATA snappyTags<>+1272(SB)/8, $0x0000000000000028
+DATA snappyTags<>+1280(SB)/8, $0x0000000000000029
+DATA snappyTags<>+1288(SB)/8, $0x0000050000ff0004
+DATA snappyTags<>+1296(SB)/8, $0x00000000ffff0029
+DATA snappyTags<>+1304(SB)/8, $0x0000000000000029
+DATA snappyTags<>+1312(SB)/8, $0x000000000000002a
+DATA snappyTags<>+1320(SB)/8, $0x0000050000ff0005
+DATA snappyTags<>+1328(SB)/8, $0x00000000ffff002a
+DATA snappyTags<>+1336(SB)/8, $0x000000000000002a
+DATA snappyTags<>+1344(SB)/8, $0x000000000000002b
+DATA snappyTags<>+1352(SB)/8, $0x0000050000ff0006
+DATA snappyTags<>+1360(SB)/8, $0x00000000ffff002b
+DATA snappyTags<>+1368(SB)/8, $0x000000000000002b
+DATA snappyTags<>+1376(SB)/8, $0x000000000000002c
+DATA snappyTags<>+1384(SB)/8, $0x0000050000ff0007
+DATA snappyTags<>+1392(SB)/8, $0x00000000ffff002c
+DATA snappyTags<>+1400(SB)/8, $0x000000000000002c
+DATA snappyTags<>+1408(SB)/8, $0x000000000000002d
+DATA snappyTags<>+1416(SB)/8, $0x0000050000ff0008
+DATA snappyTags<>+1424(SB)/8, $0x00000000ffff002d
+DATA snappyTags<>+1432(SB)/8, $0x000000000000002d
+DATA snappyTags<>+1440(SB)/8, $0x000000000000002e
+DATA snappyTags<>+1448(SB)/8, $0x0000050000ff0009
+DATA snappyTags<>+1456(SB)/8, $0x00000000ffff002e
+DATA snappyTags<>+1464(SB)/8, $0x000000000000002e
+DATA snappyTags<>+1472(SB)/8, $0x000000000000002f
+DATA snappyTags<>+1480(SB)/8, $0x0000050000ff000a
+DATA snappyTags<>+1488(SB)/8, $0x00000000ffff002f
+DATA snappyTags<>+1496(SB)/8, $0x000000000000002f
+DATA snappyTags<>+1504(SB)/8, $0x0000000000000030
+DATA snappyTags<>+1512(SB)/8, $0x0000050000ff000b
+DATA snappyTags<>+1520(SB)/8, $0x00000000ffff0030
+DATA snappyTags<>+1528(SB)/8, $0x0000000000000030
+DATA snappyTags<>+1536(SB)/8, $0x0000000000000031
+DATA snappyTags<>+1544(SB)/8, $0x0000060000ff0004
+DATA snappyTags<>+1552(SB)/8, $0x00000000ffff0031
+DATA snappyTags<>+1560(SB)/8, $0x0000000000000031
+DATA snappyTags<>+1568(SB)/8, $0x0000000000000032
+DATA snappyTags<>+1576(SB)/8, $0x0000060000ff0005
+DATA snappyTags<>+1584(SB)/8, $0x00000000ffff0032
+DATA snappyTags<>+1592(SB)/8, $0x0000000000000032
+DATA snappyTags<>+1600(SB)/8, $0x0000000000000033
+DATA snappyTags<>+1608(SB)/8, $0x0000060000ff0006
+DATA snappyTags<>+1616(SB)/8, $0x00000000ffff0033
+DATA snappyTags<>+1624(SB)/8, $0x0000000000000033
+DATA snappyTags<>+1632(SB)/8, $0x0000000000000034
+DATA snappyTags<>+1640(SB)/8, $0x0000060000ff0007
+DATA snappyTags<>+1648(SB)/8, $0x00000000ffff0034
+DATA snappyTags<>+1656(SB)/8, $0x0000000000000034
+DATA snappyTags<>+1664(SB)/8, $0x0000000000000035
+DATA snappyTags<>+1672(SB)/8, $0x0000060000ff0008
+DATA snappyTags<>+1680(SB)/8, $0x00000000ffff0035
+DATA snappyTags<>+1688(SB)/8, $0x0000000000000035
+DATA snappyTags<>+1696(SB)/8, $0x0000000000000036
+DATA snappyTags<>+1704(SB)/8, $0x0000060000ff0009
+DATA snappyTags<>+1712(SB)/8, $0x00000000ffff0036
+DATA snappyTags<>+1720(SB)/8, $0x0000000000000036
+DATA snappyTags<>+1728(SB)/8, $0x0000000000000037
+DATA snappyTags<>+1736(SB)/8, $0x0000060000ff000a
+DATA snappyTags<>+1744(SB)/8, $0x00000000ffff0037
+DATA snappyTags<>+1752(SB)/8, $0x0000000000000037
+DATA snappyTags<>+1760(SB)/8, $0x0000000000000038
+DATA snappyTags<>+1768(SB)/8, $0x0000060000ff000b
+DATA snappyTags<>+1776(SB)/8, $0x00000000ffff0038
+DATA snappyTags<>+1784(SB)/8, $0x0000000000000038
+DATA snappyTags<>+1792(SB)/8, $0x0000000000000039
+DATA snappyTags<>+1800(SB)/8, $0x0000070000ff0004
+DATA snappyTags<>+1808(SB)/8, $0x00000000ffff0039
+DATA snappyTags<>+1816(SB)/8, $0x0000000000000039
+DATA snappyTags<>+1824(SB)/8, $0x000000000000003a
+DATA snappyTags<>+1832(SB)/8, $0x0000070000ff0005
+DATA snappyTags<>+1840(SB)/8, $0x00000000ffff003a
+DATA snappyTags<>+1848(SB)/8, $0x000000000000003a
+DATA snappyTags<>+1856(SB)/8, $0x000000000000003b
+DATA snappyTags<>+1864(SB)/8, $0x0000070000ff0006
+DATA snappyTags<>+1872(SB)/8, $0x00000000ffff003b
+DATA snappyTags<>+1880(SB)/8, $0x000000000000003b
+DATA snappyTags<>+1888(SB)/8, $0x000000000000003c
+DATA snappyTags<>+1896(SB)/8, $0x0000070000ff0007
+DATA snappyTags<>+1904(SB)/8, $0x00000000ffff003c
+DATA snappyTags<>+1912(SB)/8, $0x000000000000003c
+DATA snappyTags<>+1920(SB)/8, $0x000000000000003d
+DATA snappyTags<>+1928(SB)/8, $0x0000070000ff0008
+DATA snappyTags<>+1936(SB)/8, $0x00000000ffff003d
+DATA snappyTags<>+1944(SB)/8, $0x000000000000003d
+DATA snappyTags<>+1952(SB)/8, $0x000000000000003e
+DATA snappyTags<>+1960(SB)/8, $0x0000070000ff0009
+DATA snappyTags<>+1968(SB)/8, $0x00000000ffff003e
+DATA snappyTags<>+1976(SB)/8, $0x000000000000003e
+DATA snappyTags<>+1984(SB)/8, $0x000000000000003f
+DATA snappyTags<>+1992(SB)/8, $0x0000070000ff000a
+DATA snappyTags<>+2000(SB)/8, $0x00000000ffff003f
+DATA snappyTags<>+2008(SB)/8, $0x000000000000003f
+DATA snappyTags<>+2016(SB)/8, $0x0000000000000040
+DATA snappyTags<>+2024(SB)/8, $0x0000070000ff000b
+DATA snappyTags<>+2032(SB)/8, $0x00000000ffff0040
+DATA snappyTags<>+2040(SB)/8, $0x0000000000000040
+GLOBL snappyTags<>(SB), RODATA|NOPTR, $2048
+
+DATA snappyLeast<>+0(SB)/8, $0x0000000400000000
+DATA snappyLeast<>+8(SB)/8, $0x0001000000000001
+DATA snappyLeast<>+16(SB)/8, $0x0000000500000000
+DATA snappyLeast<>+24(SB)/8, $0x0001000000000002
+DATA snappyLeast<>+32(SB)/8, $0x0000000600000000
+DATA snappyLeast<>+40(SB)/8, $0x0001000000000003
+DATA snappyLeast<>+48(SB)/8, $0x0000000700000000
+DATA snappyLeast<>+56(SB)/8, $0x0001000000000004
+DATA snappyLeast<>+64(SB)/8, $0x0000000800000000
+DATA snappyLeast<>+72(SB)/8, $0x0001000000000005
+DATA snappyLeast<>+80(SB)/8, $0x0000000900000000
+DATA snappyLeast<>+88(SB)/8, $0x0001000000000006
+DATA snappyLeast<>+96(SB)/8, $0x0000000a00000000
+DATA snappyLeast<>+104(SB)/8, $0x0001000000000007
+DATA snappyLeast<>+112(SB)/8, $0x0000000b00000000
+DATA snappyLeast<>+120(SB)/8, $0x0001000000000008
+DATA snappyLeast<>+128(SB)/8, $0x0000000400000000
+DATA snappyLeast<>+136(SB)/8, $0x0001000000000009
+DATA snappyLeast<>+144(SB)/8, $0x0000000500000000
+DATA snappyLeast<>+152(SB)/8, $0x000100000000000a
+DATA snappyLeast<>+160(SB)/8, $0x0000000600000000
+DATA snappyLeast<>+168(SB)/8, $0x000100000000000b
+DATA snappyLeast<>+176(SB)/8, $0x0000000700000000
+DATA snappyLeast<>+184(SB)/8, $0x000100000000000c
+DATA snappyLeast<>+192(SB)/8, $0x0000000800000000
+DATA snappyLeast<>+200(SB)/8, $0x000100000000000d
+DATA snappyLeast<>+208(SB)/8, $0x0000000900000000
+DATA snappyLeast<>+216(SB)/8, $0x000100000000000e
+DATA snappyLeast<>+224(SB)/8, $0x0000000a00000000
+DATA snappyLeast<>+232(SB)/8, $0x000100000000000f
+DATA snappyLeast<>+240(SB)/8, $0x0000000b00000000
+DATA snappyLeast<>+248(SB)/8, $0x0001000000000010
+DATA snappyLeast<>+256(SB)/8, $0x0000000400000000
+DATA snappyLeast<>+264(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+272(SB)/8, $0x0000000500000000
+DATA snappyLeast<>+280(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+288(SB)/8, $0x0000000600000000
+DATA snappyLeast<>+296(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+304(SB)/8, $0x0000000700000000
+DATA snappyLeast<>+312(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+320(SB)/8, $0x0000000800000000
+DATA snappyLeast<>+328(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+336(SB)/8, $0x0000000900000000
+DATA snappyLeast<>+344(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+352(SB)/8, $0x0000000a00000000
+DATA snappyLeast<>+360(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+368(SB)/8, $0x0000000b00000000
+DATA snappyLeast<>+376(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+384(SB)/8, $0x0000000400000000
+DATA snappyLeast<>+392(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+400(SB)/8, $0x0000000500000000
+DATA snappyLeast<>+408(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+416(SB)/8, $0x0000000600000000
+DATA snappyLeast<>+424(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+432(SB)/8, $0x0000000700000000
+DATA snappyLeast<>+440(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+448(SB)/8, $0x0000000800000000
+DATA snappyLeast<>+456(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+464(SB)/8, $0x0000000900000000
+DATA snappyLeast<>+472(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+480(SB)/8, $0x0000000a00000000
+DATA snappyLeast<>+488(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+496(SB)/8, $0x0000000b00000000
+DATA snappyLeast<>+504(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+512(SB)/8, $0x0000000400000000
+DATA snappyLeast<>+520(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+528(SB)/8, $0x0000000500000000
+DATA snappyLeast<>+536(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+544(SB)/8, $0x0000000600000000
+DATA snappyLeast<>+552(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+560(SB)/8, $0x0000000700000000
+DATA snappyLeast<>+568(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+576(SB)/8, $0x0000000800000000
+DATA snappyLeast<>+584(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+592(SB)/8, $0x0000000900000000
+DATA snappyLeast<>+600(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+608(SB)/8, $0x0000000a00000000
+DATA snappyLeast<>+616(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+624(SB)/8, $0x0000000b00000000
+DATA snappyLeast<>+632(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+640(SB)/8, $0x0000000400000000
+DATA snappyLeast<>+648(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+656(SB)/8, $0x0000000500000000
+DATA snappyLeast<>+664(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+672(SB)/8, $0x0000000600000000
+DATA snappyLeast<>+680(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+688(SB)/8, $0x0000000700000000
+DATA snappyLeast<>+696(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+704(SB)/8, $0x0000000800000000
+DATA snappyLeast<>+712(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+720(SB)/8, $0x0000000900000000
+DATA snappyLeast<>+728(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+736(SB)/8, $0x0000000a00000000
+DATA snappyLeast<>+744(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+752(SB)/8, $0x0000000b00000000
+DATA snappyLeast<>+760(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+768(SB)/8, $0x0000000400000000
+DATA snappyLeast<>+776(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+784(SB)/8, $0x0000000500000000
+DATA snappyLeast<>+792(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+800(SB)/8, $0x0000000600000000
+DATA snappyLeast<>+808(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+816(SB)/8, $0x0000000700000000
+DATA snappyLeast<>+824(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+832(SB)/8, $0x0000000800000000
+DATA snappyLeast<>+840(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+848(SB)/8, $0x0000000900000000
+DATA snappyLeast<>+856(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+864(SB)/8, $0x0000000a00000000
+DATA snappyLeast<>+872(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+880(SB)/8, $0x0000000b00000000
+DATA snappyLeast<>+888(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+896(SB)/8, $0x0000000400000000
+DATA snappyLeast<>+904(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+912(SB)/8, $0x0000000500000000
+DATA snappyLeast<>+920(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+928(SB)/8, $0x0000000600000000
+DATA snappyLeast<>+936(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+944(SB)/8, $0x0000000700000000
+DATA snappyLeast<>+952(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+960(SB)/8, $0x0000000800010000
+DATA snappyLeast<>+968(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+976(SB)/8, $0x0000000900010000
+DATA snappyLeast<>+984(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+992(SB)/8, $0x0000000a00010000
+DATA snappyLeast<>+1000(SB)/8, $0x0001000000010000
+DATA snappyLeast<>+1008(SB)/8, $0x0000000b00010000
+DATA snappyLeast<>+1016(SB)/8, $0x0001000000010000
+GLOBL snappyLeast<>(SB), RODATA|NOPTR, $1024
+
+DATA snappyRepeats<>+0(SB)/8, $0x0000000000000000
+DATA snappyRepeats<>+8(SB)/8, $0x0000000000000000
+DATA snappyRepeats<>+16(SB)/8, $0x1010101010101010
+DATA snappyRepeats<>+24(SB)/8, $0x1010101010101010
+DATA snappyRepeats<>+32(SB)/8, $0x0000000000000000
+DATA snappyRepeats<>+40(SB)/8, $0x0000000000000000
+DATA snappyRepeats<>+48(SB)/8, $0x1010101010101010
+DATA snappyRepeats<>+56(SB)/8, $0x1010101010101010
+DATA snappyRepeats<>+64(SB)/8, $0x0100010001000100
+DATA snappyRepeats<>+72(SB)/8, $0x0100010001000100
+DATA snappyRepeats<>+80(SB)/8, $0x1010101010101010
+DATA snappyRepeats<>+88(SB)/8, $0x1010101010101010
+DATA snappyRepeats<>+96(SB)/8, $0x0100020100020100
+DATA snappyRepeats<>+104(SB)/8, $0x0002010002010002
+DATA snappyRepeats<>+112(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA snappyRepeats<>+120(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA snappyRepeats<>+128(SB)/8, $0x0302010003020100
+DATA snappyRepeats<>+136(SB)/8, $0x0302010003020100
+DATA snappyRepeats<>+144(SB)/8, $0x1010101010101010
+DATA snappyRepeats<>+152(SB)/8, $0x1010101010101010
+DATA snappyRepeats<>+160(SB)/8, $0x0201000403020100
+DATA snappyRepeats<>+168(SB)/8, $0x0004030201000403
+DATA snappyRepeats<>+176(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA snappyRepeats<>+184(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA snappyRepeats<>+192(SB)/8, $0x0100050403020100
+DATA snappyRepeats<>+200(SB)/8, $0x0302010005040302
+DATA snappyRepeats<>+208(SB)/8, $0x0c0c0c0c0c0c0c0c
+DATA snappyRepeats<>+216(SB)/8, $0x0c0c0c0c0c0c0c0c
+DATA snappyRepeats<>+224(SB)/8, $0x0006050403020100
+DATA snappyRepeats<>+232(SB)/8, $0x0100060504030201
+DATA snappyRepeats<>+240(SB)/8, $0x0e0e0e0e0e0e0e0e
+DATA snappyRepeats<>+248(SB)/8, $0x0e0e0e0e0e0e0e0e
+DATA snappyRepeats<>+256(SB)/8, $0x0706050403020100
+DATA snappyRepeats<>+264(SB)/8, $0x0706050403020100
+DATA snappyRepeats<>+272(SB)/8, $0x1010101010101010
+DATA snappyRepeats<>+280(SB)/8, $0x1010101010101010
+DATA snappyRepeats<>+288(SB)/8, $0x0706050403020100
+DATA snappyRepeats<>+296(SB)/8, $0x0605040302010008
+DATA snappyRepeats<>+304(SB)/8, $0x0909090909090909
+DATA snappyRepeats<>+312(SB)/8, $0x0909090909090909
+DATA snappyRepeats<>+320(SB)/8, $0x0706050403020100
+DATA snappyRepeats<>+328(SB)/8, $0x0504030201000908
+DATA snappyRepeats<>+336(SB)/8, $0x0a0a0a0a0a0a0a0a
+DATA snappyRepeats<>+344(SB)/8, $0x0a0a0a0a0a0a0a0a
+DATA snappyRepeats<>+352(SB)/8, $0x0706050403020100
+DATA snappyRepeats<>+360(SB)/8, $0x04030201000a0908
+DATA snappyRepeats<>+368(SB)/8, $0x0b0b0b0b0b0b0b0b
+DATA snappyRepeats<>+376(SB)/8, $0x0b0b0b0b0b0b0b0b
+DATA snappyRepeats<>+384(SB)/8, $0x0706050403020100
+DATA snappyRepeats<>+392(SB)/8, $0x030201000b0a0908
+DATA snappyRepeats<>+400(SB)/8, $0x0c0c0c0c0c0c0c0c
+DATA snappyRepeats<>+408(SB)/8, $0x0c0c0c0c0c0c0c0c
+DATA snappyRepeats<>+416(SB)/8, $0x0706050403020100
+DATA snappyRepeats<>+424(SB)/8, $0x0201000c0b0a0908
+DATA snappyRepeats<>+432(SB)/8, $0x0d0d0d0d0d0d0d0d
+DATA snappyRepeats<>+440(SB)/8, $0x0d0d0d0d0d0d0d0d
+DATA snappyRepeats<>+448(SB)/8, $0x0706050403020100
+DATA snappyRepeats<>+456(SB)/8, $0x01000d0c0b0a0908
+DATA snappyRepeats<>+464(SB)/8, $0x0e0e0e0e0e0e0e0e
+DATA snappyRepeats<>+472(SB)/8, $0x0e0e0e0e0e0e0e0e
+DATA snappyRepeats<>+480(SB)/8, $0x0706050403020100
+DATA snappyRepeats<>+488(SB)/8, $0x000e0d0c0b0a0908
+DATA snappyRepeats<>+496(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA snappyRepeats<>+504(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL snappyRepeats<>(SB), RODATA|NOPTR, $512
+
 // func inRange8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·inRange8AVX2(SB), NOSPLIT, $0-32
@@ -1970,11 +2424,11 @@ TEXT ·matchBitsAVX2(SB), NOSPLIT, $0-32
 	MOVQ         AX, first+16(FP)
 	MOVQ         AX, second+24(FP)
 	MOVQ         in+8(FP), AX
-	MOVQ         8(AX), AX
-	MOVQ         in+8(FP), CX
-	MOVQ         24(CX), CX
-	VMOVQ        CX, X0
+	MOVQ         24(AX), AX
+	VMOVQ        AX, X0
 	VPBROADCASTB X0, Y0
+	MOVQ         in+8(FP), AX
+	MOVQ         8(AX), AX
 	MOVQ         in+8(FP), CX
 	MOVQ         (CX), CX
 	MOVQ         rows+0(FP), DX
@@ -1994,6 +2448,55 @@ loop17:
 	VZEROUPPER
 	RET
 
+// func matchStringStopsAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·matchStringStopsAVX2(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         $0x0000000000000002, AX
+	VMOVQ        AX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ         $0x0000000000000020, AX
+	VMOVQ        AX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ         $0x000000000000005c, AX
+	VMOVQ        AX, X2
+	VPBROADCASTB X2, Y2
+	MOVQ         $0x0000000000000000, AX
+	VMOVQ        AX, X3
+	VPBROADCASTB X3, Y3
+	MOVQ         in+8(FP), AX
+	MOVQ         8(AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         (CX), CX
+	MOVQ         rows+0(FP), DX
+	XORL         BX, BX
+
+loop18:
+	VMOVDQU   (AX)(BX*1), Y4
+	VPXOR     Y0, Y4, Y5
+	VPSUBUSB  Y1, Y5, Y5
+	VPXOR     Y2, Y4, Y4
+	VPMINUB   Y5, Y4, Y4
+	VPCMPEQB  Y3, Y4, Y4
+	VPMOVMSKB Y4, SI
+	MOVL      SI, (CX)
+	VMOVDQU   32(AX)(BX*1), Y4
+	VPXOR     Y0, Y4, Y5
+	VPSUBUSB  Y1, Y5, Y5
+	VPXOR     Y2, Y4, Y4
+	VPMINUB   Y5, Y4, Y4
+	VPCMPEQB  Y3, Y4, Y4
+	VPMOVMSKB Y4, SI
+	MOVL      SI, 4(CX)
+	ADDQ      $0x08, CX
+	ADDQ      $0x40, BX
+	CMPQ      BX, DX
+	JB        loop18
+	VZEROUPPER
+	RET
+
 // func andAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·andAVX2(SB), NOSPLIT, $0-32
@@ -2009,7 +2512,7 @@ TEXT ·andAVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop18:
+loop19:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPAND   Y0, Y1, Y0
@@ -2020,7 +2523,7 @@ loop18:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop18
+	JB      loop19
 	VZEROUPPER
 	RET
 
@@ -2039,7 +2542,7 @@ TEXT ·orAVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop19:
+loop20:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPOR    Y0, Y1, Y0
@@ -2050,7 +2553,7 @@ loop19:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop19
+	JB      loop20
 	VZEROUPPER
 	RET
 
@@ -2069,7 +2572,7 @@ TEXT ·andNotAVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop20:
+loop21:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPANDN  Y0, Y1, Y0
@@ -2080,7 +2583,7 @@ loop20:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop20
+	JB      loop21
 	VZEROUPPER
 	RET
 
@@ -2100,14 +2603,14 @@ TEXT ·notAVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop21:
+loop22:
 	VPXOR   (CX)(BX*1), Y0, Y1
 	VMOVDQU Y1, (AX)(BX*1)
 	VPXOR   32(CX)(BX*1), Y0, Y1
 	VMOVDQU Y1, 32(AX)(BX*1)
 	ADDQ    $0x40, BX
 	CMPQ    BX, DX
-	JB      loop21
+	JB      loop22
 	VZEROUPPER
 	RET
 
@@ -2132,7 +2635,7 @@ TEXT ·rowsAVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop22:
+loop23:
 	VMOVDQU   (DX)(DI*1), Y2
 	VPSLLW    $0x07, Y2, Y2
 	VPMOVMSKB Y2, R8
@@ -2213,7 +2716,7 @@ loop22:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop22
+	JB        loop23
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -2238,7 +2741,7 @@ TEXT ·compress8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DI
 	XORL         R8, R8
 
-loop23:
+loop24:
 	VMOVDQU   (BX)(R8*1), Y0
 	VPSLLW    $0x07, Y0, Y0
 	VPMOVMSKB Y0, R9
@@ -2319,7 +2822,7 @@ loop23:
 	ADDQ      R10, SI
 	ADDQ      $0x40, R8
 	CMPQ      R8, DI
-	JB        loop23
+	JB        loop24
 	MOVQ      SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -2344,7 +2847,7 @@ TEXT ·compress16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DI
 	XORL         R8, R8
 
-loop24:
+loop25:
 	VMOVDQU    (BX)(R8*1), Y1
 	VPSLLW     $0x07, Y1, Y1
 	VPMOVMSKB  Y1, R9
@@ -2449,7 +2952,7 @@ loop24:
 	ADDQ       R10, SI
 	ADDQ       $0x40, R8
 	CMPQ       R8, DI
-	JB         loop24
+	JB         loop25
 	MOVQ       SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -2474,7 +2977,7 @@ TEXT ·compress32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DI
 	XORL         R8, R8
 
-loop25:
+loop26:
 	VMOVDQU   (BX)(R8*1), Y0
 	VPSLLW    $0x07, Y0, Y0
 	VPMOVMSKB Y0, R9
@@ -2547,7 +3050,7 @@ loop25:
 	ADDQ      R10, SI
 	ADDQ      $0x40, R8
 	CMPQ      R8, DI
-	JB        loop25
+	JB        loop26
 	MOVQ      SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -2572,7 +3075,7 @@ TEXT ·compress64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DI
 	XORL         R8, R8
 
-loop26:
+loop27:
 	VMOVDQU   (BX)(R8*1), Y1
 	VPSLLW    $0x07, Y1, Y1
 	VPMOVMSKB Y1, R9
@@ -2757,7 +3260,7 @@ loop26:
 	ADDQ      R10, SI
 	ADDQ      $0x40, R8
 	CMPQ      R8, DI
-	JB        loop26
+	JB        loop27
 	MOVQ      SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -2776,11 +3279,11 @@ TEXT ·lookUp8AVX2(SB), NOSPLIT, $16-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy27:
+copy28:
 	MOVB           -1(SI)(CX*1), AL
 	MOVB           AL, -1(DI)(CX*1)
 	DECQ           CX
-	JNZ            copy27
+	JNZ            copy28
 	MOVQ           in+8(FP), AX
 	MOVQ           (AX), AX
 	MOVQ           in+8(FP), CX
@@ -2789,14 +3292,14 @@ copy27:
 	MOVQ           rows+0(FP), DX
 	XORL           BX, BX
 
-loop28:
+loop29:
 	VPSHUFB (CX)(BX*1), Y0, Y1
 	VMOVDQU Y1, (AX)(BX*1)
 	VPSHUFB 32(CX)(BX*1), Y0, Y1
 	VMOVDQU Y1, 32(AX)(BX*1)
 	ADDQ    $0x40, BX
 	CMPQ    BX, DX
-	JB      loop28
+	JB      loop29
 	VZEROUPPER
 	RET
 
@@ -2832,7 +3335,7 @@ TEXT ·unpack8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop29:
+loop30:
 	VMOVDQU     (CX), X5
 	VINSERTI128 $0x01, (CX)(DX*1), Y5, Y5
 	ADDQ        BX, CX
@@ -2909,7 +3412,7 @@ loop29:
 	VMOVDQU     Y6, 32(AX)(DI*1)
 	ADDQ        $0x40, DI
 	CMPQ        DI, SI
-	JB          loop29
+	JB          loop30
 	VZEROUPPER
 	RET
 
@@ -2942,7 +3445,7 @@ TEXT ·unpack16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop30:
+loop31:
 	VMOVDQU     (CX), X4
 	VINSERTI128 $0x01, (CX)(DX*1), Y4, Y4
 	ADDQ        BX, CX
@@ -3013,7 +3516,7 @@ loop30:
 	VMOVDQU     Y5, 96(AX)(DI*2)
 	ADDQ        $0x40, DI
 	CMPQ        DI, SI
-	JB          loop30
+	JB          loop31
 	VZEROUPPER
 	RET
 
@@ -3043,7 +3546,7 @@ TEXT ·unpack32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop31:
+loop32:
 	VMOVDQU     (CX), X3
 	VINSERTI128 $0x01, (CX)(DX*1), Y3, Y3
 	ADDQ        BX, CX
@@ -3074,7 +3577,7 @@ loop31:
 	VMOVDQU     Y4, 96(AX)(DI*4)
 	ADDQ        $0x20, DI
 	CMPQ        DI, SI
-	JB          loop31
+	JB          loop32
 	VZEROUPPER
 	RET
 
@@ -3093,7 +3596,7 @@ TEXT ·gather8By8(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop32:
+loop33:
 	MOVBQSX (CX)(SI*1), DI
 	MOVBQSX (DX)(DI*1), DI
 	MOVB    DI, (AX)
@@ -3148,7 +3651,7 @@ loop32:
 	ADDQ    $0x04, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop32
+	JB      loop33
 	VZEROUPPER
 	RET
 
@@ -3167,7 +3670,7 @@ TEXT ·gather16By8(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop33:
+loop34:
 	MOVBQSX (CX)(SI*1), DI
 	MOVWQSX (DX)(DI*2), DI
 	MOVW    DI, (AX)
@@ -3222,7 +3725,7 @@ loop33:
 	ADDQ    $0x08, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop33
+	JB      loop34
 	VZEROUPPER
 	RET
 
@@ -3241,7 +3744,7 @@ TEXT ·gather32By8(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop34:
+loop35:
 	MOVBQSX (CX)(SI*1), DI
 	MOVLQSX (DX)(DI*4), DI
 	MOVL    DI, (AX)
@@ -3296,7 +3799,7 @@ loop34:
 	ADDQ    $0x10, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop34
+	JB      loop35
 	VZEROUPPER
 	RET
 
@@ -3315,7 +3818,7 @@ TEXT ·gather64By8(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop35:
+loop36:
 	MOVBQSX (CX)(SI*1), DI
 	MOVQ    (DX)(DI*8), DI
 	MOVQ    DI, (AX)
@@ -3370,7 +3873,7 @@ loop35:
 	ADDQ    $0x20, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop35
+	JB      loop36
 	VZEROUPPER
 	RET
 
@@ -3389,7 +3892,7 @@ TEXT ·gather128By8(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop36:
+loop37:
 	MOVBQSX (CX)(SI*1), DI
 	SHLQ    $0x04, DI
 	VMOVDQU (DX)(DI*1), X0
@@ -3460,7 +3963,7 @@ loop36:
 	ADDQ    $0x40, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop36
+	JB      loop37
 	VZEROUPPER
 	RET
 
@@ -3479,7 +3982,7 @@ TEXT ·gather8By16(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop37:
+loop38:
 	MOVWQSX (CX)(SI*2), DI
 	MOVBQSX (DX)(DI*1), DI
 	MOVB    DI, (AX)
@@ -3534,7 +4037,7 @@ loop37:
 	ADDQ    $0x04, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop37
+	JB      loop38
 	VZEROUPPER
 	RET
 
@@ -3553,7 +4056,7 @@ TEXT ·gather16By16(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop38:
+loop39:
 	MOVWQSX (CX)(SI*2), DI
 	MOVWQSX (DX)(DI*2), DI
 	MOVW    DI, (AX)
@@ -3608,7 +4111,7 @@ loop38:
 	ADDQ    $0x08, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop38
+	JB      loop39
 	VZEROUPPER
 	RET
 
@@ -3627,7 +4130,7 @@ TEXT ·gather32By16(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop39:
+loop40:
 	MOVWQSX (CX)(SI*2), DI
 	MOVLQSX (DX)(DI*4), DI
 	MOVL    DI, (AX)
@@ -3682,7 +4185,7 @@ loop39:
 	ADDQ    $0x10, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop39
+	JB      loop40
 	VZEROUPPER
 	RET
 
@@ -3701,7 +4204,7 @@ TEXT ·gather64By16(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop40:
+loop41:
 	MOVWQSX (CX)(SI*2), DI
 	MOVQ    (DX)(DI*8), DI
 	MOVQ    DI, (AX)
@@ -3756,7 +4259,7 @@ loop40:
 	ADDQ    $0x20, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop40
+	JB      loop41
 	VZEROUPPER
 	RET
 
@@ -3775,7 +4278,7 @@ TEXT ·gather128By16(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop41:
+loop42:
 	MOVWQSX (CX)(SI*2), DI
 	SHLQ    $0x04, DI
 	VMOVDQU (DX)(DI*1), X0
@@ -3846,7 +4349,7 @@ loop41:
 	ADDQ    $0x40, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop41
+	JB      loop42
 	VZEROUPPER
 	RET
 
@@ -3865,7 +4368,7 @@ TEXT ·gather8By32(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop42:
+loop43:
 	MOVLQSX (CX)(SI*4), DI
 	MOVBQSX (DX)(DI*1), DI
 	MOVB    DI, (AX)
@@ -3920,7 +4423,7 @@ loop42:
 	ADDQ    $0x04, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop42
+	JB      loop43
 	VZEROUPPER
 	RET
 
@@ -3939,7 +4442,7 @@ TEXT ·gather16By32(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop43:
+loop44:
 	MOVLQSX (CX)(SI*4), DI
 	MOVWQSX (DX)(DI*2), DI
 	MOVW    DI, (AX)
@@ -3994,7 +4497,7 @@ loop43:
 	ADDQ    $0x08, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop43
+	JB      loop44
 	VZEROUPPER
 	RET
 
@@ -4013,7 +4516,7 @@ TEXT ·gather32By32(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop44:
+loop45:
 	MOVLQSX (CX)(SI*4), DI
 	MOVLQSX (DX)(DI*4), DI
 	MOVL    DI, (AX)
@@ -4068,7 +4571,7 @@ loop44:
 	ADDQ    $0x10, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop44
+	JB      loop45
 	VZEROUPPER
 	RET
 
@@ -4087,7 +4590,7 @@ TEXT ·gather64By32(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop45:
+loop46:
 	MOVLQSX (CX)(SI*4), DI
 	MOVQ    (DX)(DI*8), DI
 	MOVQ    DI, (AX)
@@ -4142,7 +4645,7 @@ loop45:
 	ADDQ    $0x20, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop45
+	JB      loop46
 	VZEROUPPER
 	RET
 
@@ -4161,7 +4664,7 @@ TEXT ·gather128By32(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop46:
+loop47:
 	MOVLQSX (CX)(SI*4), DI
 	SHLQ    $0x04, DI
 	VMOVDQU (DX)(DI*1), X0
@@ -4232,7 +4735,7 @@ loop46:
 	ADDQ    $0x40, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop46
+	JB      loop47
 	VZEROUPPER
 	RET
 
@@ -4251,7 +4754,7 @@ TEXT ·gather8By64(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop47:
+loop48:
 	MOVQ    (CX)(SI*8), DI
 	MOVBQSX (DX)(DI*1), DI
 	MOVB    DI, (AX)
@@ -4306,7 +4809,7 @@ loop47:
 	ADDQ    $0x04, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop47
+	JB      loop48
 	VZEROUPPER
 	RET
 
@@ -4325,7 +4828,7 @@ TEXT ·gather16By64(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop48:
+loop49:
 	MOVQ    (CX)(SI*8), DI
 	MOVWQSX (DX)(DI*2), DI
 	MOVW    DI, (AX)
@@ -4380,7 +4883,7 @@ loop48:
 	ADDQ    $0x08, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop48
+	JB      loop49
 	VZEROUPPER
 	RET
 
@@ -4399,7 +4902,7 @@ TEXT ·gather32By64(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop49:
+loop50:
 	MOVQ    (CX)(SI*8), DI
 	MOVLQSX (DX)(DI*4), DI
 	MOVL    DI, (AX)
@@ -4454,7 +4957,7 @@ loop49:
 	ADDQ    $0x10, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop49
+	JB      loop50
 	VZEROUPPER
 	RET
 
@@ -4473,7 +4976,7 @@ TEXT ·gather64By64(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop50:
+loop51:
 	MOVQ (CX)(SI*8), DI
 	MOVQ (DX)(DI*8), DI
 	MOVQ DI, (AX)
@@ -4528,7 +5031,7 @@ loop50:
 	ADDQ $0x20, AX
 	ADDQ $0x10, SI
 	CMPQ SI, BX
-	JB   loop50
+	JB   loop51
 	VZEROUPPER
 	RET
 
@@ -4547,7 +5050,7 @@ TEXT ·gather128By64(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop51:
+loop52:
 	MOVQ    (CX)(SI*8), DI
 	SHLQ    $0x04, DI
 	VMOVDQU (DX)(DI*1), X0
@@ -4618,7 +5121,7 @@ loop51:
 	ADDQ    $0x40, AX
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop51
+	JB      loop52
 	VZEROUPPER
 	RET
 
@@ -4635,7 +5138,7 @@ TEXT ·convert8To16AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop52:
+loop53:
 	VPMOVSXBW (CX)(BX*1), Y0
 	VMOVDQU   Y0, (AX)(BX*2)
 	VPMOVSXBW 16(CX)(BX*1), Y0
@@ -4646,7 +5149,7 @@ loop52:
 	VMOVDQU   Y0, 96(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop52
+	JB        loop53
 	VZEROUPPER
 	RET
 
@@ -4663,7 +5166,7 @@ TEXT ·convert8To32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop53:
+loop54:
 	VPMOVSXBD (CX)(BX*1), Y0
 	VMOVDQU   Y0, (AX)(BX*4)
 	VPMOVSXBD 8(CX)(BX*1), Y0
@@ -4674,7 +5177,7 @@ loop53:
 	VMOVDQU   Y0, 96(AX)(BX*4)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop53
+	JB        loop54
 	VZEROUPPER
 	RET
 
@@ -4691,7 +5194,7 @@ TEXT ·convert8To64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop54:
+loop55:
 	VPMOVSXBQ (CX)(BX*1), Y0
 	VMOVDQU   Y0, (AX)(BX*8)
 	VPMOVSXBQ 4(CX)(BX*1), Y0
@@ -4702,7 +5205,7 @@ loop54:
 	VMOVDQU   Y0, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop54
+	JB        loop55
 	VZEROUPPER
 	RET
 
@@ -4722,7 +5225,7 @@ TEXT ·convert16To8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop55:
+loop56:
 	VMOVDQU   (CX)(BX*2), Y1
 	VMOVDQU   32(CX)(BX*2), Y2
 	VPAND     Y2, Y0, Y2
@@ -4739,7 +5242,7 @@ loop55:
 	VMOVDQU   Y1, 32(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop55
+	JB        loop56
 	VZEROUPPER
 	RET
 
@@ -4756,7 +5259,7 @@ TEXT ·convert16To32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop56:
+loop57:
 	VPMOVSXWD (CX)(BX*2), Y0
 	VMOVDQU   Y0, (AX)(BX*4)
 	VPMOVSXWD 16(CX)(BX*2), Y0
@@ -4767,7 +5270,7 @@ loop56:
 	VMOVDQU   Y0, 96(AX)(BX*4)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop56
+	JB        loop57
 	VZEROUPPER
 	RET
 
@@ -4784,7 +5287,7 @@ TEXT ·convert16To64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop57:
+loop58:
 	VPMOVSXWQ (CX)(BX*2), Y0
 	VMOVDQU   Y0, (AX)(BX*8)
 	VPMOVSXWQ 8(CX)(BX*2), Y0
@@ -4795,7 +5298,7 @@ loop57:
 	VMOVDQU   Y0, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop57
+	JB        loop58
 	VZEROUPPER
 	RET
 
@@ -4818,7 +5321,7 @@ TEXT ·convert32To8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop58:
+loop59:
 	VMOVDQU   (CX)(BX*4), Y2
 	VMOVDQU   32(CX)(BX*4), Y3
 	VPAND     Y3, Y1, Y3
@@ -4855,7 +5358,7 @@ loop58:
 	VMOVDQU   Y2, 32(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop58
+	JB        loop59
 	VZEROUPPER
 	RET
 
@@ -4875,7 +5378,7 @@ TEXT ·convert32To16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop59:
+loop60:
 	VMOVDQU   (CX)(BX*4), Y1
 	VMOVDQU   32(CX)(BX*4), Y2
 	VPAND     Y2, Y0, Y2
@@ -4906,7 +5409,7 @@ loop59:
 	VMOVDQU   Y1, 96(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop59
+	JB        loop60
 	VZEROUPPER
 	RET
 
@@ -4923,7 +5426,7 @@ TEXT ·convert32To64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop60:
+loop61:
 	VPMOVSXDQ (CX)(BX*4), Y0
 	VMOVDQU   Y0, (AX)(BX*8)
 	VPMOVSXDQ 16(CX)(BX*4), Y0
@@ -4934,7 +5437,7 @@ loop60:
 	VMOVDQU   Y0, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop60
+	JB        loop61
 	VZEROUPPER
 	RET
 
@@ -4957,7 +5460,7 @@ TEXT ·convert64To8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop61:
+loop62:
 	VMOVDQU   (CX)(BX*8), Y2
 	VMOVDQU   32(CX)(BX*8), Y3
 	VSHUFPS   $0x88, Y3, Y2, Y2
@@ -5018,7 +5521,7 @@ loop61:
 	VMOVDQU   Y2, 32(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop61
+	JB        loop62
 	VZEROUPPER
 	RET
 
@@ -5038,7 +5541,7 @@ TEXT ·convert64To16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop62:
+loop63:
 	VMOVDQU   (CX)(BX*8), Y1
 	VMOVDQU   32(CX)(BX*8), Y2
 	VSHUFPS   $0x88, Y2, Y1, Y1
@@ -5093,7 +5596,7 @@ loop62:
 	VMOVDQU   Y1, 96(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop62
+	JB        loop63
 	VZEROUPPER
 	RET
 
@@ -5110,7 +5613,7 @@ TEXT ·convert64To32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop63:
+loop64:
 	VMOVDQU (CX)(BX*8), Y0
 	VMOVDQU 32(CX)(BX*8), Y1
 	VSHUFPS $0x88, Y1, Y0, Y0
@@ -5133,7 +5636,7 @@ loop63:
 	VMOVDQU Y0, 96(AX)(BX*4)
 	ADDQ    $0x20, BX
 	CMPQ    BX, DX
-	JB      loop63
+	JB      loop64
 	VZEROUPPER
 	RET
 
@@ -5154,7 +5657,7 @@ TEXT ·unzigzagAVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop64:
+loop65:
 	VMOVDQU (AX)(DX*8), Y2
 	VPAND   Y2, Y0, Y3
 	VPSUBQ  Y3, Y1, Y3
@@ -5181,7 +5684,7 @@ loop64:
 	VMOVDQU Y2, 96(AX)(DX*8)
 	ADDQ    $0x10, DX
 	CMPQ    DX, CX
-	JB      loop64
+	JB      loop65
 	VZEROUPPER
 	RET
 
@@ -5200,7 +5703,7 @@ TEXT ·add8AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop65:
+loop66:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPADDB  Y1, Y0, Y0
@@ -5211,7 +5714,7 @@ loop65:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop65
+	JB      loop66
 	VZEROUPPER
 	RET
 
@@ -5230,7 +5733,7 @@ TEXT ·add16AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop66:
+loop67:
 	VMOVDQU (CX)(SI*2), Y0
 	VMOVDQU (DX)(SI*2), Y1
 	VPADDW  Y1, Y0, Y0
@@ -5249,7 +5752,7 @@ loop66:
 	VMOVDQU Y0, 96(AX)(SI*2)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop66
+	JB      loop67
 	VZEROUPPER
 	RET
 
@@ -5268,7 +5771,7 @@ TEXT ·add32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop67:
+loop68:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VPADDD  Y1, Y0, Y0
@@ -5287,7 +5790,7 @@ loop67:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop67
+	JB      loop68
 	VZEROUPPER
 	RET
 
@@ -5306,7 +5809,7 @@ TEXT ·add64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop68:
+loop69:
 	VMOVDQU (CX)(SI*8), Y0
 	VMOVDQU (DX)(SI*8), Y1
 	VPADDQ  Y1, Y0, Y0
@@ -5325,7 +5828,7 @@ loop68:
 	VMOVDQU Y0, 96(AX)(SI*8)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop68
+	JB      loop69
 	VZEROUPPER
 	RET
 
@@ -5344,7 +5847,7 @@ TEXT ·subtract8AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop69:
+loop70:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPSUBB  Y1, Y0, Y0
@@ -5355,7 +5858,7 @@ loop69:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop69
+	JB      loop70
 	VZEROUPPER
 	RET
 
@@ -5374,7 +5877,7 @@ TEXT ·subtract16AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop70:
+loop71:
 	VMOVDQU (CX)(SI*2), Y0
 	VMOVDQU (DX)(SI*2), Y1
 	VPSUBW  Y1, Y0, Y0
@@ -5393,7 +5896,7 @@ loop70:
 	VMOVDQU Y0, 96(AX)(SI*2)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop70
+	JB      loop71
 	VZEROUPPER
 	RET
 
@@ -5412,7 +5915,7 @@ TEXT ·subtract32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop71:
+loop72:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VPSUBD  Y1, Y0, Y0
@@ -5431,7 +5934,7 @@ loop71:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop71
+	JB      loop72
 	VZEROUPPER
 	RET
 
@@ -5450,7 +5953,7 @@ TEXT ·subtract64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop72:
+loop73:
 	VMOVDQU (CX)(SI*8), Y0
 	VMOVDQU (DX)(SI*8), Y1
 	VPSUBQ  Y1, Y0, Y0
@@ -5469,7 +5972,7 @@ loop72:
 	VMOVDQU Y0, 96(AX)(SI*8)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop72
+	JB      loop73
 	VZEROUPPER
 	RET
 
@@ -5488,7 +5991,7 @@ TEXT ·multiply8AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop73:
+loop74:
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU (DX)(SI*1), Y1
 	VPMULLW Y0, Y1, Y2
@@ -5513,7 +6016,7 @@ loop73:
 	VMOVDQU Y0, 32(AX)(SI*1)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop73
+	JB      loop74
 	VZEROUPPER
 	RET
 
@@ -5532,7 +6035,7 @@ TEXT ·multiply16AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop74:
+loop75:
 	VMOVDQU (CX)(SI*2), Y0
 	VMOVDQU (DX)(SI*2), Y1
 	VPMULLW Y0, Y1, Y0
@@ -5551,7 +6054,7 @@ loop74:
 	VMOVDQU Y0, 96(AX)(SI*2)
 	ADDQ    $0x40, SI
 	CMPQ    SI, BX
-	JB      loop74
+	JB      loop75
 	VZEROUPPER
 	RET
 
@@ -5570,7 +6073,7 @@ TEXT ·multiply32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop75:
+loop76:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VPMULLD Y0, Y1, Y0
@@ -5589,7 +6092,7 @@ loop75:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop75
+	JB      loop76
 	VZEROUPPER
 	RET
 
@@ -5608,7 +6111,7 @@ TEXT ·multiply64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop76:
+loop77:
 	VMOVDQU  (CX)(SI*8), Y0
 	VMOVDQU  (DX)(SI*8), Y1
 	VPSRLQ   $0x20, Y0, Y2
@@ -5655,7 +6158,7 @@ loop76:
 	VMOVDQU  Y0, 96(AX)(SI*8)
 	ADDQ     $0x10, SI
 	CMPQ     SI, BX
-	JB       loop76
+	JB       loop77
 	VZEROUPPER
 	RET
 
@@ -5680,7 +6183,7 @@ TEXT ·affine8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop77:
+loop78:
 	VMOVDQU (CX)(BX*1), Y2
 	VPMULLW Y2, Y0, Y3
 	VPSLLW  $0x08, Y3, Y3
@@ -5705,7 +6208,7 @@ loop77:
 	VMOVDQU Y2, 32(AX)(BX*1)
 	ADDQ    $0x40, BX
 	CMPQ    BX, DX
-	JB      loop77
+	JB      loop78
 	VZEROUPPER
 	RET
 
@@ -5730,7 +6233,7 @@ TEXT ·affine16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop78:
+loop79:
 	VMOVDQU (CX)(BX*2), Y2
 	VPMULLW Y2, Y0, Y2
 	VPADDW  Y1, Y2, Y2
@@ -5749,7 +6252,7 @@ loop78:
 	VMOVDQU Y2, 96(AX)(BX*2)
 	ADDQ    $0x40, BX
 	CMPQ    BX, DX
-	JB      loop78
+	JB      loop79
 	VZEROUPPER
 	RET
 
@@ -5774,7 +6277,7 @@ TEXT ·affine32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop79:
+loop80:
 	VMOVDQU (CX)(BX*4), Y2
 	VPMULLD Y2, Y0, Y2
 	VPADDD  Y1, Y2, Y2
@@ -5793,7 +6296,7 @@ loop79:
 	VMOVDQU Y2, 96(AX)(BX*4)
 	ADDQ    $0x20, BX
 	CMPQ    BX, DX
-	JB      loop79
+	JB      loop80
 	VZEROUPPER
 	RET
 
@@ -5818,7 +6321,7 @@ TEXT ·affine64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop80:
+loop81:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPSRLQ   $0x20, Y2, Y3
 	VPMULUDQ Y3, Y0, Y3
@@ -5865,7 +6368,7 @@ loop80:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop80
+	JB       loop81
 	VZEROUPPER
 	RET
 
@@ -5886,7 +6389,7 @@ TEXT ·toFloatsAVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop81:
+loop82:
 	VCVTDQ2PD (CX)(BX*4), Y1
 	VDIVPD    Y0, Y1, Y1
 	VMOVDQU   Y1, (AX)(BX*8)
@@ -5901,7 +6404,7 @@ loop81:
 	VMOVDQU   Y1, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop81
+	JB        loop82
 	VZEROUPPER
 	RET
 
@@ -5924,7 +6427,7 @@ TEXT ·rankFloats32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop82:
+loop83:
 	VCVTPS2PD (CX)(BX*4), Y2
 	VPAND     Y2, Y0, Y3
 	VPXOR     Y2, Y2, Y4
@@ -5979,7 +6482,7 @@ loop82:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop82
+	JB        loop83
 	VZEROUPPER
 	RET
 
@@ -6002,7 +6505,7 @@ TEXT ·rankFloats64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop83:
+loop84:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPAND    Y2, Y0, Y3
 	VPXOR    Y2, Y2, Y4
@@ -6057,7 +6560,7 @@ loop83:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop83
+	JB       loop84
 	VZEROUPPER
 	RET
 
@@ -6076,7 +6579,7 @@ TEXT ·addFloats32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop84:
+loop85:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VADDPS  Y1, Y0, Y0
@@ -6095,7 +6598,7 @@ loop84:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop84
+	JB      loop85
 	VZEROUPPER
 	RET
 
@@ -6114,7 +6617,7 @@ TEXT ·addFloats64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop85:
+loop86:
 	VMOVDQU (CX)(SI*8), Y0
 	VMOVDQU (DX)(SI*8), Y1
 	VADDPD  Y1, Y0, Y0
@@ -6133,7 +6636,7 @@ loop85:
 	VMOVDQU Y0, 96(AX)(SI*8)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop85
+	JB      loop86
 	VZEROUPPER
 	RET
 
@@ -6152,7 +6655,7 @@ TEXT ·subtractFloats32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop86:
+loop87:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VSUBPS  Y1, Y0, Y0
@@ -6171,7 +6674,7 @@ loop86:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop86
+	JB      loop87
 	VZEROUPPER
 	RET
 
@@ -6190,7 +6693,7 @@ TEXT ·subtractFloats64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop87:
+loop88:
 	VMOVDQU (CX)(SI*8), Y0
 	VMOVDQU (DX)(SI*8), Y1
 	VSUBPD  Y1, Y0, Y0
@@ -6209,7 +6712,7 @@ loop87:
 	VMOVDQU Y0, 96(AX)(SI*8)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop87
+	JB      loop88
 	VZEROUPPER
 	RET
 
@@ -6228,7 +6731,7 @@ TEXT ·multiplyFloats32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop88:
+loop89:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VMULPS  Y1, Y0, Y0
@@ -6247,7 +6750,7 @@ loop88:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop88
+	JB      loop89
 	VZEROUPPER
 	RET
 
@@ -6266,7 +6769,7 @@ TEXT ·multiplyFloats64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop89:
+loop90:
 	VMOVDQU (CX)(SI*8), Y0
 	VMOVDQU (DX)(SI*8), Y1
 	VMULPD  Y1, Y0, Y0
@@ -6285,7 +6788,7 @@ loop89:
 	VMOVDQU Y0, 96(AX)(SI*8)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop89
+	JB      loop90
 	VZEROUPPER
 	RET
 
@@ -6304,7 +6807,7 @@ TEXT ·divideFloats32AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop90:
+loop91:
 	VMOVDQU (CX)(SI*4), Y0
 	VMOVDQU (DX)(SI*4), Y1
 	VDIVPS  Y1, Y0, Y0
@@ -6323,7 +6826,7 @@ loop90:
 	VMOVDQU Y0, 96(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, BX
-	JB      loop90
+	JB      loop91
 	VZEROUPPER
 	RET
 
@@ -6342,7 +6845,7 @@ TEXT ·divideFloats64AVX2(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop91:
+loop92:
 	VMOVDQU (CX)(SI*8), Y0
 	VMOVDQU (DX)(SI*8), Y1
 	VDIVPD  Y1, Y0, Y0
@@ -6361,7 +6864,7 @@ loop91:
 	VMOVDQU Y0, 96(AX)(SI*8)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JB      loop91
+	JB      loop92
 	VZEROUPPER
 	RET
 
@@ -6381,7 +6884,7 @@ TEXT ·minMax8AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop92:
+loop93:
 	VMOVDQU      (AX)(DX*1), Y5
 	VPMINSB      Y5, Y1, Y1
 	VPMAXSB      Y5, Y3, Y3
@@ -6390,7 +6893,7 @@ loop92:
 	VPMAXSB      Y5, Y0, Y0
 	ADDQ         $0x40, DX
 	CMPQ         DX, CX
-	JB           loop92
+	JB           loop93
 	VPMINSB      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
 	VPMINSB      Y4, Y1, Y1
@@ -6436,7 +6939,7 @@ TEXT ·minMax16AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop93:
+loop94:
 	VMOVDQU      (AX)(DX*2), Y5
 	VPMINSW      Y5, Y1, Y1
 	VPMAXSW      Y5, Y3, Y3
@@ -6451,7 +6954,7 @@ loop93:
 	VPMAXSW      Y5, Y0, Y0
 	ADDQ         $0x40, DX
 	CMPQ         DX, CX
-	JB           loop93
+	JB           loop94
 	VPMINSW      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
 	VPMINSW      Y4, Y1, Y1
@@ -6493,7 +6996,7 @@ TEXT ·minMax32AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop94:
+loop95:
 	VMOVDQU      (AX)(DX*4), Y5
 	VPMINSD      Y5, Y1, Y1
 	VPMAXSD      Y5, Y3, Y3
@@ -6508,7 +7011,7 @@ loop94:
 	VPMAXSD      Y5, Y0, Y0
 	ADDQ         $0x20, DX
 	CMPQ         DX, CX
-	JB           loop94
+	JB           loop95
 	VPMINSD      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
 	VPMINSD      Y4, Y1, Y1
@@ -6546,7 +7049,7 @@ TEXT ·minMax64AVX2(SB), NOSPLIT, $0-32
 	MOVQ    rows+0(FP), CX
 	XORL    DX, DX
 
-loop95:
+loop96:
 	VMOVDQU      (AX)(DX*8), Y5
 	VPCMPGTQ     Y5, Y1, Y6
 	VPBLENDVB    Y6, Y5, Y1, Y1
@@ -6569,7 +7072,7 @@ loop95:
 	VPBLENDVB    Y6, Y5, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop95
+	JB           loop96
 	VPCMPGTQ     Y2, Y1, Y5
 	VPBLENDVB    Y5, Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X4
@@ -6612,7 +7115,7 @@ TEXT ·sum8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop96:
+loop97:
 	VMOVDQU      (AX)(DX*1), Y4
 	VPXOR        Y4, Y3, Y4
 	VPSADBW      Y4, Y0, Y4
@@ -6623,7 +7126,7 @@ loop96:
 	VPADDQ       Y4, Y2, Y2
 	ADDQ         $0x40, DX
 	CMPQ         DX, CX
-	JB           loop96
+	JB           loop97
 	VPADDQ       Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X5
 	VPADDQ       Y5, Y1, Y1
@@ -6653,7 +7156,7 @@ TEXT ·sum16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop97:
+loop98:
 	VPMOVSXWQ    (AX)(DX*2), Y3
 	VPADDQ       Y3, Y1, Y1
 	VPMOVSXWQ    8(AX)(DX*2), Y3
@@ -6664,7 +7167,7 @@ loop97:
 	VPADDQ       Y3, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop97
+	JB           loop98
 	VPADDQ       Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDQ       Y2, Y1, Y1
@@ -6691,7 +7194,7 @@ TEXT ·sum32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop98:
+loop99:
 	VPMOVSXDQ    (AX)(DX*4), Y3
 	VPADDQ       Y3, Y1, Y1
 	VPMOVSXDQ    16(AX)(DX*4), Y3
@@ -6702,7 +7205,7 @@ loop98:
 	VPADDQ       Y3, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop98
+	JB           loop99
 	VPADDQ       Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDQ       Y2, Y1, Y1
@@ -6729,7 +7232,7 @@ TEXT ·sum64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop99:
+loop100:
 	VMOVDQU      (AX)(DX*8), Y3
 	VPADDQ       Y3, Y1, Y1
 	VMOVDQU      32(AX)(DX*8), Y3
@@ -6740,7 +7243,7 @@ loop99:
 	VPADDQ       Y3, Y0, Y0
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
-	JB           loop99
+	JB           loop100
 	VPADDQ       Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDQ       Y2, Y1, Y1
@@ -6775,7 +7278,7 @@ TEXT ·sumWhere8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop100:
+loop101:
 	VMOVDQU      (AX)(BX*1), Y5
 	VMOVDQU      (CX)(BX*1), Y6
 	VPSUBB       Y6, Y0, Y6
@@ -6792,7 +7295,7 @@ loop100:
 	VPADDQ       Y5, Y3, Y3
 	ADDQ         $0x40, BX
 	CMPQ         BX, DX
-	JB           loop100
+	JB           loop101
 	VPADDQ       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X7
 	VPADDQ       Y7, Y2, Y2
@@ -6827,7 +7330,7 @@ TEXT ·sumWhere16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop101:
+loop102:
 	VPMOVSXWQ    (AX)(BX*2), Y4
 	VPMOVSXBQ    (CX)(BX*1), Y5
 	VPSUBQ       Y5, Y0, Y5
@@ -6850,7 +7353,7 @@ loop101:
 	VPADDQ       Y4, Y1, Y1
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
-	JB           loop101
+	JB           loop102
 	VPADDQ       Y1, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       Y3, Y2, Y2
@@ -6882,7 +7385,7 @@ TEXT ·sumWhere32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop102:
+loop103:
 	VPMOVSXDQ    (AX)(BX*4), Y4
 	VPMOVSXBQ    (CX)(BX*1), Y5
 	VPSUBQ       Y5, Y0, Y5
@@ -6905,7 +7408,7 @@ loop102:
 	VPADDQ       Y4, Y1, Y1
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
-	JB           loop102
+	JB           loop103
 	VPADDQ       Y1, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       Y3, Y2, Y2
@@ -6937,7 +7440,7 @@ TEXT ·sumWhere64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop103:
+loop104:
 	VMOVDQU      (AX)(BX*8), Y4
 	VPMOVSXBQ    (CX)(BX*1), Y5
 	VPSUBQ       Y5, Y0, Y5
@@ -6960,7 +7463,7 @@ loop103:
 	VPADDQ       Y4, Y1, Y1
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
-	JB           loop103
+	JB           loop104
 	VPADDQ       Y1, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPADDQ       Y3, Y2, Y2
@@ -6992,7 +7495,7 @@ TEXT ·hash8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop104:
+loop105:
 	VPMOVSXBQ (CX)(BX*1), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -7083,7 +7586,7 @@ loop104:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop104
+	JB        loop105
 	VZEROUPPER
 	RET
 
@@ -7108,7 +7611,7 @@ TEXT ·hash16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop105:
+loop106:
 	VPMOVSXWQ (CX)(BX*2), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -7199,7 +7702,7 @@ loop105:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop105
+	JB        loop106
 	VZEROUPPER
 	RET
 
@@ -7224,7 +7727,7 @@ TEXT ·hash32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop106:
+loop107:
 	VPMOVSXDQ (CX)(BX*4), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -7315,7 +7818,7 @@ loop106:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop106
+	JB        loop107
 	VZEROUPPER
 	RET
 
@@ -7340,7 +7843,7 @@ TEXT ·hash64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop107:
+loop108:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPSRLQ   $0x20, Y2, Y3
 	VPMULUDQ Y3, Y0, Y3
@@ -7431,7 +7934,7 @@ loop107:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop107
+	JB       loop108
 	VZEROUPPER
 	RET
 
@@ -7456,7 +7959,7 @@ TEXT ·hashInto8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop108:
+loop109:
 	VPMOVSXBQ (CX)(BX*1), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -7551,7 +8054,7 @@ loop108:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop108
+	JB        loop109
 	VZEROUPPER
 	RET
 
@@ -7576,7 +8079,7 @@ TEXT ·hashInto16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop109:
+loop110:
 	VPMOVSXWQ (CX)(BX*2), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -7671,7 +8174,7 @@ loop109:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop109
+	JB        loop110
 	VZEROUPPER
 	RET
 
@@ -7696,7 +8199,7 @@ TEXT ·hashInto32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop110:
+loop111:
 	VPMOVSXDQ (CX)(BX*4), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -7791,7 +8294,7 @@ loop110:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop110
+	JB        loop111
 	VZEROUPPER
 	RET
 
@@ -7816,7 +8319,7 @@ TEXT ·hashInto64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop111:
+loop112:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPADDQ   (AX)(BX*8), Y2, Y2
 	VPSRLQ   $0x20, Y2, Y3
@@ -7911,7 +8414,7 @@ loop111:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop111
+	JB       loop112
 	VZEROUPPER
 	RET
 
@@ -7940,7 +8443,7 @@ TEXT ·runningSumAVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop112:
+loop113:
 	VPADDQ   (AX)(DX*8), Y1, Y3
 	VPSLLDQ  $0x08, Y3, Y4
 	VPADDQ   Y4, Y3, Y3
@@ -7983,7 +8486,7 @@ loop112:
 	VPADDQ   Y4, Y0, Y0
 	ADDQ     $0x10, DX
 	CMPQ     DX, CX
-	JB       loop112
+	JB       loop113
 	VMOVQ    X0, AX
 	MOVQ     AX, first+16(FP)
 	VZEROUPPER
@@ -8011,7 +8514,7 @@ TEXT ·findPairAVX2(SB), NOSPLIT, $0-32
 	XORL         BX, BX
 	LEAQ         -32(DX), DI
 
-loop113:
+loop114:
 	CMPQ      BX, DI
 	CMOVQGT   DI, BX
 	VPCMPEQB  (AX)(BX*1), Y0, Y2
@@ -8019,18 +8522,150 @@ loop113:
 	VPAND     Y2, Y3, Y2
 	VPMOVMSKB Y2, SI
 	TZCNTQ    SI, SI
-	JCC       hit114
+	JCC       hit115
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop113
+	JB        loop114
 	MOVQ      $-1, SI
-	JMP       done115
+	JMP       done116
 
-hit114:
+hit115:
 	ADDQ BX, SI
 
-done115:
+done116:
 	MOVQ SI, first+16(FP)
+	VZEROUPPER
+	RET
+
+// func snappyByElementAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, CMOV
+TEXT ·snappyByElementAVX2(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ (AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 24(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 32(DX), DX
+	MOVQ in+8(FP), BX
+	MOVQ 8(BX), BX
+	MOVQ rows+0(FP), SI
+	LEAQ -128(BX)(SI*1), SI
+	LEAQ -128(AX)(DX*1), DX
+	ADDQ AX, CX
+	LEAQ snappyTags<>+0(SB), R11
+	LEAQ snappyLeast<>+0(SB), R12
+
+next117:
+	CMPQ    BX, SI
+	JGT     done118
+	MOVBLZX (BX), DI
+
+element119:
+	CMPQ    CX, DX
+	JGT     done118
+	MOVWLZX (R11)(DI*8), R8
+	MOVWLZX 2(R11)(DI*8), R9
+	ANDL    1(BX), R9
+	MOVWLZX 4(R11)(DI*8), R10
+	ADDQ    R10, R9
+	MOVQ    CX, R10
+	SUBQ    R9, R10
+	CMPQ    R10, AX
+	JLT     done118
+	CMPL    R9, (R12)(DI*4)
+	JCS     rare120
+	LEAQ    1(BX), R9
+	MOVL    DI, R13
+	SHRL    $0x02, DI
+	ANDL    $0x03, R13
+	CMOVQEQ R9, R10
+	VMOVDQU (R10), X0
+	VMOVDQU X0, (CX)
+	VMOVDQU 16(R9), Y0
+	VMOVDQU Y0, 16(CX)
+	VMOVDQU 48(R9), X0
+	VMOVDQU X0, 48(CX)
+	LEAQ    2(BX)(DI*1), R9
+	MOVBLZX 2(BX)(DI*1), DI
+	MOVBLZX 1(BX)(R13*1), R10
+	LEAQ    1(BX)(R13*1), BX
+	CMOVQEQ R9, BX
+	CMOVLNE R10, DI
+	ADDQ    R8, CX
+	CMPQ    BX, SI
+	JLE     element119
+	JMP     done118
+
+rare120:
+	CMPL    DI, $0x000000f0
+	JNE     copy121
+	MOVBLZX 1(BX), R8
+	INCQ    R8
+	LEAQ    (BX)(R8*1), R10
+	CMPQ    R10, SI
+	JGT     done118
+	LEAQ    (CX)(R8*1), R10
+	CMPQ    R10, DX
+	JGT     done118
+
+literal124:
+	VMOVDQU 2(BX)(R9*1), Y0
+	VMOVDQU Y0, (CX)(R9*1)
+	VMOVDQU 34(BX)(R9*1), Y0
+	VMOVDQU Y0, 32(CX)(R9*1)
+	VMOVDQU 66(BX)(R9*1), Y0
+	VMOVDQU Y0, 64(CX)(R9*1)
+	ADDQ    $0x60, R9
+	CMPQ    R9, R8
+	JLT     literal124
+	LEAQ    2(BX)(R8*1), BX
+	ADDQ    R8, CX
+	JMP     next117
+
+copy121:
+	TESTQ   R9, R9
+	JZ      done118
+	ANDL    $0x03, DI
+	LEAQ    1(BX)(DI*1), BX
+	CMPQ    R9, $0x10
+	JCS     repeats122
+	VMOVDQU (R10), X0
+	VMOVDQU X0, (CX)
+	VMOVDQU 16(R10), X0
+	VMOVDQU X0, 16(CX)
+	VMOVDQU 32(R10), X0
+	VMOVDQU X0, 32(CX)
+	VMOVDQU 48(R10), X0
+	VMOVDQU X0, 48(CX)
+	ADDQ    R8, CX
+	JMP     next117
+
+repeats122:
+	LEAQ    snappyRepeats<>+0(SB), DI
+	SHLQ    $0x05, R9
+	VMOVDQU (R10), X0
+	VPSHUFB (DI)(R9*1), X0, X0
+	MOVBLZX 16(DI)(R9*1), R9
+	MOVQ    CX, R10
+	ADDQ    R8, CX
+
+repeat123:
+	VMOVDQU X0, (R10)
+	ADDQ    R9, R10
+	CMPQ    R10, CX
+	JLT     repeat123
+	JMP     next117
+
+done118:
+	SUBQ AX, CX
+	MOVQ in+8(FP), AX
+	MOVQ 8(AX), AX
+	SUBQ AX, BX
+	MOVQ CX, first+16(FP)
+	MOVQ BX, second+24(FP)
 	VZEROUPPER
 	RET
 
@@ -8058,7 +8693,7 @@ TEXT ·inRange8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop116:
+loop125:
 	VMOVDQU64  (AX)(BX*1), Z3
 	VPSUBB     Z0, Z3, Z3
 	VPCMPUB    $0x02, Z1, Z3, K1
@@ -8066,7 +8701,7 @@ loop116:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop116
+	JB         loop125
 	VZEROUPPER
 	RET
 
@@ -8094,7 +8729,7 @@ TEXT ·inRange16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop117:
+loop126:
 	VMOVDQU64  (AX)(BX*2), Z3
 	VPSUBW     Z0, Z3, Z3
 	VPCMPUW    $0x02, Z1, Z3, K1
@@ -8106,7 +8741,7 @@ loop117:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop117
+	JB         loop126
 	VZEROUPPER
 	RET
 
@@ -8134,7 +8769,7 @@ TEXT ·inRange32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop118:
+loop127:
 	VMOVDQU64  (AX)(BX*4), Z3
 	VPSUBD     Z0, Z3, Z3
 	VPCMPUD    $0x02, Z1, Z3, K1
@@ -8154,7 +8789,7 @@ loop118:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop118
+	JB         loop127
 	VZEROUPPER
 	RET
 
@@ -8182,7 +8817,7 @@ TEXT ·inRange64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop119:
+loop128:
 	VMOVDQU64  (AX)(BX*8), Z3
 	VPSUBQ     Z0, Z3, Z3
 	VPCMPUQ    $0x02, Z1, Z3, K1
@@ -8218,7 +8853,7 @@ loop119:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop119
+	JB         loop128
 	VZEROUPPER
 	RET
 
@@ -8240,14 +8875,14 @@ TEXT ·less8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop120:
+loop129:
 	VMOVDQU64  (AX)(SI*1), Z1
 	VPCMPB     $0x01, (CX)(SI*1), Z1, K1
 	VMOVDQU8.Z Z0, K1, Z1
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop120
+	JB         loop129
 	VZEROUPPER
 	RET
 
@@ -8269,7 +8904,7 @@ TEXT ·less16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop121:
+loop130:
 	VMOVDQU64  (AX)(SI*2), Z1
 	VPCMPW     $0x01, (CX)(SI*2), Z1, K1
 	VMOVDQU64  64(AX)(SI*2), Z1
@@ -8279,7 +8914,7 @@ loop121:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop121
+	JB         loop130
 	VZEROUPPER
 	RET
 
@@ -8301,7 +8936,7 @@ TEXT ·less32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop122:
+loop131:
 	VMOVDQU64  (AX)(SI*4), Z1
 	VPCMPD     $0x01, (CX)(SI*4), Z1, K1
 	VMOVDQU64  64(AX)(SI*4), Z1
@@ -8317,7 +8952,7 @@ loop122:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop122
+	JB         loop131
 	VZEROUPPER
 	RET
 
@@ -8339,7 +8974,7 @@ TEXT ·less64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop123:
+loop132:
 	VMOVDQU64  (AX)(SI*8), Z1
 	VPCMPQ     $0x01, (CX)(SI*8), Z1, K1
 	VMOVDQU64  64(AX)(SI*8), Z1
@@ -8367,7 +9002,7 @@ loop123:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop123
+	JB         loop132
 	VZEROUPPER
 	RET
 
@@ -8389,14 +9024,14 @@ TEXT ·equal8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop124:
+loop133:
 	VMOVDQU64  (AX)(SI*1), Z1
 	VPCMPB     $0x00, (CX)(SI*1), Z1, K1
 	VMOVDQU8.Z Z0, K1, Z1
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop124
+	JB         loop133
 	VZEROUPPER
 	RET
 
@@ -8418,7 +9053,7 @@ TEXT ·equal16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop125:
+loop134:
 	VMOVDQU64  (AX)(SI*2), Z1
 	VPCMPW     $0x00, (CX)(SI*2), Z1, K1
 	VMOVDQU64  64(AX)(SI*2), Z1
@@ -8428,7 +9063,7 @@ loop125:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop125
+	JB         loop134
 	VZEROUPPER
 	RET
 
@@ -8450,7 +9085,7 @@ TEXT ·equal32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop126:
+loop135:
 	VMOVDQU64  (AX)(SI*4), Z1
 	VPCMPD     $0x00, (CX)(SI*4), Z1, K1
 	VMOVDQU64  64(AX)(SI*4), Z1
@@ -8466,7 +9101,7 @@ loop126:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop126
+	JB         loop135
 	VZEROUPPER
 	RET
 
@@ -8488,7 +9123,7 @@ TEXT ·equal64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop127:
+loop136:
 	VMOVDQU64  (AX)(SI*8), Z1
 	VPCMPQ     $0x00, (CX)(SI*8), Z1, K1
 	VMOVDQU64  64(AX)(SI*8), Z1
@@ -8516,7 +9151,7 @@ loop127:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop127
+	JB         loop136
 	VZEROUPPER
 	RET
 
@@ -8549,7 +9184,7 @@ TEXT ·testBits8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop128:
+loop137:
 	VPMOVSXBQ  (AX)(SI*1), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8625,7 +9260,7 @@ loop128:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop128
+	JB         loop137
 	VZEROUPPER
 	RET
 
@@ -8658,7 +9293,7 @@ TEXT ·testBits16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop129:
+loop138:
 	VPMOVSXWQ  (AX)(SI*2), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8734,7 +9369,7 @@ loop129:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop129
+	JB         loop138
 	VZEROUPPER
 	RET
 
@@ -8767,7 +9402,7 @@ TEXT ·testBits32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop130:
+loop139:
 	VPMOVSXDQ  (AX)(SI*4), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8843,7 +9478,7 @@ loop130:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop130
+	JB         loop139
 	VZEROUPPER
 	RET
 
@@ -8876,7 +9511,7 @@ TEXT ·testBits64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop131:
+loop140:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -8952,7 +9587,7 @@ loop131:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop131
+	JB         loop140
 	VZEROUPPER
 	RET
 
@@ -8963,23 +9598,63 @@ TEXT ·matchBitsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         AX, first+16(FP)
 	MOVQ         AX, second+24(FP)
 	MOVQ         in+8(FP), AX
-	MOVQ         8(AX), AX
-	MOVQ         in+8(FP), CX
-	MOVQ         24(CX), CX
-	VMOVQ        CX, X0
+	MOVQ         24(AX), AX
+	VMOVQ        AX, X0
 	VPBROADCASTB X0, Z0
+	MOVQ         in+8(FP), AX
+	MOVQ         8(AX), AX
 	MOVQ         in+8(FP), CX
 	MOVQ         (CX), CX
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop132:
+loop141:
 	VPCMPB $0x00, (AX)(BX*1), Z0, K1
 	KMOVQ  K1, (CX)
 	ADDQ   $0x08, CX
 	ADDQ   $0x40, BX
 	CMPQ   BX, DX
-	JB     loop132
+	JB     loop141
+	VZEROUPPER
+	RET
+
+// func matchStringStopsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·matchStringStopsAVX512(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         $0x0000000000000002, AX
+	VMOVQ        AX, X0
+	VPBROADCASTB X0, Z0
+	MOVQ         $0x0000000000000020, AX
+	VMOVQ        AX, X1
+	VPBROADCASTB X1, Z1
+	MOVQ         $0x000000000000005c, AX
+	VMOVQ        AX, X2
+	VPBROADCASTB X2, Z2
+	MOVQ         $0x0000000000000000, AX
+	VMOVQ        AX, X3
+	VPBROADCASTB X3, Z3
+	MOVQ         in+8(FP), AX
+	MOVQ         8(AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         (CX), CX
+	MOVQ         rows+0(FP), DX
+	XORL         BX, BX
+
+loop142:
+	VMOVDQU64 (AX)(BX*1), Z4
+	VPXORQ    Z0, Z4, Z5
+	VPSUBUSB  Z1, Z5, Z5
+	VPXORQ    Z2, Z4, Z4
+	VPMINUB   Z5, Z4, Z4
+	VPCMPB    $0x00, Z3, Z4, K1
+	KMOVQ     K1, (CX)
+	ADDQ      $0x08, CX
+	ADDQ      $0x40, BX
+	CMPQ      BX, DX
+	JB        loop142
 	VZEROUPPER
 	RET
 
@@ -8998,14 +9673,14 @@ TEXT ·andAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop133:
+loop143:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPANDQ    Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop133
+	JB        loop143
 	VZEROUPPER
 	RET
 
@@ -9024,14 +9699,14 @@ TEXT ·orAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop134:
+loop144:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPORQ     Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop134
+	JB        loop144
 	VZEROUPPER
 	RET
 
@@ -9050,14 +9725,14 @@ TEXT ·andNotAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop135:
+loop145:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPANDNQ   Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop135
+	JB        loop145
 	VZEROUPPER
 	RET
 
@@ -9077,12 +9752,12 @@ TEXT ·notAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop136:
+loop146:
 	VPXORQ    (CX)(BX*1), Z0, Z1
 	VMOVDQU64 Z1, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop136
+	JB        loop146
 	VZEROUPPER
 	RET
 
@@ -9113,7 +9788,7 @@ TEXT ·rowsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop137:
+loop147:
 	VMOVDQU64     (CX)(SI*1), Z2
 	VPSLLW        $0x07, Z2, Z2
 	VPMOVB2M      Z2, K1
@@ -9156,7 +9831,7 @@ loop137:
 	ADDQ          R8, DX
 	ADDQ          $0x40, SI
 	CMPQ          SI, BX
-	JB            loop137
+	JB            loop147
 	MOVQ          DX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9182,7 +9857,7 @@ TEXT ·setBitsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop138:
+loop148:
 	MOVQ          (AX), DI
 	KMOVQ         DI, K1
 	VPCOMPRESSB.Z Z0, K1, Z3
@@ -9190,19 +9865,19 @@ loop138:
 	POPCNTQ       DI, DI
 	ADDQ          DI, DX
 
-sixteen139:
+sixteen149:
 	VPMOVZXBD X3, Z4
 	VPADDD    Z2, Z4, Z4
 	VMOVDQU64 Z4, (CX)(R8*4)
 	VALIGND   $0x04, Z3, Z3, Z3
 	ADDQ      $0x10, R8
 	CMPQ      R8, DX
-	JB        sixteen139
+	JB        sixteen149
 	VPADDD    Z1, Z2, Z2
 	ADDQ      $0x08, AX
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop138
+	JB        loop148
 	MOVQ      DX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9223,7 +9898,7 @@ TEXT ·compress8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop140:
+loop150:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -9236,7 +9911,7 @@ loop140:
 	ADDQ          R8, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop140
+	JB            loop150
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9257,7 +9932,7 @@ TEXT ·compress16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop141:
+loop151:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -9282,7 +9957,7 @@ loop141:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop141
+	JB            loop151
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9303,7 +9978,7 @@ TEXT ·compress32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop142:
+loop152:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -9346,7 +10021,7 @@ loop142:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop142
+	JB            loop152
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9367,7 +10042,7 @@ TEXT ·compress64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop143:
+loop153:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -9446,7 +10121,7 @@ loop143:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop143
+	JB            loop153
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9471,7 +10146,7 @@ TEXT ·expand8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop144:
+loop154:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -9484,7 +10159,7 @@ loop144:
 	ADDQ      R8, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop144
+	JB        loop154
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9509,7 +10184,7 @@ TEXT ·expand16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop145:
+loop155:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -9534,7 +10209,7 @@ loop145:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop145
+	JB        loop155
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9559,7 +10234,7 @@ TEXT ·expand32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop146:
+loop156:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -9602,7 +10277,7 @@ loop146:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop146
+	JB        loop156
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9627,7 +10302,7 @@ TEXT ·expand64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop147:
+loop157:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -9706,7 +10381,7 @@ loop147:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop147
+	JB        loop157
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9725,11 +10400,11 @@ TEXT ·lookUp8AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy148:
+copy158:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy148
+	JNZ       copy158
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -9739,13 +10414,13 @@ copy148:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop149:
+loop159:
 	VMOVDQU64 (CX)(BX*1), Z2
 	VPERMI2B  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop149
+	JB        loop159
 	VZEROUPPER
 	RET
 
@@ -9763,11 +10438,11 @@ TEXT ·lookUp16AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy150:
+copy160:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy150
+	JNZ       copy160
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -9777,7 +10452,7 @@ copy150:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop151:
+loop161:
 	VPMOVSXBW (CX)(BX*1), Z2
 	VPERMI2W  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*2)
@@ -9786,7 +10461,7 @@ loop151:
 	VMOVDQU64 Z2, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop151
+	JB        loop161
 	VZEROUPPER
 	RET
 
@@ -9804,11 +10479,11 @@ TEXT ·lookUp32AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy152:
+copy162:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy152
+	JNZ       copy162
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -9818,7 +10493,7 @@ copy152:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop153:
+loop163:
 	VPMOVSXBD (CX)(BX*1), Z2
 	VPERMI2D  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*4)
@@ -9833,7 +10508,7 @@ loop153:
 	VMOVDQU64 Z2, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop153
+	JB        loop163
 	VZEROUPPER
 	RET
 
@@ -9851,11 +10526,11 @@ TEXT ·lookUp64AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy154:
+copy164:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy154
+	JNZ       copy164
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -9865,7 +10540,7 @@ copy154:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop155:
+loop165:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPERMI2Q  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*8)
@@ -9880,7 +10555,7 @@ loop155:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop155
+	JB        loop165
 	VZEROUPPER
 	RET
 
@@ -9908,7 +10583,7 @@ TEXT ·unpack8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop156:
+loop166:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9916,7 +10591,7 @@ loop156:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop156
+	JB             loop166
 	VZEROUPPER
 	RET
 
@@ -9944,7 +10619,7 @@ TEXT ·unpack16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop157:
+loop167:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -9957,7 +10632,7 @@ loop157:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop157
+	JB             loop167
 	VZEROUPPER
 	RET
 
@@ -9985,7 +10660,7 @@ TEXT ·unpack32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop158:
+loop168:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -10008,7 +10683,7 @@ loop158:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop158
+	JB             loop168
 	VZEROUPPER
 	RET
 
@@ -10036,7 +10711,7 @@ TEXT ·unpack64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop159:
+loop169:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -10059,7 +10734,7 @@ loop159:
 	ADDQ           BX, CX
 	ADDQ           $0x20, SI
 	CMPQ           SI, DX
-	JB             loop159
+	JB             loop169
 	VZEROUPPER
 	RET
 
@@ -10076,14 +10751,14 @@ TEXT ·convert8To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop160:
+loop170:
 	VPMOVSXBW (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*2)
 	VPMOVSXBW 32(CX)(BX*1), Z0
 	VMOVDQU64 Z0, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop160
+	JB        loop170
 	VZEROUPPER
 	RET
 
@@ -10100,7 +10775,7 @@ TEXT ·convert8To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop161:
+loop171:
 	VPMOVSXBD (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*4)
 	VPMOVSXBD 16(CX)(BX*1), Z0
@@ -10111,7 +10786,7 @@ loop161:
 	VMOVDQU64 Z0, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop161
+	JB        loop171
 	VZEROUPPER
 	RET
 
@@ -10128,7 +10803,7 @@ TEXT ·convert8To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop162:
+loop172:
 	VPMOVSXBQ (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXBQ 8(CX)(BX*1), Z0
@@ -10139,7 +10814,7 @@ loop162:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop162
+	JB        loop172
 	VZEROUPPER
 	RET
 
@@ -10156,14 +10831,14 @@ TEXT ·convert16To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop163:
+loop173:
 	VMOVDQU64 (CX)(BX*2), Z0
 	VPMOVWB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*2), Z0
 	VPMOVWB   Z0, 32(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop163
+	JB        loop173
 	VZEROUPPER
 	RET
 
@@ -10180,7 +10855,7 @@ TEXT ·convert16To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop164:
+loop174:
 	VPMOVSXWD (CX)(BX*2), Z0
 	VMOVDQU64 Z0, (AX)(BX*4)
 	VPMOVSXWD 32(CX)(BX*2), Z0
@@ -10191,7 +10866,7 @@ loop164:
 	VMOVDQU64 Z0, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop164
+	JB        loop174
 	VZEROUPPER
 	RET
 
@@ -10208,7 +10883,7 @@ TEXT ·convert16To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop165:
+loop175:
 	VPMOVSXWQ (CX)(BX*2), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXWQ 16(CX)(BX*2), Z0
@@ -10219,7 +10894,7 @@ loop165:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop165
+	JB        loop175
 	VZEROUPPER
 	RET
 
@@ -10236,7 +10911,7 @@ TEXT ·convert32To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop166:
+loop176:
 	VMOVDQU64 (CX)(BX*4), Z0
 	VPMOVDB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*4), Z0
@@ -10247,7 +10922,7 @@ loop166:
 	VPMOVDB   Z0, 48(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop166
+	JB        loop176
 	VZEROUPPER
 	RET
 
@@ -10264,7 +10939,7 @@ TEXT ·convert32To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop167:
+loop177:
 	VMOVDQU64 (CX)(BX*4), Z0
 	VPMOVDW   Z0, (AX)(BX*2)
 	VMOVDQU64 64(CX)(BX*4), Z0
@@ -10275,7 +10950,7 @@ loop167:
 	VPMOVDW   Z0, 96(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop167
+	JB        loop177
 	VZEROUPPER
 	RET
 
@@ -10292,7 +10967,7 @@ TEXT ·convert32To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop168:
+loop178:
 	VPMOVSXDQ (CX)(BX*4), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXDQ 32(CX)(BX*4), Z0
@@ -10303,7 +10978,7 @@ loop168:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop168
+	JB        loop178
 	VZEROUPPER
 	RET
 
@@ -10320,7 +10995,7 @@ TEXT ·convert64To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop169:
+loop179:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -10331,7 +11006,7 @@ loop169:
 	VPMOVQB   Z0, 24(AX)(BX*1)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop169
+	JB        loop179
 	VZEROUPPER
 	RET
 
@@ -10348,7 +11023,7 @@ TEXT ·convert64To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop170:
+loop180:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQW   Z0, (AX)(BX*2)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -10359,7 +11034,7 @@ loop170:
 	VPMOVQW   Z0, 48(AX)(BX*2)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop170
+	JB        loop180
 	VZEROUPPER
 	RET
 
@@ -10376,7 +11051,7 @@ TEXT ·convert64To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop171:
+loop181:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQD   Z0, (AX)(BX*4)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -10387,7 +11062,7 @@ loop171:
 	VPMOVQD   Z0, 96(AX)(BX*4)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop171
+	JB        loop181
 	VZEROUPPER
 	RET
 
@@ -10427,7 +11102,7 @@ TEXT ·unpackBigEndianAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop172:
+loop182:
 	VPERMB    (CX), Z2, Z3
 	VPSLLVQ   Z1, Z3, Z3
 	VPSRLVQ   Z0, Z3, Z3
@@ -10450,7 +11125,7 @@ loop172:
 	ADDQ      DX, CX
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop172
+	JB        loop182
 	VZEROUPPER
 	RET
 
@@ -10471,7 +11146,7 @@ TEXT ·unzigzagAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop173:
+loop183:
 	VMOVDQU64 (AX)(DX*8), Z2
 	VPANDQ    Z2, Z0, Z3
 	VPSUBQ    Z3, Z1, Z3
@@ -10498,7 +11173,7 @@ loop173:
 	VMOVDQU64 Z2, 192(AX)(DX*8)
 	ADDQ      $0x20, DX
 	CMPQ      DX, CX
-	JB        loop173
+	JB        loop183
 	VZEROUPPER
 	RET
 
@@ -10553,9 +11228,9 @@ TEXT ·varints32AVX512(SB), NOSPLIT, $0-32
 	SUBQ         $0x40, DX
 	SUBQ         $0x40, BX
 
-loop174:
+loop184:
 	CMPQ          DI, DX
-	JG            done176
+	JG            done186
 	VMOVDQU64     (CX)(DI*1), Z9
 	VPMOVB2M      Z9, K1
 	KMOVQ         K1, R9
@@ -10567,7 +11242,7 @@ loop174:
 	MOVQ          R9, R11
 	SHRQ          $0x02, R11
 	ANDQ          R11, R9
-	JNZ           done176
+	JNZ           done186
 	LEAQ          (R8)(R10*2), R10
 	MOVQ          R10, R8
 	SHRQ          $0x38, R8
@@ -10580,7 +11255,7 @@ loop174:
 	POPCNTQ       R10, R10
 	ADDQ          R10, SI
 
-more175:
+more185:
 	VPERMB     Z10, Z5, Z11
 	VPADDB     Z1, Z11, Z11
 	VPERMB     Z9, Z11, Z11
@@ -10615,12 +11290,12 @@ more175:
 	VALIGND    $0x04, Z10, Z10, Z10
 	ADDQ       $0x20, R9
 	CMPQ       R9, SI
-	JB         more175
+	JB         more185
 	ADDQ       $0x38, DI
 	CMPQ       SI, BX
-	JLE        loop174
+	JLE        loop184
 
-done176:
+done186:
 	MOVQ SI, first+16(FP)
 	MOVQ DI, second+24(FP)
 	VZEROUPPER
@@ -10677,9 +11352,9 @@ TEXT ·varints64AVX512(SB), NOSPLIT, $0-32
 	SUBQ         $0x40, DX
 	SUBQ         $0x40, BX
 
-loop177:
+loop187:
 	CMPQ          DI, DX
-	JG            done179
+	JG            done189
 	VMOVDQU64     (CX)(DI*1), Z10
 	VPMOVB2M      Z10, K1
 	KMOVQ         K1, R9
@@ -10694,7 +11369,7 @@ loop177:
 	MOVQ          R9, R11
 	SHRQ          $0x04, R11
 	ANDQ          R11, R9
-	JNZ           done179
+	JNZ           done189
 	LEAQ          (R8)(R10*2), R10
 	MOVQ          R10, R8
 	SHRQ          $0x38, R8
@@ -10707,7 +11382,7 @@ loop177:
 	POPCNTQ       R10, R10
 	ADDQ          R10, SI
 
-more178:
+more188:
 	VPERMB     Z11, Z6, Z12
 	VPADDB     Z1, Z12, Z12
 	VPERMB     Z10, Z12, Z12
@@ -10750,12 +11425,12 @@ more178:
 	VALIGND    $0x02, Z11, Z11, Z11
 	ADDQ       $0x10, R9
 	CMPQ       R9, SI
-	JB         more178
+	JB         more188
 	ADDQ       $0x38, DI
 	CMPQ       SI, BX
-	JLE        loop177
+	JLE        loop187
 
-done179:
+done189:
 	MOVQ SI, first+16(FP)
 	MOVQ DI, second+24(FP)
 	VZEROUPPER
@@ -10776,14 +11451,14 @@ TEXT ·add8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop180:
+loop190:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPADDB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop180
+	JB        loop190
 	VZEROUPPER
 	RET
 
@@ -10802,7 +11477,7 @@ TEXT ·add16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop181:
+loop191:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPADDW    Z1, Z0, Z0
@@ -10813,7 +11488,7 @@ loop181:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop181
+	JB        loop191
 	VZEROUPPER
 	RET
 
@@ -10832,7 +11507,7 @@ TEXT ·add32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop182:
+loop192:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPADDD    Z1, Z0, Z0
@@ -10851,7 +11526,7 @@ loop182:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop182
+	JB        loop192
 	VZEROUPPER
 	RET
 
@@ -10870,7 +11545,7 @@ TEXT ·add64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop183:
+loop193:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPADDQ    Z1, Z0, Z0
@@ -10889,7 +11564,7 @@ loop183:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop183
+	JB        loop193
 	VZEROUPPER
 	RET
 
@@ -10908,14 +11583,14 @@ TEXT ·subtract8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop184:
+loop194:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPSUBB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop184
+	JB        loop194
 	VZEROUPPER
 	RET
 
@@ -10934,7 +11609,7 @@ TEXT ·subtract16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop185:
+loop195:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPSUBW    Z1, Z0, Z0
@@ -10945,7 +11620,7 @@ loop185:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop185
+	JB        loop195
 	VZEROUPPER
 	RET
 
@@ -10964,7 +11639,7 @@ TEXT ·subtract32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop186:
+loop196:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPSUBD    Z1, Z0, Z0
@@ -10983,7 +11658,7 @@ loop186:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop186
+	JB        loop196
 	VZEROUPPER
 	RET
 
@@ -11002,7 +11677,7 @@ TEXT ·subtract64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop187:
+loop197:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPSUBQ    Z1, Z0, Z0
@@ -11021,7 +11696,7 @@ loop187:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop187
+	JB        loop197
 	VZEROUPPER
 	RET
 
@@ -11040,7 +11715,7 @@ TEXT ·multiply8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop188:
+loop198:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPMULLW   Z0, Z1, Z2
@@ -11054,7 +11729,7 @@ loop188:
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop188
+	JB        loop198
 	VZEROUPPER
 	RET
 
@@ -11073,7 +11748,7 @@ TEXT ·multiply16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop189:
+loop199:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPMULLW   Z0, Z1, Z0
@@ -11084,7 +11759,7 @@ loop189:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop189
+	JB        loop199
 	VZEROUPPER
 	RET
 
@@ -11103,7 +11778,7 @@ TEXT ·multiply32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop190:
+loop200:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPMULLD   Z0, Z1, Z0
@@ -11122,7 +11797,7 @@ loop190:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop190
+	JB        loop200
 	VZEROUPPER
 	RET
 
@@ -11141,7 +11816,7 @@ TEXT ·multiply64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop191:
+loop201:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPMULLQ   Z0, Z1, Z0
@@ -11160,7 +11835,7 @@ loop191:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop191
+	JB        loop201
 	VZEROUPPER
 	RET
 
@@ -11185,7 +11860,7 @@ TEXT ·affine8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop192:
+loop202:
 	VMOVDQU64 (CX)(BX*1), Z2
 	VPMULLW   Z2, Z0, Z3
 	VPSLLW    $0x08, Z3, Z3
@@ -11199,7 +11874,7 @@ loop192:
 	VMOVDQU64 Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop192
+	JB        loop202
 	VZEROUPPER
 	RET
 
@@ -11224,7 +11899,7 @@ TEXT ·affine16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop193:
+loop203:
 	VMOVDQU64 (CX)(BX*2), Z2
 	VPMULLW   Z2, Z0, Z2
 	VPADDW    Z1, Z2, Z2
@@ -11235,7 +11910,7 @@ loop193:
 	VMOVDQU64 Z2, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop193
+	JB        loop203
 	VZEROUPPER
 	RET
 
@@ -11260,7 +11935,7 @@ TEXT ·affine32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop194:
+loop204:
 	VMOVDQU64 (CX)(BX*4), Z2
 	VPMULLD   Z2, Z0, Z2
 	VPADDD    Z1, Z2, Z2
@@ -11279,7 +11954,7 @@ loop194:
 	VMOVDQU64 Z2, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop194
+	JB        loop204
 	VZEROUPPER
 	RET
 
@@ -11304,7 +11979,7 @@ TEXT ·affine64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop195:
+loop205:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPADDQ    Z1, Z2, Z2
@@ -11323,7 +11998,7 @@ loop195:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop195
+	JB        loop205
 	VZEROUPPER
 	RET
 
@@ -11344,7 +12019,7 @@ TEXT ·toFloatsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop196:
+loop206:
 	VCVTDQ2PD (CX)(BX*4), Z1
 	VDIVPD    Z0, Z1, Z1
 	VMOVDQU64 Z1, (AX)(BX*8)
@@ -11359,7 +12034,7 @@ loop196:
 	VMOVDQU64 Z1, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop196
+	JB        loop206
 	VZEROUPPER
 	RET
 
@@ -11382,7 +12057,7 @@ TEXT ·rankFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop197:
+loop207:
 	VCVTPS2PD (CX)(BX*4), Z2
 	VPANDQ    Z2, Z0, Z3
 	VPSRAQ    $0x3f, Z2, Z2
@@ -11429,7 +12104,7 @@ loop197:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop197
+	JB        loop207
 	VZEROUPPER
 	RET
 
@@ -11452,7 +12127,7 @@ TEXT ·rankFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop198:
+loop208:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPANDQ    Z2, Z0, Z3
 	VPSRAQ    $0x3f, Z2, Z2
@@ -11499,7 +12174,7 @@ loop198:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop198
+	JB        loop208
 	VZEROUPPER
 	RET
 
@@ -11518,7 +12193,7 @@ TEXT ·addFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop199:
+loop209:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VADDPS    Z1, Z0, Z0
@@ -11537,7 +12212,7 @@ loop199:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop199
+	JB        loop209
 	VZEROUPPER
 	RET
 
@@ -11556,7 +12231,7 @@ TEXT ·addFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop200:
+loop210:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VADDPD    Z1, Z0, Z0
@@ -11575,7 +12250,7 @@ loop200:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop200
+	JB        loop210
 	VZEROUPPER
 	RET
 
@@ -11594,7 +12269,7 @@ TEXT ·subtractFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop201:
+loop211:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VSUBPS    Z1, Z0, Z0
@@ -11613,7 +12288,7 @@ loop201:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop201
+	JB        loop211
 	VZEROUPPER
 	RET
 
@@ -11632,7 +12307,7 @@ TEXT ·subtractFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop202:
+loop212:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VSUBPD    Z1, Z0, Z0
@@ -11651,7 +12326,7 @@ loop202:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop202
+	JB        loop212
 	VZEROUPPER
 	RET
 
@@ -11670,7 +12345,7 @@ TEXT ·multiplyFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop203:
+loop213:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VMULPS    Z1, Z0, Z0
@@ -11689,7 +12364,7 @@ loop203:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop203
+	JB        loop213
 	VZEROUPPER
 	RET
 
@@ -11708,7 +12383,7 @@ TEXT ·multiplyFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop204:
+loop214:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VMULPD    Z1, Z0, Z0
@@ -11727,7 +12402,7 @@ loop204:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop204
+	JB        loop214
 	VZEROUPPER
 	RET
 
@@ -11746,7 +12421,7 @@ TEXT ·divideFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop205:
+loop215:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VDIVPS    Z1, Z0, Z0
@@ -11765,7 +12440,7 @@ loop205:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop205
+	JB        loop215
 	VZEROUPPER
 	RET
 
@@ -11784,7 +12459,7 @@ TEXT ·divideFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop206:
+loop216:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VDIVPD    Z1, Z0, Z0
@@ -11803,7 +12478,7 @@ loop206:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop206
+	JB        loop216
 	VZEROUPPER
 	RET
 
@@ -11823,13 +12498,13 @@ TEXT ·minMax8AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop207:
+loop217:
 	VMOVDQU64     (AX)(DX*1), Z6
 	VPMINSB       Z6, Z1, Z1
 	VPMAXSB       Z6, Z3, Z3
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop207
+	JB            loop217
 	VPMINSB       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSB       Z4, Z1, Z1
@@ -11879,7 +12554,7 @@ TEXT ·minMax16AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop208:
+loop218:
 	VMOVDQU64     (AX)(DX*2), Z6
 	VPMINSW       Z6, Z1, Z1
 	VPMAXSW       Z6, Z3, Z3
@@ -11888,7 +12563,7 @@ loop208:
 	VPMAXSW       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop208
+	JB            loop218
 	VPMINSW       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSW       Z4, Z1, Z1
@@ -11934,7 +12609,7 @@ TEXT ·minMax32AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop209:
+loop219:
 	VMOVDQU64     (AX)(DX*4), Z6
 	VPMINSD       Z6, Z1, Z1
 	VPMAXSD       Z6, Z3, Z3
@@ -11949,7 +12624,7 @@ loop209:
 	VPMAXSD       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop209
+	JB            loop219
 	VPMINSD       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSD       Z4, Z1, Z1
@@ -11991,7 +12666,7 @@ TEXT ·minMax64AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop210:
+loop220:
 	VMOVDQU64     (AX)(DX*8), Z6
 	VPMINSQ       Z6, Z1, Z1
 	VPMAXSQ       Z6, Z3, Z3
@@ -12006,7 +12681,7 @@ loop210:
 	VPMAXSQ       Z6, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop210
+	JB            loop220
 	VPMINSQ       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSQ       Z4, Z1, Z1
@@ -12047,14 +12722,14 @@ TEXT ·sum8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop211:
+loop221:
 	VMOVDQU64     (AX)(DX*1), Z4
 	VPXORQ        Z4, Z3, Z4
 	VPSADBW       Z4, Z0, Z4
 	VPADDQ        Z4, Z1, Z1
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop211
+	JB            loop221
 	VPADDQ        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y5
 	VPADDQ        Z5, Z1, Z1
@@ -12086,7 +12761,7 @@ TEXT ·sum16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop212:
+loop222:
 	VPMOVSXWQ     (AX)(DX*2), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXWQ     16(AX)(DX*2), Z4
@@ -12097,7 +12772,7 @@ loop212:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop212
+	JB            loop222
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -12126,7 +12801,7 @@ TEXT ·sum32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop213:
+loop223:
 	VPMOVSXDQ     (AX)(DX*4), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXDQ     32(AX)(DX*4), Z4
@@ -12137,7 +12812,7 @@ loop213:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop213
+	JB            loop223
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -12166,7 +12841,7 @@ TEXT ·sum64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop214:
+loop224:
 	VMOVDQU64     (AX)(DX*8), Z4
 	VPADDQ        Z4, Z1, Z1
 	VMOVDQU64     64(AX)(DX*8), Z4
@@ -12177,7 +12852,7 @@ loop214:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop214
+	JB            loop224
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -12214,7 +12889,7 @@ TEXT ·sumWhere8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop215:
+loop225:
 	VMOVDQU64     (AX)(BX*1), Z5
 	VMOVDQU64     (CX)(BX*1), Z6
 	VPSUBB        Z6, Z0, Z6
@@ -12224,7 +12899,7 @@ loop215:
 	VPADDQ        Z5, Z2, Z2
 	ADDQ          $0x40, BX
 	CMPQ          BX, DX
-	JB            loop215
+	JB            loop225
 	VPADDQ        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y7
 	VPADDQ        Z7, Z2, Z2
@@ -12261,7 +12936,7 @@ TEXT ·sumWhere16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop216:
+loop226:
 	VPMOVSXWQ     (AX)(BX*2), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -12284,7 +12959,7 @@ loop216:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop216
+	JB            loop226
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -12318,7 +12993,7 @@ TEXT ·sumWhere32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop217:
+loop227:
 	VPMOVSXDQ     (AX)(BX*4), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -12341,7 +13016,7 @@ loop217:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop217
+	JB            loop227
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -12375,7 +13050,7 @@ TEXT ·sumWhere64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop218:
+loop228:
 	VMOVDQU64     (AX)(BX*8), Z5
 	VPMOVSXBQ     (CX)(BX*1), Z6
 	VPSUBQ        Z6, Z0, Z6
@@ -12398,7 +13073,7 @@ loop218:
 	VPADDQ        Z5, Z1, Z1
 	ADDQ          $0x20, BX
 	CMPQ          BX, DX
-	JB            loop218
+	JB            loop228
 	VPADDQ        Z1, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPADDQ        Z3, Z2, Z2
@@ -12432,7 +13107,7 @@ TEXT ·hash8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop219:
+loop229:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -12467,7 +13142,7 @@ loop219:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop219
+	JB        loop229
 	VZEROUPPER
 	RET
 
@@ -12492,7 +13167,7 @@ TEXT ·hash16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop220:
+loop230:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -12527,7 +13202,7 @@ loop220:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop220
+	JB        loop230
 	VZEROUPPER
 	RET
 
@@ -12552,7 +13227,7 @@ TEXT ·hash32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop221:
+loop231:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -12587,7 +13262,7 @@ loop221:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop221
+	JB        loop231
 	VZEROUPPER
 	RET
 
@@ -12612,7 +13287,7 @@ TEXT ·hash64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop222:
+loop232:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -12647,7 +13322,7 @@ loop222:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop222
+	JB        loop232
 	VZEROUPPER
 	RET
 
@@ -12672,7 +13347,7 @@ TEXT ·hashInto8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop223:
+loop233:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -12711,7 +13386,7 @@ loop223:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop223
+	JB        loop233
 	VZEROUPPER
 	RET
 
@@ -12736,7 +13411,7 @@ TEXT ·hashInto16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop224:
+loop234:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -12775,7 +13450,7 @@ loop224:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop224
+	JB        loop234
 	VZEROUPPER
 	RET
 
@@ -12800,7 +13475,7 @@ TEXT ·hashInto32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop225:
+loop235:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -12839,7 +13514,7 @@ loop225:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop225
+	JB        loop235
 	VZEROUPPER
 	RET
 
@@ -12864,7 +13539,7 @@ TEXT ·hashInto64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop226:
+loop236:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -12903,7 +13578,7 @@ loop226:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop226
+	JB        loop236
 	VZEROUPPER
 	RET
 
@@ -12932,7 +13607,7 @@ TEXT ·runningSumAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop227:
+loop237:
 	VPADDQ    (AX)(DX*8), Z1, Z4
 	VALIGNQ   $0x07, Z2, Z4, Z5
 	VPADDQ    Z5, Z4, Z4
@@ -12979,7 +13654,7 @@ loop227:
 	VPADDQ    Z5, Z0, Z0
 	ADDQ      $0x20, DX
 	CMPQ      DX, CX
-	JB        loop227
+	JB        loop237
 	VMOVQ     X0, AX
 	MOVQ      AX, first+16(FP)
 	VZEROUPPER
@@ -13007,7 +13682,7 @@ TEXT ·findPairAVX512(SB), NOSPLIT, $0-32
 	XORL         BX, BX
 	LEAQ         -64(DX), SI
 
-loop228:
+loop238:
 	MOVQ     DX, DI
 	SUBQ     BX, DI
 	MOVL     $0x00000040, SI
@@ -13021,17 +13696,17 @@ loop228:
 	KANDQ    K2, K1, K1
 	KMOVQ    K1, SI
 	TZCNTQ   SI, SI
-	JCC      hit229
+	JCC      hit239
 	ADDQ     $0x40, BX
 	CMPQ     BX, DX
-	JB       loop228
+	JB       loop238
 	MOVQ     $-1, SI
-	JMP      done230
+	JMP      done240
 
-hit229:
+hit239:
 	ADDQ BX, SI
 
-done230:
+done240:
 	MOVQ SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -13103,9 +13778,9 @@ TEXT ·snappyAVX512(SB), NOSPLIT, $576-32
 	LEAQ         -128(CX)(SI*1), SI
 	SUBQ         $0x40, DI
 
-window231:
+window241:
 	CMPQ          CX, SI
-	JHI           done232
+	JHI           done242
 	VMOVDQU64     (CX), Z13
 	VPTESTNMB     Z0, Z13, K5
 	VPERMB        snappySizes<>+0(SB), Z13, Z14
@@ -13129,7 +13804,7 @@ window231:
 	VPERMB        Z14, Z15, Z14
 	VPCMPUD       $0x01, Z14, Z15, K5
 	TESTQ         R8, R8
-	JZ            done232
+	JZ            done242
 	VPADDB        Z12, Z15, Z14
 	VPERMB        Z13, Z14, Z13
 	VPANDQ        Z13, Z10, Z14
@@ -13161,21 +13836,21 @@ window231:
 	VALIGND       $0x0f, Z13, Z13, Z16
 	VMOVD         X16, R9
 	CMPQ          R9, DI
-	JGT           done232
+	JGT           done242
 	VPSUBD        Z4, Z15, Z16
 	VPCMPUD       $0x02, Z16, Z14, K7, K5
 	KORTESTW      K5, K5
-	JNZ           done232
+	JNZ           done242
 	VPCMPUD       $0x02, Z9, Z15, K7, K6
 	VMOVDQU64     Z8, Z16
 	VPMINUD       Z15, Z16, K7, Z16
 	VPCMPUD       $0x01, Z17, Z16, K5
 	KORTESTW      K5, K5
-	JNZ           general233
+	JNZ           general243
 	KMOVW         K6, R10
 	POPCNTL       R10, R10
 	CMPL          R10, $0x08
-	JCC           general233
+	JCC           general243
 	VMOVDQU64     Z15, Z13
 	VPSUBD        Z15, Z14, K7, Z13
 	VPBROADCASTQ  CX, Z16
@@ -13257,9 +13932,9 @@ window231:
 	VMOVDQU       (DX), X13
 	MOVL          188(BX), DX
 	VMOVDQU       X13, (AX)(DX*1)
-	JMP           copied234
+	JMP           copied244
 
-general233:
+general243:
 	KANDNW        K7, K6, K5
 	VMOVDQA32.Z   Z15, K6, Z16
 	VMOVDQU64     Z15, Z18
@@ -13415,12 +14090,12 @@ general233:
 	MOVL          380(BX), DX
 	VMOVDQU64     Z13, -64(AX)(DX*1)
 
-copied234:
+copied244:
 	MOVQ R9, DX
 	ADDQ R8, CX
-	JMP  window231
+	JMP  window241
 
-done232:
+done242:
 	MOVQ in+8(FP), AX
 	MOVQ 8(AX), AX
 	SUBQ AX, CX

@@ -9,17 +9,21 @@ const (
 )
 
 // HasFastSnappy reports whether [DecodeSnappy] has assembly here. Without it, libraries are faster.
-func HasFastSnappy() bool { return active.snappy != nil }
+func HasFastSnappy() bool { return active.snappyByElement != nil }
 
 // DecodeSnappy decodes the elements of a Snappy block, which follow its length. It reports whether
 // they were valid and filled out exactly, which must be shorter than 2 GiB.
 func DecodeSnappy(out, elements []byte) bool {
-	written := 0
+	// A block that hardly shrank is mostly literals, of which few fit the window that the wider routine takes at once.
+	written, decode := 0, active.snappy
+	if decode == nil || 3*len(elements) > 2*len(out) {
+		decode = active.snappyByElement
+	}
 	for len(elements) > 0 {
 		// The assembly stops at an element that is rare or invalid, and near the ends of the slices.
-		if active.snappy != nil && written >= 64 {
+		if decode != nil && written >= 64 {
 			in := &operands{out: start(out), a: start(elements), x: int64(written), y: int64(len(out))}
-			reached, read := active.snappy(len(elements), hide(in))
+			reached, read := decode(len(elements), hide(in))
 			written, elements = int(reached), elements[read:]
 		}
 		length, size := decodeElement(out, written, elements)

@@ -95,6 +95,9 @@ func (s assembler) leaf(c *collector) (*vector.Vector, error) {
 	case schema.Varint:
 		return s.numbers(c, t)
 	}
+	if c.isShortDecimal {
+		return datafile.Narrow(a, vector.Wrap(a, t, c.numbers))
+	}
 	if stored := (vector.Strings{Views: c.views, Heap: c.plain}); t.Kind == types.KindDecimal {
 		return datafile.FromBigEndian(a, t, c.count, func(i int) []byte { return vector.AsBytes(stored.At(i)) })
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/avro/schema"
 	"github.com/emberhouse/emberhouse/storage/datafile"
@@ -27,6 +28,8 @@ type collector struct {
 	views   []vector.View
 	spans   []vector.Span
 	listed  int32
+	// isShortDecimal says that values which are stored as bytes go to numbers.
+	isShortDecimal bool
 }
 
 // newCollector makes room for the values that are expected. Any more go to the Go heap.
@@ -35,14 +38,15 @@ func newCollector(a *vector.Arena, node *schema.Node, expected int) *collector {
 	if node.Branches != nil {
 		c.present = vector.Make[bool](a, expected)[:0]
 	}
-	switch node.Encoding {
-	case schema.Varint:
+	c.isShortDecimal = node.Type.Kind == types.KindDecimal && node.Type.Precision <= types.MaxInt64Precision
+	switch encoding := node.Encoding; {
+	case encoding == schema.Varint, c.isShortDecimal:
 		c.numbers = vector.Make[int64](a, expected)[:0]
-	case schema.Bytes, schema.Fixed:
+	case encoding == schema.Bytes, encoding == schema.Fixed:
 		c.views = vector.Make[vector.View](a, expected)[:0]
-	case schema.Array, schema.Map:
+	case encoding == schema.Array, encoding == schema.Map:
 		c.spans = vector.Make[vector.Span](a, expected)[:0]
-	case schema.Boolean, schema.Float, schema.Double:
+	case plainSizes[encoding] > 0:
 		c.plain = vector.Make[byte](a, 8*expected)[:0]
 	}
 	return c
@@ -178,8 +182,26 @@ func (c *collector) readList(in *input) {
 	c.spans = append(c.spans, vector.Span{Offset: start, Len: c.listed - start})
 }
 
+// shortDecimal reads two's complement, most significant byte first. What does not fit 64 bits comes out too large for 18 digits.
+func shortDecimal(digits []byte) (value int64) {
+	if len(digits) > 0 {
+		value = int64(int8(digits[0]) >> 7)
+	}
+	for _, digit := range digits {
+		if value<<8>>8 != value {
+			return math.MaxInt64
+		}
+		value = value<<8 | int64(digit)
+	}
+	return value
+}
+
 // addString copies a long string to plain, which is the views' heap.
 func (c *collector) addString(text []byte) {
+	if c.isShortDecimal {
+		c.numbers = append(c.numbers, shortDecimal(text))
+		return
+	}
 	c.views = append(c.views, vector.View{})
 	if view := &c.views[len(c.views)-1]; cap(text) >= vector.MaxInline {
 		datafile.FillView(view, (*[vector.MaxInline]byte)(text[:vector.MaxInline]), len(c.plain), len(text))

@@ -3,7 +3,7 @@
 // A file is a header and then blocks of rows. [Open] steps through the blocks' own headers, which
 // counts the rows, cuts the file into parts that can be read in parallel, and shows up a file that
 // was cut short. A [Reader] decodes a part's rows once for all the columns that the cache lacks,
-// and steps over the others.
+// and steps over the others. If the wanted ones are scalars, a walker takes several blocks side by side.
 //
 // Nothing in a file is trusted. Whatever is wrong with one is an error that names it.
 // Package write makes such files.

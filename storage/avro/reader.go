@@ -1,15 +1,10 @@
 package avro
 
 import (
-	"cmp"
-	"encoding/binary"
-	"errors"
 	"fmt"
-	"hash/crc32"
 
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/cache"
-	"github.com/emberhouse/emberhouse/storage/codec"
 	"github.com/emberhouse/emberhouse/storage/datafile"
 )
 
@@ -124,54 +119,4 @@ func (r *Reader) collect(first int) error {
 		r.columns[i].root = root
 	}
 	return nil
-}
-
-func (r *Reader) readBlocks(root *collector) error {
-	file := r.projection.file
-	where, scratch := file.parts[r.part], vector.NewSparseArena(r.options.Memory)
-	defer scratch.Free()
-	stored := &input{data: vector.Make[byte](scratch, int(where.end-where.start))}
-	if err := datafile.ReadFull(&r.handle, stored.data, where.start); err != nil {
-		return err
-	}
-	var block input
-	for stored.at < len(stored.data) {
-		rows, size := stored.blockHeader()
-		body := stored.fixed(size)
-		if stored.fixed(MarkerSize); stored.err != nil {
-			return stored.err
-		}
-		block.data, block.err = file.expand(scratch, block.data, body)
-		for block.at = 0; rows > 0 && block.err == nil; rows-- {
-			root.read(&block)
-		}
-		if block.at < len(block.data) {
-			block.fail(errDamaged)
-		}
-		if err := cmp.Or(block.err, r.options.Memory.Err()); err != nil {
-			return err
-		}
-	}
-	if root.count != where.rows {
-		return errors.New("the file changed while it was being read")
-	}
-	return nil
-}
-
-// expand returns a block's rows. It may use the memory of the last block's.
-func (f *File) expand(a *vector.Arena, last, body []byte) ([]byte, error) {
-	switch {
-	case f.codec == codec.None:
-		return body, nil
-	case f.codec != codec.Snappy:
-		return codec.Expand(a, f.codec, last[:0], body, MaxBlockSize)
-	case len(body) < crc32.Size:
-		return nil, errDamaged
-	}
-	end := len(body) - crc32.Size
-	rows, err := codec.Expand(a, f.codec, last[:0], body[:end], MaxBlockSize)
-	if err == nil && crc32.ChecksumIEEE(rows) != binary.BigEndian.Uint32(body[end:]) {
-		err = errors.New("a block does not match its checksum")
-	}
-	return rows, err
 }

@@ -2,6 +2,7 @@ package format
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/emberhouse/emberhouse/sql/datetime"
@@ -53,6 +54,14 @@ func TestUnionsAndLogicalTypesAreReadAsSparkDoes(t *testing.T) {
 	}
 }
 
+const shortDecimals = `{"type": "bytes", "logicalType": "decimal", "precision": 9}`
+
+func TestDecimalsMayHaveMoreBytesThanTheyNeed(t *testing.T) {
+	rows := sized("") + sized("\x80") + sized(strings.Repeat("\xff", 15)+"\xfe") + sized(strings.Repeat("\x00", 70)+"\x80")
+	got := must(reading{}.of(formatWith("avro", nil), filetest.New(container(shortDecimals, 4, rows))))
+	expectSame(t, "values", got[0], []any{decimal.FromInt64(0), decimal.FromInt64(-128), decimal.FromInt64(-2), decimal.FromInt64(128)})
+}
+
 func TestOldSparksCalendarIsConverted(t *testing.T) {
 	for version, want := range map[string]types.Day{"2.4.8": datetime.Date(1, 1, 1), "3.5.0": datetime.Date(0, 12, 30)} {
 		data := container(`{"type": "int", "logicalType": "date"}`, 1, varints(-719_164), "org.apache.spark.version", version)
@@ -69,6 +78,7 @@ func TestAvroRefusals(t *testing.T) {
 		{container(`"int"`, 1, "\x00", "avro.codec", "rot13"), sqlerr.FeatureNotSupported},
 		{container(`{"type": "array", "items": "null"}`, 1, varints(1<<40, 0)), sqlerr.ProgramLimitExceeded},
 		{container(`"int"`, 1, varints(1<<40)), sqlerr.NumericValueOutOfRange},
+		{container(shortDecimals, 1, sized("\x01\x00\x00\x00\x00\x00\x00\x00\x05")), sqlerr.NumericValueOutOfRange},
 		{container(`"int"`, 1, varints(1, 2)), sqlerr.DataException},
 		{container(`"int"`, 3, varints(1, 2)), sqlerr.DataException},
 	} {

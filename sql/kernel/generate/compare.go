@@ -157,16 +157,33 @@ func findPair(s isa) {
 
 // matchBits sets a bit of out for each byte that equals x.
 func matchBits(s isa) {
-	text, wanted, out := slice("a", 1), s.broadcast(1, argument("x")), argument("out")
+	wanted := s.broadcast(1, argument("x"))
+	bitsWhereEqual(s, func(text Mem) (a Op, b VecVirtual) { return text, wanted })
+}
+
+// matchStringStops flips the bit that puts a quote right after the control characters.
+func matchStringStops(s isa) {
+	flip, last, backslash, zero := s.constant(1, 2), s.constant(1, '"'^2), s.constant(1, '\\'), s.constant(1, 0)
+	bitsWhereEqual(s, func(at Mem) (a Op, b VecVirtual) {
+		text := s.load(at)
+		return zero, s.apply(VPMINUB, s.apply(VPSUBUSB, last, s.xor(flip, text)), s.xor(backslash, text))
+	})
+}
+
+// bitsWhereEqual writes a bit for each byte of the input, which is set where the two operands made of it are equal.
+func bitsWhereEqual(s isa, operands func(text Mem) (a Op, b VecVirtual)) {
+	text, out := slice("a", 1), argument("out")
 	loop(blockRows, func(at row) {
-		if s == avx512 {
-			matches := K()
-			VPCMPB(isEqual, text.at(at), wanted, matches)
-			KMOVQ(matches, Mem{Base: out})
-		}
-		for offset := 0; s == avx2 && offset < blockRows; offset += s.bytes {
+		for offset := 0; offset < blockRows; offset += s.bytes {
+			a, b := operands(text.at(at.plus(offset)))
+			if s == avx512 {
+				matches := K()
+				VPCMPB(isEqual, a, b, matches)
+				KMOVQ(matches, Mem{Base: out})
+				continue
+			}
 			matches := GP32()
-			VPMOVMSKB(s.apply(VPCMPEQB, text.at(at.plus(offset)), wanted), matches)
+			VPMOVMSKB(s.apply(VPCMPEQB, a, b), matches)
 			MOVL(matches, Mem{Base: out, Disp: offset / 8})
 		}
 		ADDQ(U8(blockRows/8), out)

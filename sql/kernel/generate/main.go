@@ -26,7 +26,7 @@ type family struct {
 
 var families = []family{
 	{"inRange", eachWidth(inRange)}, {"less", eachWidth(less)}, {"equal", eachWidth(equal)},
-	{"testBits", eachWidth(testBits)}, {"matchBits", single(matchBits)},
+	{"testBits", eachWidth(testBits)}, {"matchBits", single(matchBits)}, {"matchStringStops", single(matchStringStops)},
 	{"and", single(and)}, {"or", single(or)}, {"andNot", single(andNot)}, {"not", single(not)},
 	{"rows", single(rows)}, {"setBits", onlyWide(listSetBits)}, {"compress", eachWidth(compress)}, {"expand", expandEntry},
 	{"lookUp", lookUpEntry}, {"unpack", unpackEntry}, {"gather", gatherEntry}, {"convert", convertEntry},
@@ -38,6 +38,7 @@ var families = []family{
 	{"minMax", eachWidth(minMax)}, {"sum", eachWidth(sum)}, {"sumWhere", eachWidth(sumWhere)},
 	{"hash", eachWidth(hash)}, {"hashInto", eachWidth(hashInto)},
 	{"runningSum", single(runningSum)}, {"findPair", single(findPair)}, {"snappy", snappyEntry},
+	{"snappyByElement", shared(snappyByElement)},
 }
 
 func main() {
@@ -84,6 +85,11 @@ func emit(name string, body func()) string {
 
 func single(body func(isa)) func(isa, string) string {
 	return func(s isa, name string) string { return emit(name+s.name, func() { body(s) }) }
+}
+
+// shared is for a routine that gains nothing from wider registers.
+func shared(body func()) func(isa, string) string {
+	return func(_ isa, name string) string { return emit(name+avx2.name, body) }
 }
 
 func eachWidth(body func(isa, width)) func(isa, string) string {
