@@ -5,17 +5,10 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
-
-	"github.com/emberhouse/emberhouse/sql/digits"
 )
 
-const (
-	// maxKeptColumns bounds what [Columns.Reset] remembers of objects that use their keys as data.
-	maxKeptColumns = 40_000
-	// A window of text holds a way, a word of the value after it, and one more byte.
-	longestWay = 48
-	window     = longestWay + 9
-)
+// maxKeptColumns bounds what [Columns.Reset] remembers of objects that use their keys as data.
+const maxKeptColumns = 40_000
 
 // Cell locates a value in some text. Row numbers the object that has it.
 type Cell struct{ Row, Start, End int32 }
@@ -28,6 +21,8 @@ type Column struct {
 	// Key is as it was written, with its quotes.
 	Key   Value
 	Cells []Cell
+	// Forms has those of the cells, and perhaps of some that were taken back.
+	Forms Forms
 	// ways are the last two in which an object went on after this key's value, the latest first.
 	ways   [2]way
 	number int32
@@ -61,6 +56,9 @@ type Columns struct {
 	before Column
 	// taken numbers the columns of the last object's members.
 	taken []int32
+	stops stops
+	// last is where the last object ended.
+	last int
 }
 
 // Reset forgets the values, and keeps what was learned of the keys.
@@ -69,8 +67,9 @@ func (c *Columns) Reset() {
 		*c = Columns{}
 	}
 	for _, column := range c.all {
-		column.Cells = column.Cells[:0]
+		column.Cells, column.Forms = column.Cells[:0], 0
 	}
+	c.stops.length = 0
 }
 
 // Filled returns the columns that have values, in the order of their first.
@@ -88,17 +87,23 @@ func (c *Columns) Filled() (filled []*Column) {
 
 // Take adds the members of the object that is next in text[at:limit], and returns the position after it.
 // If no valid one is there, it adds nothing and returns -1. It is quicker if text goes on past the limit.
+// Until the next Reset, the text may change only by growing.
 func (c *Columns) Take(text []byte, at, limit, row int) (end int) {
+	const shortGap = 64
+	isDense := uint(at-c.last) < shortGap
 	c.taken = c.taken[:0]
 	for column := &c.before; ; {
+		c.stops.cover(text, at, limit, isDense)
 		// The loop for likely members stops at any other, at the object's end, and perhaps past the limit.
 		if column, at = c.takeLikely(column, text, at, int32(row)); at >= limit {
 			break
 		}
 		if text[at] == '}' && column != &c.before {
-			return at + 1
+			c.last = at + 1
+			return c.last
 		}
 		if column, at = c.follow(column, text[:limit], at); column == nil && at >= 0 {
+			c.last = at
 			return at
 		} else if column == nil {
 			break
@@ -107,50 +112,16 @@ func (c *Columns) Take(text []byte, at, limit, row int) (end int) {
 		if at = check.value(text[:limit], start); at < 0 {
 			break
 		}
-		c.add(column, Cell{int32(row), int32(start), int32(at)})
+		c.add(column, Cell{int32(row), int32(start), int32(at)}, formOf(text[start:at]))
 	}
 	c.Undo()
 	return -1
 }
 
-func (c *Columns) add(column *Column, cell Cell) {
-	column.Cells, c.taken = append(column.Cells, cell), append(c.taken, column.number)
-}
-
-// takeLikely adds members for as long as each has the key that came last time, and a plain scalar value.
-// It returns the last one's column and end.
-func (c *Columns) takeLikely(column *Column, text []byte, at int, row int32) (*Column, int) {
-	for uint(at)+window < uint(len(text)) {
-		likely, ahead := &column.ways[0], (*[window]byte)(text[at:at+window])
-		length := len(likely.text)
-		if uint(length-1) >= longestWay || !likely.starts(ahead[:16]) || length > 16 && !bytes.Equal(ahead[:length], likely.text) {
-			break
-		}
-		start, end := at+length, 0
-		switch word := binary.LittleEndian.Uint64(ahead[length:]); {
-		case byte(word) == '"':
-			end = start + 1
-			for plain := 8; plain == 8 && uint(end)+8 < uint(len(text)); {
-				if plain = plainInWord(binary.LittleEndian.Uint64(text[end : end+8])); plain == 8 {
-					end += 8 // A constant step lets the processor run ahead.
-				} else {
-					end += plain
-				}
-			}
-			if end++; text[end-1] != '"' {
-				return column, at
-			}
-		case byte(word)-'1' < 9 && ahead[length+digits.InWord(word)] == ',':
-			end = start + digits.InWord(word)
-		default:
-			if end = checkLiteral(text, start); end < 0 {
-				return column, at
-			}
-		}
-		column, at = likely.to, end
-		c.add(column, Cell{row, int32(start), int32(end)})
-	}
-	return column, at
+func (c *Columns) add(column *Column, cell Cell, form Forms) {
+	column.Cells = append(column.Cells, cell)
+	column.Forms |= form
+	c.taken = append(c.taken, column.number)
 }
 
 // Undo takes back the last object.

@@ -10,7 +10,8 @@ import (
 
 func randomObject(random *rand.Rand) []byte {
 	keys := []string{`"a"`, `"a key of more than two words"`, `"\u0061"`, `"` + strings.Repeat("k", longestWay) + `"`, `""`}
-	values := []string{`0`, `7`, `12345678`, `123456789`, `-1.5e3`, `true`, `null`, `""`, `"a string of several words"`, `"é\n\""`, `[1, {"a": []}]`, `{}`}
+	values := []string{`0`, `7`, `12345678`, `123456789`, `-1.5e3`, `12.25`, `1234567890123456.12345678`, `9223372036854775808`, `-5`, `false`, `"` + strings.Repeat("long ", 30) + `"`,
+		`true`, `null`, `""`, `"a string of several words"`, `"é\n\""`, `[1, {"a": []}]`, `{}`}
 	gap := []string{"", "", " ", " \t"}[random.IntN(4)]
 	var members []string
 	for i := range random.IntN(len(keys) + 1) {
@@ -46,6 +47,9 @@ func TestColumnsAgreeWithTheChecker(t *testing.T) {
 		for _, column := range columns.Filled() {
 			for _, cell := range column.Cells {
 				got = append(got, fmt.Sprintf("%s=%s", column.Key, cell.Value(text)))
+				if form := formOf(cell.Value(text)); column.Forms&form != form {
+					t.Fatalf("%q gives %s the forms %b", object, column.Key, column.Forms)
+				}
 			}
 		}
 		slices.Sort(got)

@@ -49,10 +49,24 @@ func (s *Shape) ObserveMembers(a *vector.Arena, typer *Typer, text []byte, membe
 		// Most keys that hold text show it at once, and no later value can change that.
 		const glance = 8
 		member, first := s.Member(column.Key), min(glance, len(column.Cells))
-		if member.observe(a, typer, text, column.Cells[:first]); first < len(column.Cells) && !member.isText(typer) {
+		if member.observe(a, typer, text, column.Cells[:first]); first < len(column.Cells) && !member.isText(typer) && !member.holds(column.Forms) {
 			member.observe(a, typer, text, column.Cells[first:])
 		}
 	}
+}
+
+// holds reports whether values of some forms could add nothing to those that were seen.
+func (s *Shape) holds(forms jsontext.Forms) bool {
+	if s.kinds&(1<<jsontext.Boolean) != 0 {
+		forms &^= jsontext.BooleanForm
+	}
+	switch s.number.Kind {
+	case types.KindFloat64:
+		forms &^= jsontext.IntegerForm | jsontext.NumberForm
+	case types.KindInt64:
+		forms &^= jsontext.IntegerForm
+	}
+	return forms == 0
 }
 
 // isText reports whether some string has left the values no other type.

@@ -94,7 +94,7 @@ func (c *Column) SkipUsual(text []byte, spans []vector.Span) int {
 		}
 		return SkipNumbers(text, spans, open.Point(), limits)
 	case open&^dates == 0:
-		return c.skipPlainMoments(vector.AsString(text), spans)
+		return c.skipPlainMoments(text, spans)
 	case open == trueOrFalse:
 		return skipBooleans(vector.AsString(text), spans)
 	}

@@ -5,9 +5,7 @@ import (
 	"time"
 
 	"github.com/emberhouse/emberhouse/sql/datetime"
-	"github.com/emberhouse/emberhouse/sql/datetime/input"
 	"github.com/emberhouse/emberhouse/sql/types"
-	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
 // moment is what the text of a date, a time or both says.
@@ -19,25 +17,6 @@ type moment struct {
 	traits trait
 	// rest is the text that is yet to be read.
 	rest string
-}
-
-// skipPlainMoments takes in dates and timestamps for as long as they are as programs write them.
-func (c *Column) skipPlainMoments(text string, spans []vector.Span) int {
-	for row, span := range spans {
-		if span.Len <= 0 {
-			continue
-		}
-		plain, ok := input.ReadPlain(text[span.Offset:span.End()])
-		switch {
-		case !ok:
-			return row
-		case plain.IsUTC:
-			c.traits |= hasClock | hasZone
-		case plain.HasClock:
-			c.traits |= hasClock
-		}
-	}
-	return len(spans)
 }
 
 func (c *Column) observeMoment(text string) (fits Style) {
