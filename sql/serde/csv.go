@@ -2,6 +2,7 @@ package serde
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -20,6 +21,8 @@ type Punctuation struct {
 	Quote, Escape byte
 	// Doubled says that within quotes, two quotes stand for one.
 	Doubled bool
+	// LineBreak ends a line. If it is empty, any of \n, \r\n and \r does.
+	LineBreak string
 	// MultiLine lets a record go on past a line's end.
 	MultiLine bool
 	// These drop white space that is outside quotes.
@@ -60,6 +63,8 @@ func (p *Punctuation) AppendUnescaped(dst, body []byte) []byte {
 	}
 	return dst
 }
+
+func (p *Punctuation) breakStart() byte { return cmp.Or(p.LineBreak, "\n")[0] }
 
 func (p *Punctuation) trimmed(field string) string {
 	if p.TrimLeading {
@@ -129,7 +134,7 @@ func appendDefused(dst, text []byte) []byte {
 // quoting leaves a value as it was written unless it may need quotes, which few do.
 func (o *Options) quoting(plain output.Appender) output.Appender {
 	var isSpecial [256]bool
-	for _, c := range []byte{'\r', '\n', o.Quote, o.Separator[0]} {
+	for _, c := range []byte{'\r', '\n', o.Quote, o.Separator[0], o.breakStart()} {
 		isSpecial[c] = true
 	}
 	quoted := output.Rewritten(plain, o.appendField)
@@ -153,7 +158,7 @@ func (o *Options) appendField(dst, text []byte) []byte {
 		return append(dst, o.emptyValue...)
 	}
 	needsQuotes := o.QuoteAll || field == "" || bytes.ContainsAny(text, "\r\n") || strings.Contains(field, o.Separator) ||
-		strings.IndexByte(field, o.Quote) >= 0 || field[0] == ' ' || field[len(field)-1] == ' '
+		strings.IndexByte(field, o.Quote) >= 0 || strings.IndexByte(field, o.breakStart()) >= 0 || field[0] == ' ' || field[len(field)-1] == ' '
 	if !needsQuotes || o.Quote == None {
 		return append(dst, field...)
 	}

@@ -83,6 +83,7 @@ func (o Options) In(zone *time.Location) *Options {
 // Read sets the given options. It puts those that only the caller knows in more.
 func (o *Options) Read(given map[string]string, more Targets) (err error) {
 	var date, instant, timestamp, zone, mode string
+	locale := "en-US"
 	targets := Targets{
 		"mode": &mode, "columnnameofcorruptrecord": &o.CorruptColumn, "multiline": &o.MultiLine,
 		"dateformat": &date, "timestampformat": &instant, "timestampntzformat": &timestamp, "timezone": &zone,
@@ -98,11 +99,14 @@ func (o *Options) Read(given map[string]string, more Targets) (err error) {
 		"ignorenullfields": &o.IgnoreNullFields, "primitivesasstring": &o.primitivesAsString, "prefersdecimal": &o.prefersDecimal,
 		"dropfieldifallnull": &o.dropsEmptyFields, "infertimestamp": Only("inferTimestamp", "false"),
 	}
-	targets.With(Targets{"locale": Only("locale", "en-US", "en"), "enabledatetimeparsingfallback": Only("enableDateTimeParsingFallback", "false")})
+	targets.With(Targets{"locale": &locale, "enabledatetimeparsingfallback": Only("enableDateTimeParsingFallback", "false")})
 	if err := targets.With(more).Fill(given); err != nil {
 		return err
 	}
 	o.patterns = map[types.Kind]string{types.KindDate: date, types.KindTimestampTZ: instant, types.KindTimestamp: timestamp}
+	if err := checkLocale(locale, date, instant, timestamp); err != nil {
+		return err
+	}
 	if o.Mode = Mode(strings.ToUpper(mode)); !slices.Contains([]Mode{"", FailFast, Permissive, DropMalformed}, o.Mode) {
 		return sqlerr.New(sqlerr.SyntaxError, "the mode must be PERMISSIVE, DROPMALFORMED or FAILFAST, not %s", mode)
 	}

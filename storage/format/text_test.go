@@ -56,6 +56,10 @@ func TestEachRowIsReadOnceWhereverBlocksEnd(t *testing.T) {
 		{textKind{"textfile", "", "n int, s string"}, "", "%d\x01%s\r\n", "", "%d|%s"},
 		{textKind{"textfile", "skip.footer.line.count=2", "n int, s string"}, "", "%d\x01%s\n", "end\nend", "%d|%s"},
 		{anyJSON, "", `{"n":%d,"s":"%s"}` + "\n", "", "%d|%s"},
+		{anyCSV.with("linesep=|\n"), "n,s|\n", "%d,\"%s|\n\"|\n", "", "%d|%s|\n"},
+		{textKind{"csv", "linesep=§", "n int, s string"}, "", "%d,x%s\ny§", "\n", "%d|x%s\ny"},
+		{textKind{"text", "linesep=||", ""}, "", "|%d\n%sx||", "", "|%d\n%sx"},
+		{anyJSON.with("linesep=\x1e"), "\x1e", `{"n":%d,` + "\n" + `"s":"%s"}` + "\n\x1e", "", "%d|%s"},
 		{anyJSON, "[", `{"n":%d,` + "\n" + `"s":"%s\"},{"}][`, "]", `%d|%s"},{`},
 	} {
 		text, want := manyRows(func(i int, padding string) (string, string) {
@@ -84,6 +88,26 @@ func TestALineEndOrALongLineAtABlocksEnd(t *testing.T) {
 	}
 }
 
+func TestOtherLineEnds(t *testing.T) {
+	checkTextCases(t, []textCase{
+		{"CSV", textKind{"csv", "linesep=|", ""}, "a,b\nx|c,d|\n", "_c0 string, _c1 string: a|b\nx / c|d"},
+		{"within quotes", textKind{"csv", "linesep=| multiline=true", ""}, `a,"b|x"|c,d`, "_c0 string, _c1 string: a|b|x / c|d"},
+		{"found by looking", anyCSV.with("linesep=~ skip=1"), "title~n;day~1;2024-01-02~", "n bigint, day date: 1|2024-01-02"},
+		{"text", textKind{"text", "linesep=||", ""}, "a\nb|||c||||d||\n", "value string: a\nb / |c /  / d / \n"},
+		{"JSON", textKind{"json", "linesep=;", ""}, "{\"a\":\n1};{\"a\":2};\n", "a bigint: 1 / 2"},
+		{"a fault's line", anyCSV.with("linesep=~~"), "a,b~~" + strings.Repeat("1,2~~", 40_000) + "3~~", `error: file "FILE", line 40002: the row has 1 fields…`},
+	})
+	for _, kind := range []textKind{{"csv", "linesep=,,", ""}, {"csv", `linesep="`, ""}, {"json", "linesep=", ""}, {"text", `linesep=\n`, ""}, {"textfile", "line.delim=;", ""}} {
+		if _, err := kind.format(nil); err == nil {
+			t.Errorf("%v was accepted", kind)
+		}
+	}
+	batch := vector.Batch{Len: 1, Columns: []*vector.Vector{vector.Of(types.String, "a;b")}}
+	if _, err := (textKind{"json", "linesep=;", "s string"}).write(t, batch); !sqlerr.Is(err, sqlerr.DataException) {
+		t.Errorf("a value with the line end in it gave %v", err)
+	}
+}
+
 func TestTheLastRowCounts(t *testing.T) {
 	const rows = 100_000
 	csv, json := "a,b,c\n"+strings.Repeat("1,1,02/03/2024\n", rows), strings.Repeat(`{"a":1}`+"\n", rows)
@@ -101,7 +125,9 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	for _, kind := range []textKind{
 		{"csv", "multiline=true nullvalue=NULL header=true", scalars},
 		{"csv", `multiline=true nullvalue=NULL escape=" sep=|| encoding=utf-16le bom=true`, scalars},
+		{"csv", "multiline=true nullvalue=NULL header=true linesep=b", scalars},
 		{"json", "", nested},
+		{"json", "linesep=;;", nested},
 		{"textfile", `field.delim=, escape.delim=\ serialization.escape.crlf=true skip.header.line.count=1`, nested},
 	} {
 		fields, batch := kind.fields(t), vector.Batch{Len: 4}

@@ -61,7 +61,7 @@ func (f *File) examine() (_ *outline, size int, err error) {
 	defer s.close()
 	scratch := vector.NewArena(nil)
 	defer scratch.Free()
-	head, err := readHead(scratch, s)
+	head, err := readHead(scratch, s, f.format.settings.Break())
 	if err != nil {
 		return nil, 0, err
 	}
@@ -77,9 +77,12 @@ func (f *File) examine() (_ *outline, size int, err error) {
 		return nil, 0, err
 	}
 	o.frame = o.layout.Frame()
+	if ends := head.Break; o.frame.Cut == nil && ends != "" {
+		o.frame.Cut = func(_ *vector.Arena, text []byte) int { return len(ends.Whole(text)) }
+	}
 	o.frame.Start += length - len(head.Text)
 	const longestUsualRow = 1000
-	rows := float64(max(countLineEnds(head.Text), length/longestUsualRow, 1))
+	rows := float64(max(head.Break.count(head.Text), length/longestUsualRow, 1))
 	if o.rowsPerByte = rows / float64(max(length, 1)); head.IsAll {
 		o.rowsPerByte = rows / float64(max(f.source.Identity.Size, 1))
 	} else if s.decompressor != nil {
@@ -88,8 +91,9 @@ func (f *File) examine() (_ *outline, size int, err error) {
 	return o, 1024 + int(f.source.Identity.Size/blockBytes)*8, nil
 }
 
-func readHead(a *vector.Arena, s *stream) (head Head, err error) {
-	for size := headBytes; size <= maxHeadBytes && !head.IsAll && countLineEnds(head.Text) < headLines; size *= 4 {
+func readHead(a *vector.Arena, s *stream, ends LineBreak) (head Head, err error) {
+	head.Break = ends
+	for size := headBytes; size <= maxHeadBytes && !head.IsAll && ends.count(head.Text) < headLines; size *= 4 {
 		if head.Text, head.IsAll, err = s.fill(a, head.Text, size); err != nil {
 			return head, err
 		}
@@ -97,7 +101,7 @@ func readHead(a *vector.Arena, s *stream) (head Head, err error) {
 	if head.IsAll {
 		return head, nil
 	}
-	if lines := WholeLines(bytes.TrimSuffix(head.Text, []byte("\r"))); len(lines) > 0 {
+	if lines := ends.Whole(bytes.TrimSuffix(head.Text, []byte("\r"))); len(lines) > 0 {
 		head.Text = lines
 	} else { // Any ASCII character ends a character.
 		head.Text = bytes.TrimRightFunc(head.Text, func(c rune) bool { return c > '~' })

@@ -41,17 +41,13 @@ func withoutLastLines(text []byte, lines int) []byte {
 // Skip returns the length of a file's first lines.
 func (h Head) Skip(lines int) (length int, err error) {
 	for ; lines > 0 && length < len(h.Text); lines-- {
-		_, next := LineEnd(h.Text[length:])
+		_, next := h.Break.End(h.Text[length:])
 		length += next
 	}
 	if lines > 0 && !h.IsAll {
 		return 0, errors.New("it has too many lines to skip")
 	}
 	return length, nil
-}
-
-func countLineEnds(text []byte) int {
-	return bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
 }
 
 // nextLine returns where the first line starts whose predecessor ends within [from, to), or -1.
@@ -76,18 +72,18 @@ func (f *File) lineAt(offset int64) (line int, err error) {
 		return 0, err
 	}
 	defer s.close()
-	before, buffer, last := io.LimitReader(s, offset), make([]byte, readAhead), byte(0)
+	before, buffer, ends := io.LimitReader(s, offset), make([]byte, readAhead), f.format.settings.Break()
+	var text []byte
 	for line = 1; err == nil; {
 		var n int
-		if n, err = before.Read(buffer); n > 0 {
-			if line += countLineEnds(buffer[:n]); last == '\r' && buffer[0] == '\n' {
-				line--
-			}
-			last = buffer[n-1]
-		}
+		n, err = before.Read(buffer)
+		// What may be the start of a line end is counted along with the next piece.
+		text = append(text, buffer[:n]...)
+		counted := max(len(ends.Whole(bytes.TrimSuffix(text, []byte("\r")))), len(text)-len(ends)-1)
+		line, text = line+ends.count(text[:counted]), append(text[:0], text[counted:]...)
 	}
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
-	return line, err
+	return line + ends.count(text), err
 }

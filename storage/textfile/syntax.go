@@ -10,7 +10,6 @@ package textfile
 import (
 	"context"
 	"io"
-	"slices"
 	"time"
 
 	"golang.org/x/text/encoding"
@@ -44,6 +43,7 @@ type Head struct {
 	Text []byte
 	// IsAll says that the file has no more.
 	IsAll bool
+	Break LineBreak
 }
 
 // Layout is how one file holds its records.
@@ -121,13 +121,15 @@ func (s *Settings) Common() *Settings { return s }
 func (s *Settings) Targets(more serde.Targets) serde.Targets {
 	return serde.Targets{
 		"encoding": s.setEncoding, "charset": s.setEncoding, "bom": &s.marksOrder,
-		"compression": s.setCompression, "codec": s.setCompression, "linesep": s.SetLineEnd,
+		"compression": s.setCompression, "codec": s.setCompression, "linesep": s.setLineEnd,
 	}.With(more)
 }
 
 // HiveTargets returns the table properties that all of Hive's text files have.
 func (s *Settings) HiveTargets(header, footer *int) serde.Targets {
-	return serde.Targets{"skip.header.line.count": header, "skip.footer.line.count": footer, "serialization.encoding": s.setEncoding}
+	return serde.Targets{
+		"skip.header.line.count": header, "skip.footer.line.count": footer, "serialization.encoding": s.setEncoding, "linesep": s.SetUsualLineEnd,
+	}
 }
 
 func (s *Settings) setEncoding(name string) (err error) {
@@ -137,14 +139,6 @@ func (s *Settings) setEncoding(name string) (err error) {
 	}
 	if s.encoding == unicode.UTF8 {
 		s.encoding = nil
-	}
-	return nil
-}
-
-// SetLineEnd sets what is written after each record. All three usual ends are read.
-func (s *Settings) SetLineEnd(end string) error {
-	if s.LineEnd = end; !slices.Contains([]string{"\n", "\r\n", "\r"}, end) {
-		return sqlerr.Unsupported("the line separator %q", end).WithHint(`Lines may end with \n, \r\n or \r.`)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -70,6 +71,14 @@ func CompileJavaParser(source string) (*Java, error) {
 		}
 	}
 	return p, nil
+}
+
+// HasShortNames reports whether the pattern has words on which the regions that speak English differ:
+// abbreviated months or weekdays, halves of the day, or the names of zones.
+func (p *Java) HasShortNames() bool {
+	return slices.ContainsFunc(p.elements, func(e element) bool {
+		return e.letter == 'a' || e.letter == 'z' || e.letter == 'E' && e.count <= abbreviated || (e.letter == 'M' || e.letter == 'L') && e.count == abbreviated
+	})
 }
 
 // quoted reads text in quotes, where two quotes stand for one. The length is zero if it never ends.

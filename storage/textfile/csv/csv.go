@@ -55,6 +55,12 @@ func New(given map[string]string) (*Syntax, error) {
 	if err == nil && s.point != 0 && (!s.Guessing || s.point != '.' && s.point != ',') {
 		return nil, sqlerr.New(sqlerr.InvalidParameterValue, "the option decimal_separator is a point or a comma, and only read_csv has it")
 	}
+	// Fields that are empty, or that start in a certain way, could otherwise pass for the end of a line.
+	rest := strings.TrimPrefix(s.LineBreak, s.Separator)
+	isClear := rest == "\n" || rest == "\r\n" || !strings.Contains(s.LineBreak, s.Separator) && !strings.Contains(s.Separator, s.LineBreak)
+	if err == nil && s.LineBreak != "" && (!isClear || strings.IndexByte(s.LineBreak, s.Quote) >= 0) {
+		return nil, sqlerr.New(sqlerr.InvalidParameterValue, "the option lineSep must not overlap with the separator or the quote")
+	}
 	s.infersTypes = s.infersTypes && !isAllText
 	return s, err
 }
@@ -118,8 +124,8 @@ func (s *Syntax) Writer(row types.Type) (header []byte, _ textfile.RowWriter, er
 		if dst = write(dst, rows, row); len(dst) == start && s.Quote != serde.None && !s.isOpenCSV {
 			dst = append(dst, s.Quote, s.Quote) // A blank line would be no row at all.
 		}
-		if length, _ := textfile.LineEnd(dst[start:]); start+length < len(dst) && (s.isOpenCSV || s.Quote == serde.None) {
-			return nil, sqlerr.New(sqlerr.DataException, "a value has a line break, which this kind of file cannot hold")
+		if s.isOpenCSV || s.Quote == serde.None {
+			return dst, s.Break().CheckRecord(dst[start:])
 		}
 		return dst, nil
 	}, err

@@ -51,7 +51,7 @@ func (s *Syntax) Examine(head textfile.Head) (textfile.Layout, error) {
 // takeHeader moves the start, at which the grid starts too, past one of its rows.
 func (l *layout) takeHeader(g *grid.Grid, row int) {
 	end := int(g.Records[row].End())
-	_, next := textfile.LineEnd(g.Text[end:])
+	_, next := l.syntax.Break().End(g.Text[end:])
 	l.header, l.start = g.Row(row), l.start+end+next
 }
 

@@ -38,7 +38,7 @@ func (l *layout) sniff(a *vector.Arena, head textfile.Head) {
 		candidates = []string{l.rules.Separator}
 	}
 	// Excel takes a first line such as sep=; for the separator.
-	length, next := textfile.LineEnd(head.Text[l.start:])
+	length, next := head.Break.End(head.Text[l.start:])
 	if hint, found := strings.CutPrefix(strings.Trim(string(head.Text[l.start:][:length]), `"`), "sep="); found && len(hint) == 1 {
 		if l.start += next; len(candidates) > 1 {
 			candidates = []string{hint}

@@ -48,7 +48,7 @@ type Grid struct {
 // Cut returns the length of the whole records that text starts with.
 func (r *Rules) Cut(a *vector.Arena, text []byte) int {
 	if bytes.IndexByte(text, r.Quote) < 0 {
-		return len(textfile.WholeLines(text))
+		return len(r.lines().Whole(text))
 	}
 	if found, isRegular := r.outline(a, text); isRegular {
 		return found.ended()
@@ -78,14 +78,14 @@ func (r *Rules) split(a *vector.Arena, text []byte, separator byte) *Grid {
 			continue
 		}
 		switch c := text[at]; {
-		case c == separator && (width == 1 || bytes.HasPrefix(text[at:], vector.AsBytes(r.Separator))):
-			ends, resume = append(ends, at), at+width
-		case c == '\n' || c == '\r':
+		case r.startsWithBreak(text[at:]):
 			ends = g.endRecord(ends, record, at)
-			if record = at + 1; c == '\r' && int(record) < len(text) && text[record] == '\n' {
+			if record = at + int32(max(len(r.LineBreak), 1)); c == '\r' && r.LineBreak == "" && int(record) < len(text) && text[record] == '\n' {
 				record++
 			}
 			resume, g.ended = r.skipComment(text, record), int(record)
+		case c == separator && (width == 1 || bytes.HasPrefix(text[at:], vector.AsBytes(r.Separator))):
+			ends, resume = append(ends, at), at+width
 		case c == r.Quote && r.startsField(text[record:at]):
 			resume = g.skipQuoted(at)
 		case c == r.BareEscape && int(at)+1 < len(text) && text[at+1] != '\n' && text[at+1] != '\r':
@@ -98,15 +98,29 @@ func (r *Rules) split(a *vector.Arena, text []byte, separator byte) *Grid {
 	return g
 }
 
+func (r *Rules) lines() textfile.LineBreak { return textfile.LineBreak(r.LineBreak) }
+
+// startsWithBreak takes text that is not empty.
+func (r *Rules) startsWithBreak(text []byte) bool {
+	if r.LineBreak == "" {
+		return text[0] == '\n' || text[0] == '\r'
+	}
+	return bytes.HasPrefix(text, vector.AsBytes(r.LineBreak))
+}
+
 // mark returns the positions of the bytes that may have a meaning, with room for one more, and how many may end a line.
 func (r *Rules) mark(a *vector.Arena, text []byte, separator byte) (marks []int32, breaks int) {
 	const stretch = 8 << 10 // The masks of so much stay in the fastest cache.
 	marks, count := vector.Make[int32](a, len(text)+1), 0
 	matters, found := vector.Make[bool](a, stretch), vector.Make[bool](a, stretch)
+	firstBreak, lastBreak := int8('\n'), int8('\r')
+	if r.LineBreak != "" {
+		firstBreak, lastBreak = int8(r.LineBreak[0]), int8(r.LineBreak[0])
+	}
 	for start := 0; start < len(text); start += stretch {
 		values := memory.Cast[int8](text[start:min(len(text), start+stretch)])
 		matters, found := matters[:len(values)], found[:len(values)]
-		kernel.InRange(matters, values, '\n', '\r')
+		kernel.InRange(matters, values, firstBreak, lastBreak)
 		breaks += kernel.Count(matters)
 		for _, c := range [...]byte{separator, r.Quote, r.BareEscape} {
 			if c != serde.None {
@@ -126,7 +140,7 @@ func (r *Rules) skipComment(text []byte, start int32) int32 {
 	if int(start) == len(text) || text[start] != r.Comment {
 		return start
 	}
-	length, _ := textfile.LineEnd(text[start:])
+	length, _ := r.lines().End(text[start:])
 	return start + int32(length)
 }
 
@@ -141,6 +155,9 @@ func isBlank(text []byte) bool {
 
 // isNoRecord reports whether a line without a separator is passed over.
 func (r *Rules) isNoRecord(line []byte) bool {
+	if r.LineBreak != "" { // An editor puts a line feed after the last record.
+		line = bytes.TrimLeft(line, "\r\n")
+	}
 	return len(line) > 0 && line[0] == r.Comment || !r.KeepsBlankLines && isBlank(line)
 }
 
@@ -160,7 +177,7 @@ func (g *Grid) skipQuoted(opening int32) int32 {
 		if length < 0 {
 			length = len(body)
 		}
-		if line, _ := textfile.LineEnd(body[:length]); line < length && !r.MultiLine || length == len(body) {
+		if line, _ := r.lines().End(body[:length]); line < length && !r.MultiLine || length == len(body) {
 			if g.noteUnclosed(); r.MultiLine {
 				line = length
 			}
@@ -188,7 +205,7 @@ func (r *Rules) endsField(rest []byte) bool {
 	for len(rest) > 0 && rest[0] == ' ' && r.Separator[0] != ' ' {
 		rest = rest[1:]
 	}
-	return len(rest) == 0 || rest[0] == r.Separator[0] || rest[0] == '\n' || rest[0] == '\r'
+	return len(rest) == 0 || rest[0] == r.Separator[0] || r.startsWithBreak(rest)
 }
 
 func (g *Grid) noteUnclosed() {

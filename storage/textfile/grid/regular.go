@@ -23,7 +23,7 @@ type outline struct {
 
 // outline reports whether text is regular: every quote starts a field, ends it or is doubled, and nothing else has a meaning.
 func (r *Rules) outline(a *vector.Arena, text []byte) (o outline, isRegular bool) {
-	if len(r.Separator) > 1 || r.Separator[0] == r.Quote && r.Quote != serde.None || has(text, r.Comment) || has(text, r.BareEscape) ||
+	if len(r.Separator) > 1 || r.LineBreak != "" || r.Separator[0] == r.Quote && r.Quote != serde.None || has(text, r.Comment) || has(text, r.BareEscape) ||
 		has(text, r.Escape) && bytes.Contains(text, []byte{r.Escape, r.Quote}) {
 		return o, false
 	}

@@ -43,7 +43,7 @@ func New(given map[string]string) (*Delimited, error) {
 	targets := d.Targets(serde.Targets{
 		"field.delim": field, "serialization.format": field, "escape.delim": delimiter(&d.escape),
 		"collection.delim": delimiter(&d.separators[1]), "colelction.delim": delimiter(&d.separators[1]), // Hive 2 misspells it.
-		"mapkey.delim": delimiter(&d.separators[2]), "line.delim": d.SetLineEnd, "serialization.null.format": &d.NullValue,
+		"mapkey.delim": delimiter(&d.separators[2]), "line.delim": d.SetUsualLineEnd, "serialization.null.format": &d.NullValue,
 		"serialization.escape.crlf": &d.escapesBreaks, "serialization.last.column.takes.rest": &d.lastTakesRest,
 		"require.field.delim": &d.needsSeparator,
 	}).With(d.HiveTargets(&d.header, &d.footer))

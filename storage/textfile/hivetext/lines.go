@@ -34,7 +34,7 @@ func (l *Lines) Infer(context.Context, []*textfile.File) (textfile.Schema, error
 // Examine implements [textfile.Syntax].
 func (l *Lines) Examine(textfile.Head) (textfile.Layout, error) {
 	lines := layout{newSplitter: func(fields []types.Field) (textfile.Splitter, error) {
-		return &lineSplitter{isWhole: l.isWhole}, checkOneString(fields)
+		return &lineSplitter{Lines: l}, checkOneString(fields)
 	}}
 	if l.isWhole {
 		lines.frame.Cut = func(*vector.Arena, []byte) int { return 0 }
@@ -69,15 +69,17 @@ func (l *Lines) Writer(row types.Type) ([]byte, textfile.RowWriter, error) {
 }
 
 type lineSplitter struct {
-	isWhole bool
-	lines   serde.Cells
+	*Lines
+	lines serde.Cells
 }
 
 func (s *lineSplitter) Split(a *vector.Arena, block textfile.Block) ([]vector.Span, []textfile.Fault) {
 	if s.lines.Text = block.Text; s.isWhole {
 		s.lines.Spans = []vector.Span{{Len: int32(len(block.Text))}}
 	} else {
-		s.lines.Spans = lineRules(serde.None, serde.None).Split(a, block.Text).Records
+		rules := lineRules(serde.None, serde.None)
+		rules.LineBreak = s.LineBreak
+		s.lines.Spans = rules.Split(a, block.Text).Records
 	}
 	return s.lines.Spans, nil
 }

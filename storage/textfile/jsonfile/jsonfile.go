@@ -37,7 +37,7 @@ func New(given map[string]string) (*Syntax, error) {
 		"samplingratio": new(string), "serialization.format": new(string), // Every row is looked at, and Hive's property means nothing.
 	}))
 	_, isGiven := given["multiline"]
-	s.findsLayout = !isGiven
+	s.findsLayout = !isGiven && s.LineBreak == ""
 	return s, err
 }
 
@@ -127,7 +127,9 @@ func (s *Syntax) Writer(row types.Type) ([]byte, textfile.RowWriter, error) {
 	write, err := s.In(time.UTC).JSONWriter(row)
 	return nil, func(dst []byte, rows *vector.Vector, row int) ([]byte, error) {
 		start := len(dst)
-		dst = write(dst, rows, row)
+		if dst = write(dst, rows, row); s.LineBreak != "" {
+			return dst, s.Break().CheckRecord(dst[start:])
+		}
 		// A value of type json keeps the line breaks that it was given, which can only be between its tokens.
 		for at, _ := textfile.LineEnd(dst[start:]); start+at < len(dst); at, _ = textfile.LineEnd(dst[start:]) {
 			start += at

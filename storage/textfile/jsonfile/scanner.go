@@ -28,24 +28,17 @@ func (s *scanner) scan(block textfile.Block) {
 		s.scanFree(block)
 		return
 	}
-	hasReturns := bytes.IndexByte(block.Text, '\r') >= 0
+	ends := s.syntax.Break()
+	if ends == "" && bytes.IndexByte(block.Text, '\r') < 0 {
+		ends = "\n" // That takes one search for each line.
+	}
 	for at := 0; at < len(block.Text); {
-		length, next := lineEnd(block.Text[at:], hasReturns)
+		length, next := ends.End(block.Text[at:])
 		if line := span(at, at+length); !s.takeObject(line, line) {
 			s.takeUnusual(line)
 		}
 		at += next
 	}
-}
-
-// lineEnd is [textfile.LineEnd], with one search for text that has no carriage return.
-func lineEnd(text []byte, hasReturns bool) (length, next int) {
-	if !hasReturns {
-		if length = bytes.IndexByte(text, '\n'); length >= 0 {
-			return length, length + 1
-		}
-	}
-	return textfile.LineEnd(text)
 }
 
 func span(start, end int) vector.Span {
