@@ -98,10 +98,16 @@ func TestJDBC(t *testing.T) {
 	})
 }
 
+// needNodePostgres finds a Node.js that has the driver when it runs in the clients' folder.
+func needNodePostgres(t *testing.T) string {
+	t.Helper()
+	needFile(t, filepath.Join(clientFolder, "node_modules/pg"), "node-postgres (run npm install in "+clientFolder+")")
+	return needProgram(t, "node")
+}
+
 func TestNodePostgres(t *testing.T) {
 	t.Parallel()
-	needFile(t, filepath.Join(clientFolder, "node_modules/pg"), "node-postgres (run npm install in "+clientFolder+")")
-	succeed(t, startShop(t).client(t, "postgres", needProgram(t, "node"), "with_node.js"))
+	succeed(t, startShop(t).client(t, "postgres", needNodePostgres(t), "with_node.js"))
 }
 
 // TestPySpark runs only on request, as Spark is a large download and slow to start.
