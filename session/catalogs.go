@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/emberhouse/emberhouse/conf"
@@ -50,6 +51,11 @@ func (s *Session) Encoder(t types.Type, binary bool) pgtypes.Encoder {
 	}
 	return pgtypes.NewEncoder(t, binary, s.Settings().TimeZone)
 }
+
+var builtins = sync.OnceValue(func() system.Builtins { return system.ListBuiltins(Functions()) })
+
+// Builtins implements [system.Session].
+func (*Session) Builtins() system.Builtins { return builtins() }
 
 // Activities implements [system.Session].
 func (s *Session) Activities() (activities []system.Activity) {

@@ -2,6 +2,7 @@ package system
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/emberhouse/emberhouse/session/system/layout"
 	"github.com/emberhouse/emberhouse/sql/script"
@@ -76,7 +77,7 @@ func (c *Catalog) contents(name string) []row {
 	case "pg_type":
 		return asRows(dataTypes())
 	case "pg_proc":
-		return append(typeRoutineRows(), asRows(c.routines())...)
+		return slices.Concat(typeRoutineRows(), asRows(c.session.Builtins()), asRows(c.routines()))
 	case "routines":
 		return asRows(c.routines())
 	case "parameters":

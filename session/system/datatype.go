@@ -26,6 +26,7 @@ type dataType struct {
 
 const (
 	charOID, recordOID, voidOID = 18, 2249, 2278
+	anyOID, anyArrayOID         = 2276, 2277
 	noModifier                  = -1
 	// firstTypeRoutine is in a range of OIDs that PostgreSQL's releases do not use.
 	firstTypeRoutine = 9000
@@ -37,7 +38,8 @@ var routineVerbs = []string{"in", "out", "recv", "send"}
 
 var dataTypes = sync.OnceValue(func() (all []*dataType) {
 	for i, t := range append(slices.Clip(pgtypes.All), pgtypes.Type{OID: pgtypes.UnknownOID, Name: "unknown", Size: -2},
-		pgtypes.Type{OID: recordOID, Name: "record", Size: -1}, pgtypes.Type{OID: voidOID, Name: "void", Size: 4}) {
+		pgtypes.Type{OID: recordOID, Name: "record", Size: -1}, pgtypes.Type{OID: voidOID, Name: "void", Size: 4},
+		pgtypes.Type{OID: anyOID, Name: "any", Size: 4}, pgtypes.Type{OID: anyArrayOID, Name: "anyarray", Size: -1}) {
 		base := &dataType{oid: t.OID, arrayOID: t.ArrayOID, name: t.Name, size: t.Size, ours: t.Ours,
 			firstRoutine: firstTypeRoutine + uint32((i+1)*len(routineVerbs))}
 		if all = append(all, base); t.ArrayOID != 0 {
@@ -140,7 +142,7 @@ func (t *dataType) alignment() string {
 	switch {
 	case t.element != nil:
 		return either(t.element.alignment() == "d", "d", "i")
-	case t.size == 8 || t.ours.Kind == types.KindInterval || t.oid == recordOID:
+	case t.size == 8 || t.ours.Kind == types.KindInterval || t.oid == recordOID || t.oid == anyArrayOID:
 		return "d"
 	case t.size == 4 || t.size == -1:
 		return "i"
@@ -175,8 +177,7 @@ var typeRoutines = sync.OnceValue(func() (names []string) {
 
 func typeRoutineRows() (rows []row) {
 	for i, name := range typeRoutines() {
-		rows = append(rows, fields{"oid": firstTypeRoutine + i, "proname": name, "prosrc": name, "pronamespace": layout.PgCatalog,
-			"proowner": superuserOID, "prolang": internalLanguage, "prokind": "f", "provolatile": "i", "proparallel": "s", "prorettype": voidOID})
+		rows = append(rows, extended{internalRoutine, fields{"oid": firstTypeRoutine + i, "proname": name, "prosrc": name, "prokind": "f", "provolatile": "i", "prorettype": voidOID}})
 	}
 	return rows
 }
@@ -190,6 +191,8 @@ func formatType(oid uint32, modifier int64, modifierGiven bool) string {
 		return either(oid == 0, "-", "???")
 	case t.element != nil:
 		return formatType(t.element.oid, modifier, modifierGiven) + "[]"
+	case oid == anyOID:
+		return `"any"` // The word is reserved.
 	case t.isPseudo(), t.ours.Flavor == types.FlavorChar && modifierGiven && modifier < 0:
 		return t.name
 	}

@@ -29,15 +29,15 @@ func definitionFunctions() []declaration {
 		names: "pg_get_indexdef", signatures: "oid, oid int4 bool", result: "text", body: ofRelation(indexDefinition),
 		doc: "The statement that makes a key's index, or the name of one of its columns.", example: "pg_get_indexdef(0)", want: "NULL",
 	}, {
-		names: "pg_get_functiondef", signatures: "oid", result: "text", body: ofRoutine(func(r *routine) any { return r.definition() }),
+		names: "pg_get_functiondef", signatures: "oid", result: "text", body: routineDefinition,
 		doc: "The statement that makes a SQL function.", example: "pg_get_functiondef(0)", want: "NULL",
 	}, {
 		names: "pg_get_function_arguments pg_get_function_identity_arguments", signatures: "oid", result: "text",
-		body: ofRoutine(func(r *routine) any { return declarations(r.inputs()) }),
-		doc:  "The names and types of a SQL function's parameters.", example: "pg_get_function_arguments(0)", want: "NULL",
+		body: ofCallable(callable.arguments),
+		doc:  "The names and types of a function's parameters.", example: "pg_get_function_arguments(0)", want: "NULL",
 	}, {
-		names: "pg_get_function_result", signatures: "oid", result: "text", body: ofRoutine(func(r *routine) any { return r.result() }),
-		doc: "What a SQL function returns.", example: "pg_get_function_result(0)", want: "NULL",
+		names: "pg_get_function_result", signatures: "oid", result: "text", body: ofCallable(callable.result),
+		doc: "What a function returns.", example: "pg_get_function_result(0)", want: "NULL",
 	}}
 }
 
@@ -56,6 +56,13 @@ func formatTypeList(_ *Catalog, args arguments) (any, error) {
 		names = append(names, formatType(uint32(oid), noModifier, false))
 	}
 	return strings.Join(names, ", "), nil
+}
+
+func routineDefinition(c *Catalog, args arguments) (any, error) {
+	if found := c.routine(args.id()); found != nil {
+		return found.definition(), nil
+	}
+	return nil, nil
 }
 
 func constraintDefinition(c *Catalog, args arguments) (any, error) {

@@ -84,10 +84,19 @@ func ofRelation(value func(r *relation, args arguments) any) func(*Catalog, argu
 	}
 }
 
-func ofRoutine(value func(r *routine) any) func(*Catalog, arguments) (any, error) {
+// A callable is a function of either kind: a user's, or a built-in one.
+type callable interface {
+	arguments() string
+	result() string
+}
+
+func ofCallable(value func(callable) string) func(*Catalog, arguments) (any, error) {
 	return func(c *Catalog, args arguments) (any, error) {
 		if r := c.routine(args.id()); r != nil {
 			return value(r), nil
+		}
+		if b := c.builtin(args.id()); b != nil {
+			return value(b), nil
 		}
 		return nil, nil
 	}

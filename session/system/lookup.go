@@ -94,6 +94,9 @@ func commentFunctions() []declaration {
 }
 
 func objectComment(c *Catalog, args arguments) (any, error) {
+	if b := c.builtin(args.id()); b != nil {
+		return when(len(args) == 1 || args[1] == "pg_proc", b.Doc), nil
+	}
 	entry := c.stored.Entry(args.id())
 	if entry == nil || !c.stored.IsVisible(entry) || len(args) > 1 && !strings.EqualFold(args[1].(string), classOf(entry.Object).Name) {
 		return nil, nil

@@ -34,6 +34,8 @@ func (c *Catalog) ObjectName(kind types.Flavor, oid uint32) string {
 		return text.QuoteIdentifier(c.Roles().Name(id))
 	case kind == types.FlavorRegProc && oid-firstTypeRoutine < uint32(len(routines)):
 		return routines[oid-firstTypeRoutine]
+	case kind == types.FlavorRegProc && c.builtin(id) != nil:
+		return text.QuoteIdentifier(c.builtin(id).name)
 	case kind == types.FlavorRegProc && c.routine(id) != nil:
 		found := c.routine(id)
 		return either(found.isVisible(), text.QuoteIdentifier(found.Name), c.qualifiedName(found.Object))
@@ -95,11 +97,15 @@ func (c *Catalog) relationID(name catalog.Name) metastore.ID {
 }
 
 func (c *Catalog) routineID(name catalog.Name) metastore.ID {
-	if i := slices.Index(typeRoutines(), name[len(name)-1].Text); i >= 0 && (len(name) == 1 || name[len(name)-2].Text == "pg_catalog") {
+	last, mayBeBuiltIn := name[len(name)-1].Text, len(name) == 1 || name[len(name)-2].Text == "pg_catalog"
+	if i := slices.Index(typeRoutines(), last); i >= 0 && mayBeBuiltIn {
 		return firstTypeRoutine + metastore.ID(i)
 	}
 	if found := c.stored.FindFunctions(name); len(found) > 0 {
 		return found[0].ID
+	}
+	if i := slices.IndexFunc(c.session.Builtins(), func(b *builtin) bool { return b.name == last }); i >= 0 && mayBeBuiltIn {
+		return firstBuiltin + metastore.ID(i)
 	}
 	return 0
 }

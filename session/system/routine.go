@@ -72,10 +72,17 @@ func (r *routine) resultOID() uint32 {
 func declarations(parameters []parameter) string {
 	parts := make([]string, len(parameters))
 	for i, p := range parameters {
-		parts[i] = either(p.Name == "", "", text.QuoteIdentifier(p.Name)+" ") + typeName(p.Type)
+		parts[i] = declared(p.Name, typeName(p.Type))
 	}
 	return strings.Join(parts, ", ")
 }
+
+// declared spells a parameter, which need not have a name.
+func declared(name, typeName string) string {
+	return either(name == "", "", text.QuoteIdentifier(name)+" ") + typeName
+}
+
+func (r *routine) arguments() string { return declarations(r.inputs()) }
 
 func (r *routine) result() string {
 	if r.Function.ReturnsSet {
@@ -89,7 +96,7 @@ func (r *routine) definition() string {
 		return fmt.Sprintf("CREATE OR REPLACE FUNCTION %s AS %s\n", r.catalog.qualifiedName(r.Object), r.CatalogFunction().JavaClause(text.QuoteLiteral))
 	}
 	return fmt.Sprintf("CREATE OR REPLACE FUNCTION %s(%s)\n RETURNS %s\n LANGUAGE %s\n%sAS %s\n", r.catalog.qualifiedName(r.Object),
-		declarations(r.inputs()), r.result(), r.Function.Language, either(r.Function.Strict, " STRICT\n", ""), text.QuoteLiteral(r.Function.Text))
+		r.arguments(), r.result(), r.Function.Language, either(r.Function.Strict, " STRICT\n", ""), text.QuoteLiteral(r.Function.Text))
 }
 
 func (r *routine) value(column string) any {

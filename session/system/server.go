@@ -23,6 +23,7 @@ type Session interface {
 	Activities() []Activity
 	Cursors() []Cursor
 	Statements() []Statement
+	Builtins() Builtins
 }
 
 // Activity is a row of pg_stat_activity. A time is zero for what has not happened.

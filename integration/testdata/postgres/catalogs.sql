@@ -226,3 +226,25 @@ SELECT (-1)::oid, 4294967295::oid;
 
 SELECT 4294967296::oid;
 ---- error 22003
+
+-- Built-in functions are listed, with their types.
+SELECT proname, prokind, provolatile, proretset, pg_get_function_result(oid), oidvectortypes(proargtypes), pg_function_is_visible(oid) FROM pg_proc
+WHERE pronamespace = 'pg_catalog'::regnamespace AND (proname, oidvectortypes(proargtypes)) IN
+  (('abs', 'bigint'), ('upper', 'text'), ('bool_and', 'boolean'), ('row_number', ''), ('now', ''), ('random', ''), ('jsonb_object_keys', 'jsonb'));
+----
+abs|f|i|f|bigint|bigint|t
+upper|f|i|f|text|text|t
+bool_and|a|i|f|boolean|boolean|t
+row_number|w|i|f|bigint||t
+now|f|s|f|timestamp with time zone||t
+random|f|v|f|double precision||t
+jsonb_object_keys|f|i|t|SETOF text|jsonb|t
+
+SELECT 'now'::regproc, obj_description('now'::regproc, 'pg_proc') IS NOT NULL, count(*) = count(DISTINCT oid), max(oid::int8) < 16384
+FROM pg_proc WHERE pronamespace = 'pg_catalog'::regnamespace;
+----
+now|t|t|t
+
+SELECT count(*) FROM pg_proc WHERE prorettype NOT IN (SELECT oid FROM pg_type);
+----
+0
