@@ -172,7 +172,9 @@ func (p program) testHelp(t *testing.T) {
 		expectText(t, output, want)
 	}
 	for args, want := range map[string]string{"sqll": "sql", "sql": "give one", "sql --nope": "sql --help", "sql -o xml 1": "table, csv, json",
-		"sql --dialect postgres --hivevar a=1 1": "needs --dialect spark", "sql --warehouse w 1": "needs --data", "backup": "backup DEST"} {
+		"sql --dialect postgres --hivevar a=1 1": "needs --dialect spark", "sql --warehouse w 1": "needs --data", "backup": "backup DEST",
+		"select 1": "sqlserver sql 'SELECT 1'", "sql -c 1": "with no flag", "-f job.sql": "sqlserver sql -f FILE", "--port 1": "--listen",
+		".": "sqlserver --data '.'", "start": "with no command"} {
 		_, remarks := finish(t, p.in(folder, strings.Fields(args)...), 1)
 		expectText(t, remarks, want)
 	}

@@ -24,9 +24,8 @@ func main() {
 	root.Version = version()
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.SilenceUsage, root.SilenceErrors = true, true
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return fmt.Errorf("%w\nRun '%s --help' for the options", err, command.CommandPath())
-	})
+	root.Args, root.SuggestionsMinimumDistance = noArguments, 2
+	root.SetFlagErrorFunc(explainFlag)
 	if err := root.Execute(); err != nil {
 		if !errors.Is(err, syscall.EPIPE) { // A reader such as head has seen enough.
 			fmt.Fprintln(os.Stderr, "sqlserver:", err)
