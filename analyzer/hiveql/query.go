@@ -150,7 +150,9 @@ func (p *parser) organized(query *ast.Query) *ast.Query {
 	if p.accept("limit") && !p.accept("all") {
 		clauses.Limit = p.expr()
 	}
-	if p.accept("offset") {
+	if clauses.Limit != nil && p.ahead(1).Kind == lex.Number && p.accept(",") { // Hive's LIMIT skipped, count.
+		clauses.Offset, clauses.Limit = clauses.Limit, p.expr()
+	} else if p.accept("offset") {
 		clauses.Offset = p.expr()
 	}
 	switch {

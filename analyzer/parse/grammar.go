@@ -5,6 +5,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/analyzer/hiveql"
 	"github.com/emberhouse/emberhouse/analyzer/lex"
+	"github.com/emberhouse/emberhouse/analyzer/parse/advice"
 	"github.com/emberhouse/emberhouse/analyzer/postgres"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -61,18 +62,19 @@ func firstOf(source *lex.Source, dialect types.Dialect, first, second grammar) (
 		return read, firstErr
 	}
 	read, secondErr := second(source, dialect)
-	if secondErr != nil {
-		return read, furthest(firstErr, secondErr)
+	if !sqlerr.Is(secondErr, sqlerr.SyntaxError) {
+		return read, secondErr
 	}
-	return read, nil
+	further, other := byReach(firstErr, secondErr)
+	return read, advice.Mixed(source, further, other)
 }
 
-// furthest picks the error of the attempt that understood more. One that is not about syntax understood all.
-func furthest(first, second error) error {
+// byReach puts first the error of the attempt that understood more. One that is not about syntax understood all.
+func byReach(first, second error) (further, other error) {
 	if !sqlerr.Is(second, sqlerr.SyntaxError) || sqlerr.From(second).Position > sqlerr.From(first).Position {
-		return second
+		return second, first
 	}
-	return first
+	return first, second
 }
 
 func readPostgres(source *lex.Source, dialect types.Dialect) (result, error) {

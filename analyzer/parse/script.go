@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/emberhouse/emberhouse/analyzer/lex"
+	"github.com/emberhouse/emberhouse/analyzer/parse/advice"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -69,7 +70,7 @@ func (s *script) reconsider(first reading) reading {
 	// Double quotes stand where only a name fits.
 	second := s.read(types.Postgres, types.Spark)
 	if second.err != nil {
-		second.err = furthest(first.err, second.err)
+		second.err, _ = byReach(first.err, second.err)
 	}
 	return second
 }
@@ -92,6 +93,9 @@ func (s *script) read(quoting, dialect types.Dialect) reading {
 	}
 	r.source.Portable = quoting != dialect
 	result, err := readStatement(r.source, dialect)
+	if err != nil {
+		err = advice.Improve(r.source, err)
+	}
 	r.usesCatalog, r.err = result.usesCatalog, err
 	r.Statement = Statement{
 		AST: result.node, Text: r.source.Raw(0, len(r.source.Tokens)), Grammar: result.grammar, Dialect: dialect,

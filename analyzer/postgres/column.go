@@ -79,7 +79,7 @@ func (c *converter) constraint(rule *pg.Constraint) ast.Constraint {
 	c.refuseIf(rule.Deferrable || rule.Initdeferred, "a deferrable constraint")
 	c.refuseIf(rule.NullsNotDistinct, "NULLS NOT DISTINCT")
 	c.refuseIf(rule.Indexname != "", "a constraint USING INDEX")
-	c.refuseIf(rule.SkipValidation, "NOT VALID")
+	c.refuseAndAdviseIf(rule.SkipValidation, "NOT VALID", "Leave it out: the rows that are there are always checked.")
 	switch rule.Contype {
 	case pg.ConstrType_CONSTR_PRIMARY:
 		constraint.Kind = ast.PrimaryKey

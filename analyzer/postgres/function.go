@@ -67,11 +67,11 @@ func (c *converter) functionOption(create *ast.CreateFunction, option *pg.DefEle
 		create.Body, create.BodyIsQuery = strings.TrimRight(word(option.Arg.GetList().Items[0]), "; \t\r\n"), true
 	case "language":
 		create.Language = strings.ToLower(word(option.Arg))
-		c.refuseIf(create.Language != "sql" && create.Language != script.Language, "LANGUAGE "+word(option.Arg))
+		c.refuseAndAdviseIf(create.Language != "sql" && create.Language != script.Language, "LANGUAGE "+word(option.Arg), "Write it in LANGUAGE sql, or for loops in LANGUAGE starlark.")
 	case "strict":
 		create.Strict = option.Arg.GetBoolean().GetBoolval()
 	case "security":
-		c.refuseIf(option.Arg.GetBoolean().GetBoolval(), "SECURITY DEFINER")
+		c.refuseAndAdviseIf(option.Arg.GetBoolean().GetBoolval(), "SECURITY DEFINER", "Grant a view, which reads with its owner's rights.")
 	case "volatility", "parallel", "cost", "rows", "leakproof": // Promises to a planner; ours reads the body.
 	default:
 		c.refuse("the function option %s", strings.ToUpper(option.Defname))

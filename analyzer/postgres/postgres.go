@@ -171,6 +171,13 @@ func (c *converter) refuseIf(used bool, feature string) {
 	}
 }
 
+// refuseAndAdviseIf is refuseIf with a hint at what to write instead.
+func (c *converter) refuseAndAdviseIf(used bool, feature, hint string) {
+	if used {
+		c.fail(sqlerr.Unsupported("%s", feature).WithHint("%s", hint))
+	}
+}
+
 // each converts a list.
 func each[T any](nodes []*pg.Node, convert func(*pg.Node) T) []T {
 	if len(nodes) == 0 {

@@ -114,11 +114,11 @@ func (c *converter) grantRole(s *pg.GrantRoleStmt) ast.Statement {
 }
 
 func (c *converter) grant(s *pg.GrantStmt) *ast.Grant {
-	c.refuseIf(s.GrantOption, "GRANT OPTION")
+	c.refuseAndAdviseIf(s.GrantOption, "GRANT OPTION", "Grant to a role, and give that role WITH ADMIN OPTION.")
 	c.refuseIf(s.Grantor != nil, "GRANTED BY")
 	grant := &ast.Grant{Revoke: !s.IsGrant, Target: c.grantTarget(s), Grantees: roles(s.Grantees)}
 	grant.Privileges = each(s.Privileges, func(node *pg.Node) string {
-		c.refuseIf(node.GetAccessPriv().Cols != nil, "a privilege on columns")
+		c.refuseAndAdviseIf(node.GetAccessPriv().Cols != nil, "a privilege on columns", "Grant a view that has only those columns.")
 		return node.GetAccessPriv().PrivName
 	})
 	if grant.Target != ast.OnUnguarded {

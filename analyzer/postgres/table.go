@@ -1,6 +1,8 @@
 package postgres
 
 import (
+	"slices"
+
 	pg "github.com/pganalyze/pg_query_go/v5"
 
 	"github.com/emberhouse/emberhouse/sql/ast"
@@ -17,6 +19,10 @@ const (
 // newTable starts a CREATE TABLE with what all its forms have.
 func (c *converter) newTable(table *pg.RangeVar, onCommit pg.OnCommitAction, accessMethod string, options []*pg.Node) *ast.CreateTable {
 	create := &ast.CreateTable{Name: c.tableName(table), Persistence: persistence(table), Properties: c.options(options)}
+	for _, option := range create.Properties { // Trino's clauses, which would pass for properties that mean nothing.
+		c.refuseAndAdviseIf(slices.Contains([]string{"format", "location", "external_location", "partitioned_by"}, option.Key),
+			"WITH ("+option.Key+")", "Write USING parquet, PARTITIONED BY (columns) and LOCATION 'path'.")
+	}
 	if accessMethod != "heap" {
 		create.Using = accessMethod
 	}
@@ -42,7 +48,7 @@ func (c *converter) createTable(s *pg.CreateStmt) ast.Statement {
 	if s.Partspec != nil || s.Partbound != nil {
 		c.fail(sqlerr.Unsupported("PostgreSQL's table partitioning").WithHint("Write PARTITIONED BY (columns): partitions then appear as rows arrive."))
 	}
-	c.refuseIf(len(s.InhRelations) > 0, "INHERITS")
+	c.refuseAndAdviseIf(len(s.InhRelations) > 0, "INHERITS", "Copy the columns with LIKE, and read both tables through a view with UNION ALL.")
 	c.refuseIf(s.OfTypename != nil, "CREATE TABLE ... OF")
 	for i, element := range s.TableElts {
 		switch n := element.Node.(type) {

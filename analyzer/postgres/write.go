@@ -130,7 +130,7 @@ func (c *converter) mergeClause(node *pg.Node) ast.MergeClause {
 }
 
 func (c *converter) copy(s *pg.CopyStmt) ast.Statement {
-	c.refuseIf(s.IsProgram, "COPY with PROGRAM")
+	c.refuseAndAdviseIf(s.IsProgram, "COPY with PROGRAM", "Pipe the data through COPY ... FROM STDIN or TO STDOUT. A path that ends in .gz or .zst needs no program.")
 	converted := &ast.Copy{From: s.IsFrom, Path: s.Filename, Query: c.query(s.Query)}
 	if s.Relation != nil {
 		converted.Table = c.tableName(s.Relation)
