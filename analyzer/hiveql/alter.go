@@ -22,6 +22,7 @@ func (p *parser) alter() ast.Statement {
 	case p.acceptAny("alter", "change"):
 		p.accept("column")
 		alter.Actions = slices.Concat(list(p, p.columnChanges)...)
+		p.partitionReach()
 	default:
 		alter.Actions = []ast.Action{p.action()}
 	}
@@ -34,16 +35,18 @@ func (p *parser) action() ast.Action {
 	}
 	switch {
 	case p.accept("rename", "column"):
-		column := p.columnName()
+		within, column := p.holder(), p.identifier()
 		p.expect("to")
-		return &ast.RenameColumn{Column: column, To: p.identifier()}
+		return inside(within, &ast.RenameColumn{Column: column, To: p.identifier()})
 	case p.is("rename", "to", "partition", "("):
 		p.expect("rename", "to")
 		return &ast.RenamePartition{To: p.partition()}
 	case p.accept("rename", "to"):
 		return &ast.Rename{To: p.name()}
 	case p.accept("replace", "columns"):
-		return &ast.ReplaceColumns{Columns: enclosedList(p, p.plainColumn)}
+		replace := &ast.ReplaceColumns{Columns: enclosedList(p, p.plainColumn)}
+		p.partitionReach()
+		return replace
 	case p.accept("unset"):
 		p.expectProperties()
 		return &ast.UnsetProperties{IfExists: p.ifExists(), Keys: enclosedList(p, p.optionKey)}
@@ -79,10 +82,12 @@ func (p *parser) additions() []ast.Action {
 	}
 	if p.acceptAny("column", "columns") {
 		ifNotExists := p.ifNotExists()
-		return p.columnActions(func() ast.Action {
+		actions := p.columnActions(func() ast.Action {
 			column, constraints := p.columnDefinition()
 			return &ast.AddColumn{Column: column, Constraints: constraints, IfNotExists: ifNotExists, Placement: p.placement()}
 		})
+		p.partitionReach()
+		return actions
 	}
 	var actions []ast.Action
 	for ifNotExists := p.ifNotExists(); len(actions) == 0 || p.is("partition"); {
@@ -98,23 +103,44 @@ func (p *parser) removals() []ast.Action {
 	}
 	columns, ifExists := p.acceptAny("column", "columns"), p.ifExists()
 	if columns {
-		return p.columnActions(func() ast.Action { return &ast.DropColumn{Column: p.columnName(), IfExists: ifExists} })
+		return p.columnActions(func() ast.Action { return &ast.DropColumn{Column: p.identifier(), IfExists: ifExists} })
 	}
 	actions := list(p, func() ast.Action { return &ast.DropPartition{Partition: p.requiredPartition(), IfExists: ifExists} })
 	p.accept("purge")
 	return actions
 }
 
-// columnActions reads a list of columns to add or drop, with or without parentheses.
+// columnActions reads a list of columns or fields to add or drop, with or without parentheses.
 func (p *parser) columnActions(action func() ast.Action) []ast.Action {
+	item := func() ast.Action { return inside(p.holder(), action()) }
 	if p.is("(") {
-		return enclosedList(p, action)
+		return enclosedList(p, item)
 	}
 	return list(p, func() ast.Action {
 		p.rejectSecondAction()
-		return action()
+		return item()
 	})
 }
+
+// holder reads all but the last part of a name with dots. It is empty before the name of a whole column.
+func (p *parser) holder() (within ast.Name) {
+	for p.ahead(1).Is(".") {
+		within = append(within, p.identifier())
+		p.expect(".")
+	}
+	return within
+}
+
+// inside makes a change to a column one to a field, if something holds it.
+func inside(within ast.Name, change ast.Action) ast.Action {
+	if within == nil {
+		return change
+	}
+	return &ast.AlterField{Within: within, Change: change}
+}
+
+// partitionReach passes over Hive's word for whether old partitions get a change of columns. Here all have the table's columns.
+func (p *parser) partitionReach() { p.acceptAny("cascade", "restrict") }
 
 // rejectSecondAction leaves PostgreSQL's "ADD a int, ADD b" to its grammar: it is not a column named add.
 func (p *parser) rejectSecondAction() {
@@ -140,7 +166,16 @@ func (p *parser) placement() ast.Placement {
 // columnChanges reads what follows ALTER COLUMN or CHANGE COLUMN.
 func (p *parser) columnChanges() []ast.Action {
 	p.rejectSecondAction()
-	alter := &ast.AlterColumn{Column: p.columnName()}
+	within := p.holder()
+	changes := p.changesTo(p.identifier())
+	for i, change := range changes {
+		changes[i] = inside(within, change)
+	}
+	return changes
+}
+
+func (p *parser) changesTo(column ast.Identifier) []ast.Action {
+	alter := &ast.AlterColumn{Column: column}
 	switch {
 	case p.accept("type"), p.accept("set", "data", "type"):
 		alter.Type = p.typeName()

@@ -4,7 +4,7 @@ import "github.com/emberhouse/emberhouse/sql/ast"
 
 // columnDefinition reads a column, and returns apart the constraints that belong to its table.
 func (p *parser) columnDefinition() (ast.ColumnDefinition, []ast.Constraint) {
-	column := ast.ColumnDefinition{Name: p.columnName(), Type: p.typeName()}
+	column := ast.ColumnDefinition{Name: p.identifier(), Type: p.typeName()}
 	var constraints []ast.Constraint
 	for {
 		switch {
@@ -26,15 +26,6 @@ func (p *parser) columnDefinition() (ast.ColumnDefinition, []ast.Constraint) {
 			return column, constraints
 		}
 	}
-}
-
-// columnName reads the name of a whole column.
-func (p *parser) columnName() ast.Identifier {
-	name := p.identifier()
-	if p.is(".") {
-		p.refuse("changing a field inside a column", "Change the type of the whole column.")
-	}
-	return name
 }
 
 // plainColumn reads a column that can have no constraints.

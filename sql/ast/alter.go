@@ -76,6 +76,15 @@ type AlterColumn struct {
 	Placement   Placement
 }
 
+// AlterField changes a field inside a column.
+type AlterField struct {
+	change
+	// Within is the column, and the fields that lead from it to the one that holds the field.
+	Within Name
+	// Change is an [AddColumn], [DropColumn], [RenameColumn] or [AlterColumn] whose column is the field.
+	Change Action
+}
+
 // ReplaceColumns is Hive's REPLACE COLUMNS.
 type ReplaceColumns struct {
 	change

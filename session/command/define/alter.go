@@ -47,7 +47,8 @@ func (d *draft) alter(ctx context.Context, partition ast.PartitionSpec, action a
 	if rename, ok := action.(*ast.RenamePartition); ok && !d.table.IsMaintained() {
 		return d.renamePartition(ctx, partition, rename.To)
 	} else if partition != nil {
-		return sqlerr.Unsupported("this change to a single partition")
+		return sqlerr.Unsupported("this change to a single partition").
+			WithHint("Every partition has the table's columns and format, so change the table. To move one, drop it and add it with a LOCATION.")
 	}
 	switch action := action.(type) {
 	case *ast.Rename:
@@ -63,6 +64,9 @@ func (d *draft) alter(ctx context.Context, partition ast.PartitionSpec, action a
 	case *ast.SetProperties:
 		if d.table.Kind == metastore.KindView && slices.ContainsFunc(action.Properties, func(o ast.Option) bool { return strings.HasPrefix(o.Key, "security_") }) {
 			return sqlerr.Unsupported("a view's security options")
+		}
+		if err := d.checkOwnership(action.Properties); err != nil {
+			return err
 		}
 		if d.table.Properties = withOptions(d.table.Properties, action.Properties); d.table.IsMaintained() {
 			return d.save(ctx, stream.CheckProperties(d.table.Properties))
@@ -105,6 +109,10 @@ func (d *draft) alterTable(ctx context.Context, action ast.Action) error {
 		return unlessMissing(d.Session, action.IfExists, d.dropColumn(ctx, action))
 	case *ast.AlterColumn:
 		return d.alterColumn(ctx, action)
+	case *ast.AlterField:
+		return d.alterField(ctx, action)
+	case *ast.ReplaceColumns:
+		return d.replaceColumns(ctx, action.Columns)
 	case *ast.AddConstraint:
 		return d.enforce(ctx, action.Constraint)
 	case *ast.DropConstraint:
@@ -123,7 +131,7 @@ func (d *draft) alterTable(ctx context.Context, action ast.Action) error {
 		}
 		return d.save(ctx, d.setStorage(clauses, false))
 	}
-	return sqlerr.Unsupported("this form of ALTER TABLE").WithHint("Add, drop and rename columns one by one.")
+	return sqlerr.Unsupported("this form of ALTER TABLE")
 }
 
 // save puts the definition in the transaction, unless changing it failed.

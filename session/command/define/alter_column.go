@@ -6,30 +6,13 @@ import (
 
 	"github.com/emberhouse/emberhouse/analyzer/typename"
 	"github.com/emberhouse/emberhouse/session/command/task"
-	"github.com/emberhouse/emberhouse/session/command/write"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/storage/format"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
-
-// rewrite puts the definition in the transaction and writes the table's rows anew to fit it.
-//
-// Other engines match a file's columns by name and know nothing of defaults, so only new files
-// show them what they show us: a renamed column's values, and nothing of a dropped one.
-func (d *draft) rewrite(ctx context.Context, operation string, computed map[metastore.ColumnID]ast.Expr) error {
-	if err := task.RequireManaged(d.table, operation); err != nil {
-		return err
-	}
-	old := d.Store.Entry(d.table.ID)
-	return write.Rewrite(ctx, d.Session, old, d.table, computed)
-}
-
-// isShiftedBy reports whether a new column moves others, in files that have only their order to go by.
-func (d *draft) isShiftedBy(position int) bool {
-	return format.IsPositional(d.table.Table.Format) && position < len(d.table.Columns)-len(d.table.Table.PartitionBy)-1
-}
 
 func (d *draft) addColumnLater(ctx context.Context, action *ast.AddColumn) error {
 	position, err := d.place(action.Placement)
@@ -39,9 +22,14 @@ func (d *draft) addColumnLater(ctx context.Context, action *ast.AddColumn) error
 	if err := d.addColumn(ctx, action.Column, position); err != nil {
 		return err
 	}
-	column := d.table.Columns[position]
-	if column.Default.Text != "" || column.Sequence.ID != 0 || d.isShiftedBy(position) {
-		if err := d.rewrite(ctx, "adding a column with a default, or before others in a text file,", nil); err != nil {
+	column, shiftsOthers := d.table.Columns[position], false
+	if position < len(d.table.Columns)-len(d.table.Table.PartitionBy)-1 {
+		if shiftsOthers, err = d.isReadByPosition(ctx); err != nil {
+			return err
+		}
+	}
+	if column.Default.Text != "" || column.Sequence.ID != 0 || shiftsOthers {
+		if err := d.rewrite(ctx, "adding a column with a default, or before others that are read by position,", nil); err != nil {
 			return err
 		}
 		d.table = d.table.Clone()
@@ -71,11 +59,15 @@ func (d *draft) dataColumn(name ast.Identifier, verb string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	return position, d.checkIsData(d.table.Columns[position], name, verb)
+}
+
+func (d *draft) checkIsData(column metastore.Column, name ast.Identifier, verb string) error {
 	stored := d.table.Table
-	if slices.Contains(slices.Concat(stored.PartitionBy, stored.Buckets.By, stored.Buckets.SortBy), d.table.Columns[position].ID) {
-		return 0, sqlerr.New(sqlerr.InvalidTableDefinition, "cannot %s column %q, since the table is partitioned or clustered by it", verb, name.Text).At(name.Pos())
+	if slices.Contains(slices.Concat(stored.PartitionBy, stored.Buckets.By, stored.Buckets.SortBy), column.ID) {
+		return sqlerr.New(sqlerr.InvalidTableDefinition, "cannot %s column %q, since the table is partitioned or clustered by it", verb, name.Text).At(name.Pos())
 	}
-	return position, nil
+	return nil
 }
 
 func (d *draft) dropColumn(ctx context.Context, action *ast.DropColumn) error {
@@ -86,20 +78,29 @@ func (d *draft) dropColumn(ctx context.Context, action *ast.DropColumn) error {
 	if len(d.table.Table.PartitionBy) > 0 && len(d.table.Columns)-1 == len(d.table.Table.PartitionBy) {
 		return sqlerr.New(sqlerr.InvalidTableDefinition, "a table cannot have only partition columns")
 	}
+	if err := d.release(ctx, position, action.Cascade); err != nil {
+		return err
+	}
+	byPosition, err := d.isReadByPosition(ctx)
+	d.table.Columns = slices.Delete(d.table.Columns, position, position+1)
+	if err != nil || d.table.IsExternal() && !byPosition {
+		return d.save(ctx, err)
+	}
+	return d.rewrite(ctx, "dropping a column", nil)
+}
+
+// release removes the constraints on a column that is to be dropped, and with cascade the views that need it.
+func (d *draft) release(ctx context.Context, position int, cascade bool) error {
 	column := d.table.Columns[position]
-	if views := d.viewsNeeding(ctx, position); len(views) > 0 && !action.Cascade {
+	if views := d.viewsNeeding(ctx, position); len(views) > 0 && !cascade {
 		return stillNeeded("drop", "column", column.Name, views[0]).WithHint("Use DROP ... CASCADE to drop the dependent objects too.")
 	} else if err := DropAll(d.Session, views, true); err != nil {
 		return err
 	}
-	d.table.Columns = slices.Delete(d.table.Columns, position, position+1)
 	d.table.Table.Constraints = slices.DeleteFunc(d.table.Table.Constraints, func(c metastore.Constraint) bool {
 		return slices.ContainsFunc(c.Columns, func(bound metastore.BoundColumn) bool { return bound.ID == column.ID })
 	})
-	if d.table.IsExternal() && !format.IsPositional(d.table.Table.Format) {
-		return d.save(ctx, nil)
-	}
-	return d.rewrite(ctx, "dropping a column", nil)
+	return nil
 }
 
 // viewsNeeding returns the PostgreSQL views that could not be read without a column. It finds them by trying.
@@ -130,7 +131,7 @@ func (d *draft) renameColumn(ctx context.Context, action *ast.RenameColumn) erro
 	if err := d.checkColumnName(name); err != nil {
 		return sqlerr.New(sqlerr.DuplicateColumn, "column %q of relation %q already exists", name, d.table.Name)
 	}
-	if column.Name = name; d.table.Kind == metastore.KindView {
+	if column.Name = name; d.table.Kind == metastore.KindView || d.canRenameInPlace() {
 		return d.save(ctx, nil)
 	}
 	return d.rewrite(ctx, "renaming a column", nil)
@@ -171,23 +172,51 @@ func (d *draft) alterColumn(ctx context.Context, action *ast.AlterColumn) error 
 
 func (d *draft) changeType(ctx context.Context, action *ast.AlterColumn, position int) error {
 	t, err := typename.Resolve(action.Type, d.Dialect())
-	column := &d.table.Columns[position]
-	if err != nil || t.Equal(column.Type.Type) && action.Using == nil {
+	if err != nil {
 		return err
 	}
-	if _, err := d.dataColumn(action.Column, "change the type of"); err != nil {
+	return d.retype(ctx, position, t, action.Using)
+}
+
+// retype gives a column a new type, and rewrites the table if its files no longer fit.
+func (d *draft) retype(ctx context.Context, position int, t types.Type, using ast.Expr) error {
+	isStale, err := d.setNewType(ctx, position, t, using != nil)
+	if err != nil || !isStale {
 		return err
+	}
+	operation := "computing a column anew"
+	if using == nil {
+		operation = "dropping or moving a field that is read by position"
+	}
+	err = d.rewrite(ctx, operation, map[metastore.ColumnID]ast.Expr{d.table.Columns[position].ID: using})
+	if d.table = d.table.Clone(); using == nil && sqlerr.Is(err, sqlerr.DatatypeMismatch) {
+		return sqlerr.From(err).WithHint("Say how to convert it, as in ALTER COLUMN c TYPE int USING CAST(c AS int).")
+	}
+	return err
+}
+
+// setNewType changes the definition alone, and reports whether the files must be written anew.
+func (d *draft) setNewType(ctx context.Context, position int, t types.Type, isComputed bool) (bool, error) {
+	column := &d.table.Columns[position]
+	if t.Equal(column.Type.Type) && !isComputed {
+		return false, nil
+	}
+	if err := d.checkIsData(*column, task.Exactly(column.Name), "change the type of"); err != nil {
+		return false, err
 	}
 	if views := d.viewsNeeding(ctx, position); len(views) > 0 {
-		return sqlerr.New(sqlerr.FeatureNotSupported, "cannot alter type of a column used by a view").
-			WithDetail("The view %s depends on it.", views[0].Name)
+		return false, sqlerr.New(sqlerr.FeatureNotSupported, "cannot alter type of a column used by a view").
+			WithDetail("The view %s depends on it.", views[0].Name).WithHint("Drop the view, and create it again afterwards.")
 	}
-	if column.Type.Type = t; d.table.IsExternal() && action.Using == nil {
-		return nil // Its files are converted as they are read.
+	change := reshapingOf(column.Type.Type, t)
+	if column.Default.Text != "" && (change.shifts || change.adds) {
+		return false, sqlerr.New(sqlerr.InvalidTableDefinition, "the default of column %q would no longer fit its fields", column.Name).
+			WithHint("Run ALTER COLUMN ... DROP DEFAULT first.")
 	}
-	err = d.rewrite(ctx, "computing a column anew", map[metastore.ColumnID]ast.Expr{column.ID: action.Using})
-	d.table = d.table.Clone()
-	return err
+	column.Type.Type = t
+	// Files are converted as they are read, and a field that they lack is NULL. But a managed table's keep no old name or type.
+	byPosition := format.IsPositional(d.table.Table.Format)
+	return isComputed || change.shifts && byPosition || !d.table.IsExternal() && (change.alters || byPosition), nil
 }
 
 // move applies FIRST or AFTER.
@@ -203,8 +232,12 @@ func (d *draft) move(ctx context.Context, action *ast.AlterColumn) error {
 	d.table.Columns = slices.Delete(d.table.Columns, from, from+1)
 	to, err := d.place(action.Placement)
 	d.table.Columns = slices.Insert(d.table.Columns, to, column)
-	if err == nil && format.IsPositional(d.table.Table.Format) {
-		err = d.rewrite(ctx, "moving a column of a text file", nil)
+	if err != nil {
+		return err
+	}
+	byPosition, err := d.isReadByPosition(ctx)
+	if err == nil && byPosition {
+		err = d.rewrite(ctx, "moving a column that is read by position", nil)
 		d.table = d.table.Clone()
 	}
 	return err

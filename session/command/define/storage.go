@@ -66,6 +66,22 @@ func LocationOf(clauses ast.Storage) string {
 	return location
 }
 
+// checkOwnership refuses the property by which Hive makes a table external, or managed, if the table is not so.
+// Whoever sets it expects DROP TABLE to leave the files, or to delete them.
+func (d *draft) checkOwnership(properties []ast.Option) error {
+	for _, property := range properties {
+		switch wantsExternal := strings.EqualFold(property.Value, "true"); {
+		case d.table.Kind != metastore.KindTable || !strings.EqualFold(property.Key, "external") || wantsExternal == d.table.IsExternal():
+		case wantsExternal:
+			return sqlerr.Unsupported("making a managed table external").At(property.Pos()).
+				WithHint("DROP TABLE would still delete its files. Copy it with CREATE TABLE ... LOCATION 'path' AS SELECT.")
+		default:
+			return sqlerr.Unsupported("making an external table managed").At(property.Pos()).WithHint("Copy it with CREATE TABLE ... AS SELECT.")
+		}
+	}
+	return nil
+}
+
 // asStored returns the type that a new column gets, which for Hive's Avro is one that Hive reads rightly.
 func (d *draft) asStored(t types.Type) types.Type {
 	if stored := &d.table.Table; stored.Format == "avro" && !stored.DataSource {

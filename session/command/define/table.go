@@ -83,6 +83,9 @@ func (d *draft) declare(ctx context.Context, statement *ast.CreateTable, query *
 	if err := d.setStorage(statement.Storage, statement.External); err != nil {
 		return nil, err
 	}
+	if err := d.checkOwnership(statement.Properties); err != nil {
+		return nil, err
+	}
 	if query != nil {
 		sources, err = d.addQueryColumns(query, statement.Columns)
 	} else {
@@ -156,7 +159,9 @@ func (d *draft) arrange(ctx context.Context, statement *ast.CreateTable) error {
 	}
 	for _, definition := range statement.PartitionedBy {
 		if definition.Type != nil {
-			if err := d.addColumn(ctx, definition, len(d.table.Columns)); err != nil {
+			if err := d.addColumn(ctx, definition, len(d.table.Columns)); sqlerr.Is(err, sqlerr.DuplicateColumn) {
+				return sqlerr.From(err).WithHint("To partition by a column that the table already has, name it without a type.")
+			} else if err != nil {
 				return err
 			}
 		}
