@@ -114,6 +114,7 @@ func (c Collector) Collect(stream Stream) (vector.Batch, error) {
 
 // Assemble is [Collector.Concatenate] on all workers.
 func (c Collector) Assemble(pieces []Piece) (vector.Batch, error) {
+	const tasksPerWorker = 16
 	r := c.Into.runner
 	all := vector.Batch{Len: rowsIn(pieces), Columns: make([]*vector.Vector, len(c.Types))}
 	if all.Len >= math.MaxInt32 {
@@ -122,32 +123,35 @@ func (c Collector) Assemble(pieces []Piece) (vector.Batch, error) {
 	if all.Len <= r.BatchSize*batchesPerMorsel {
 		return c.Concatenate(c.Into.Main, pieces), nil
 	}
-	// A nested column is one task. The others are copied together, a piece a task.
-	var nested []int
-	var flat []vector.Concatenation
-	for i, t := range c.Types {
-		if t.IsNested() {
-			nested = append(nested, i)
-			continue
-		}
-		flat = append(flat, c.layOut(pieces, i))
-		all.Columns[i] = flat[len(flat)-1].Result.Share()
-	}
-	return all, r.Parallel(len(nested)+len(pieces), func(w *Worker, task int) error {
-		if task < len(nested) {
-			all.Columns[nested[task]] = c.column(c.Into.Of(w), pieces, nested[task], r.Err)
+	// A nested column is one task. The others are only laid out by theirs, and then copied together.
+	flat := make([]vector.Concatenation, len(c.Types))
+	err := r.Parallel(len(c.Types), func(w *Worker, i int) error {
+		if c.Types[i].IsNested() {
+			all.Columns[i] = c.column(c.Into.Of(w), pieces, i, r.Err)
 			return r.Err()
 		}
-		for _, column := range flat {
-			column.Copy(task - len(nested))
-		}
+		flat[i] = c.layOut(c.Into.Of(w), pieces, i)
+		all.Columns[i] = flat[i].Result.Share()
 		return nil
+	})
+	if err != nil {
+		return all, err
+	}
+	flat = slices.DeleteFunc(flat, func(column vector.Concatenation) bool { return column.Result == nil })
+	tasks := min(len(pieces), tasksPerWorker*r.Threads) // Claiming each small piece would take longer than copying it.
+	return all, r.Parallel(tasks, func(_ *Worker, task int) error {
+		for piece := len(pieces) * task / tasks; piece < len(pieces)*(task+1)/tasks && r.Err() == nil; piece++ {
+			for _, column := range flat {
+				column.Copy(piece)
+			}
+		}
+		return r.Err()
 	})
 }
 
 // layOut returns a column whose pieces are still to be copied.
-func (c Collector) layOut(pieces []Piece, column int) vector.Concatenation {
-	a, parts := c.Into.Main, make([]*vector.Vector, len(pieces), len(pieces)+1)
+func (c Collector) layOut(a *vector.Arena, pieces []Piece, column int) vector.Concatenation {
+	parts := make([]*vector.Vector, len(pieces), len(pieces)+1)
 	for i, piece := range pieces {
 		parts[i] = piece.Rows.Columns[column]
 	}

@@ -38,10 +38,17 @@ func NewBitmap(a *vector.Arena, workers team.Team, v *vector.Vector) (*Bitmap, e
 	}
 	words := int(span/64) + 1
 	b := &Bitmap{least: least, greatest: greatest, words: vector.Make[uint64](a, words), below: vector.Make[int32](a, words)}
-	distances := b.distances(a, vector.SelectOthers(a, v.Nulls).Apply(a, v))
+	v = vector.SelectOthers(a, v.Nulls).Apply(a, v)
+	distances := vector.Make[int32](a, v.Len)
 	defer vector.Discard(a, distances)
+	err := workers.Ranges(v.Len, func(scratch *vector.Arena, start, n int) {
+		b.measure(scratch, distances[start:start+n], v.Slice(scratch, start, n))
+	})
+	if err != nil {
+		return nil, err
+	}
 	stretches := make([]stretch, workers.Shares())
-	err := workers.Deal(distances, 64*words, 64, func(share team.Share) (err error) {
+	err = workers.Deal(distances, 64*words, 64, func(share team.Share) (err error) {
 		stretches[share.Number], err = b.fill(share)
 		return err
 	})
@@ -52,11 +59,9 @@ func NewBitmap(a *vector.Arena, workers team.Team, v *vector.Vector) (*Bitmap, e
 	return b, err
 }
 
-// distances returns how far each row is from least. That fits 32 bits, so the values' upper bits do not matter.
-func (b *Bitmap) distances(a *vector.Arena, v *vector.Vector) []int32 {
-	distances := vector.Make[int32](a, v.Len)
+// measure sets how far each row is from least. That fits 32 bits, so the values' upper bits do not matter.
+func (b *Bitmap) measure(a *vector.Arena, distances []int32, v *vector.Vector) {
 	kernel.Affine(distances, vector.Read[int32](a, v), 1, -int32(b.least))
-	return distances
 }
 
 // stretch is some words of a bitmap, which count their members from zero.
@@ -112,8 +117,8 @@ func (b *Bitmap) Contains(a *vector.Arena, v *vector.Vector) []bool {
 
 // Ranks returns the place of each row among the members, in ascending order. Every row must be a member.
 func (b *Bitmap) Ranks(a *vector.Arena, v *vector.Vector) []int32 {
-	ranks := b.distances(a, v)
-	if b.isFull() {
+	ranks := vector.Make[int32](a, v.Len)
+	if b.measure(a, ranks, v); b.isFull() {
 		return ranks
 	}
 	words, below := b.words, b.below[:len(b.words)]
