@@ -80,6 +80,7 @@ var correlatedShapes = []shape{
 	overRows("correlated-band", "SELECT count(*) FROM t a WHERE 2 = (SELECT count(*) FROM t b WHERE b.id BETWEEN a.id AND a.id + 1)", allButOne),
 	overRows("correlated-running", "SELECT count(*) FROM t a WHERE id > 0 AND id = (SELECT count(*) FROM t b WHERE b.id < a.id)", allButOne),
 	overRows("correlated-previous", "SELECT count(*) FROM t a WHERE id - 1 = (SELECT id FROM t b WHERE b.id < a.id ORDER BY id DESC LIMIT 1)", allButOne),
+	overRows("correlated-either", "SELECT count(*) FROM t a WHERE 2 = (SELECT count(*) FROM t b WHERE b.name = a.name OR b.id = a.id + 1)", allButOne),
 	overRows("correlated-nested", `SELECT count(*) FROM t a WHERE NOT EXISTS (
 		SELECT FROM t b WHERE b.key = a.key AND b.id IN (SELECT c.id FROM t c WHERE c.id = a.id + 1))`, aTenth),
 }

@@ -47,13 +47,14 @@ func allHold(tests []test, left, right []any) (result any) {
 }
 
 // joinSlowly is a join by the definition of its kind.
-func joinSlowly(kind plan.JoinKind, left, right [][]any, tests, markTests []test) (rows [][]any, tooMany bool) {
+func joinSlowly(kind plan.JoinKind, left, right [][]any, tests, markTests []test, branches [][]test) (rows [][]any, tooMany bool) {
 	is := func(kinds ...plan.JoinKind) bool { return slices.Contains(kinds, kind) }
 	padding, matchedRight := make([]any, 4), make([]bool, len(right))
 	for _, l := range left {
 		matches, mark := 0, any(false)
 		for j, r := range right {
-			if allHold(tests, l, r) != true {
+			holds := func(tests []test) bool { return allHold(tests, l, r) == true }
+			if !holds(tests) || branches != nil && !slices.ContainsFunc(branches, holds) {
 				continue
 			}
 			if result := allHold(markTests, l, r); mark != true && result != false {
@@ -115,6 +116,15 @@ func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 			tests = append(tests, test{expr.Comparison(f.IntN(6)), 2 - column})
 			join.Conditions = append(join.Conditions, compare(tests[len(tests)-1]))
 		}
+		var branches [][]test
+		if join.Keys == nil && f.IntN(4) > 0 {
+			var terms []expr.Expr
+			for range 2 + f.IntN(2) {
+				branch := []test{{vectortest.Pick(f.Source, expr.Equal, expr.Equal, expr.NotDistinct), f.IntN(4)}, {expr.Comparison(f.IntN(6)), 1}}[:1+f.IntN(2)]
+				branches, terms = append(branches, branch), append(terms, expr.AllOf(compare(branch[0]), compare(branch[len(branch)-1])))
+			}
+			join.Conditions = append(join.Conditions, expr.AnyOf(terms...))
+		}
 		if join.Kind == plan.MarkJoin && f.IntN(4) > 0 {
 			markTests = []test{{vectortest.Pick(f.Source, expr.Equal, expr.Equal, expr.Less), 2}, {expr.Equal, 3}}[:1+f.IntN(2)]
 			if join.MarkTest = compare(markTests[0]); len(markTests) > 1 {
@@ -122,7 +132,7 @@ func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 			}
 		}
 
-		want, tooMany := joinSlowly(join.Kind, leftRows, rightRows, tests, markTests)
+		want, tooMany := joinSlowly(join.Kind, leftRows, rightRows, tests, markTests, branches)
 		if !tooMany {
 			f.expect(join, want, join.Conditions == nil && !f.spills())
 		} else if _, err := f.run(join); !sqlerr.Is(err, sqlerr.CardinalityViolation) {

@@ -42,9 +42,14 @@ type index struct {
 	// groups is the number of those that have rows.
 	groups int
 	limits []limit
+	// alternatives, if there are any, take the place of the groups.
+	alternatives []alternative
 }
 
 func (t *Table) newIndex(a *vector.Arena, workers team.Team, match criteria) (*index, error) {
+	if byBranch := t.alternativeKeys(match); byBranch != nil {
+		return t.indexAlternatives(a, workers, match, byBranch)
+	}
 	x := &index{criteria: match}
 	scope, all := t.runner.Scope(a), t.rows.Slice(a, 0, t.rows.Len)
 	rows, err := x.evaluateKeys(scope, t.Right, all)

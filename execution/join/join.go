@@ -1,8 +1,9 @@
 // Package join runs joins of every kind.
 //
 // The right input is collected into a [Table]. An index on it gives each left row a range of
-// candidates: those with equal keys, narrowed by any inequalities. A matcher tests the other conditions
-// on the candidate pairs, and the join's kind decides what comes of those that pass.
+// candidates: those with equal keys, narrowed by any inequalities, or a range for each branch of an OR.
+// A matcher tests the other conditions on the candidate pairs, and the join's kind decides what comes
+// of those that pass.
 //
 // Start reading at [Join.Build] and [Table.Probe].
 package join

@@ -17,6 +17,8 @@ type matcher struct {
 	keys   *eval.Program
 	limits []*eval.Program
 	filter *eval.Filter // Nil without conditions.
+	// alternatives has one for each of the index's.
+	alternatives []*matcher
 }
 
 // candidates are the left rows whose keys have a group.
@@ -24,6 +26,8 @@ type candidates struct {
 	rows vector.Selection
 	// Each row's candidates are at places [begin, end) of the index. Nil ends mean one for each.
 	begins, ends []int32
+	// mayOverlap says that a row has several ranges, and that a pair in more than one must count once.
+	mayOverlap bool
 }
 
 // pairs are matches, in order of their left rows.
@@ -41,10 +45,16 @@ func (t *Table) newMatcher(w *pipeline.Worker, x *index) *matcher {
 	if len(x.conditions) > 0 {
 		m.filter = eval.NewFilter(w.Scope, slices.Concat(t.Left, t.Right), x.conditions)
 	}
+	for _, branch := range x.alternatives {
+		m.alternatives = append(m.alternatives, t.newMatcher(w, branch.index))
+	}
 	return m
 }
 
 func (m *matcher) candidates(batch vector.Batch) (candidates, error) {
+	if m.alternatives != nil {
+		return m.alternativeCandidates(batch)
+	}
 	a, x := m.worker.Arena, m.index
 	keyValues, err := m.keys.Evaluate(batch)
 	if err != nil {
@@ -54,7 +64,7 @@ func (m *matcher) candidates(batch vector.Batch) (candidates, error) {
 	if x.starts == nil {
 		return candidates{rows: rows, begins: groups}, nil
 	}
-	c := candidates{rows, vector.Make[int32](a, len(groups)), vector.Make[int32](a, len(groups))}
+	c := candidates{rows: rows, begins: vector.Make[int32](a, len(groups)), ends: vector.Make[int32](a, len(groups))}
 	kernel.Gather(c.begins, x.starts, groups)
 	kernel.Gather(c.ends, x.starts[1:], groups)
 	for i, program := range m.limits {
@@ -85,6 +95,9 @@ func (m *matcher) each(batch vector.Batch, c candidates, found func(pairs) error
 				skip += int32(count)
 				break
 			}
+		}
+		if c.mayOverlap {
+			n = m.index.dropRepeats(c, left[:n], places[:n])
 		}
 		err := w.Step(func() error {
 			return m.test(batch, pairs{vector.Selection{Rows: left[:n]}, m.index.rowsAt(a, places[:n])}, found)
@@ -148,7 +161,7 @@ func (m *matcher) exists(batch vector.Batch) ([]bool, error) {
 		for i, begin := range c.begins {
 			tried[i] = int32(min(int(begin)+step, int(c.ends[i])))
 		}
-		if err := m.each(batch, candidates{c.rows, c.begins, tried}, note); err != nil {
+		if err := m.each(batch, candidates{rows: c.rows, begins: c.begins, ends: tried}, note); err != nil {
 			return nil, err
 		}
 		c = c.remaining(matched, tried)
@@ -165,5 +178,5 @@ func (c candidates) remaining(matched []bool, tried []int32) candidates {
 			n++
 		}
 	}
-	return candidates{vector.Selection{Rows: c.rows.Rows[:n]}, c.begins[:n], c.ends[:n]}
+	return candidates{rows: vector.Selection{Rows: c.rows.Rows[:n]}, begins: c.begins[:n], ends: c.ends[:n]}
 }

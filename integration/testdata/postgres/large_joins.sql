@@ -25,3 +25,16 @@ SELECT count(*), sum(a.i * b.i) FROM facts a JOIN facts b ON a.rising = b.rising
 SELECT count(*), sum(a.i * b.dense) FROM facts a JOIN facts b ON a.i = b.i * 7919 % 70001;
 ----
 70000|61268279095151
+
+-- An OR of equalities has an index for each branch, and a pair that meets several counts once.
+SELECT count(*), sum(a.i * b.i) FROM facts a JOIN facts b ON a.dense = b.dense OR a.name = b.name OR a.rising = b.rising AND a.i < b.i WHERE a.i <= 300;
+----
+846|2283996246
+
+SELECT count(*), count(b.i), sum(a.i * b.i) FROM (SELECT * FROM facts WHERE i % 300 = 0) a LEFT JOIN facts b ON b.rising IN (a.i, a.dense, a.rising);
+----
+1109|1101|1460760981600
+
+SELECT count(*), sum(i) FROM facts a WHERE i % 300 = 0 AND NOT EXISTS (SELECT FROM facts b WHERE b.rising = a.dense OR b.rising = a.i);
+----
+83|3820500
