@@ -154,6 +154,8 @@ func TestErrorsPointAndHint(t *testing.T) {
 		{"SELECT 1 FROM orders WHERE true AND ^id", sqlerr.DatatypeMismatch, ""},
 		{"SELECT count(*), ^id FROM orders", sqlerr.GroupingError, ""},
 		{"SELECT * FROM orders, ^broken", sqlerr.UndefinedColumn, ""},
+		{"SELECT * FROM ^r.csv.gz", sqlerr.UndefinedTable, "read_csv('r.csv.gz')"},
+		{`SELECT * FROM ^"it's/R.parquet"`, sqlerr.UndefinedTable, "read_parquet('it''s/R.parquet')"},
 		{"SELECT * FROM ^looped", sqlerr.StatementTooComplex, ""},
 		{"SELECT month(placed), id ^/ 2 FROM orders", sqlerr.AmbiguousFunction, "SET dialect"},
 	} {

@@ -62,11 +62,7 @@ func (b *binder) findColumn(name ast.Name) *scope.Column {
 		return b.search(name, parts, true)
 	}
 	// Whatever PostgreSQL would find comes before our looser matches, even if it is further out.
-	exact := slices.Clone(parts)
-	for i := range exact {
-		exact[i].Exact = true
-	}
-	if column := b.search(name, exact, false); column != nil {
+	if column := b.search(name, exactly(parts), false); column != nil || len(name) == 1 && b.seesExactly(name[0]) {
 		return column
 	}
 	if column := b.search(name, parts, b.options.SparkSyntax); column != nil {
@@ -78,6 +74,25 @@ func (b *binder) findColumn(name ast.Name) *scope.Column {
 		return b.search(name, parts, false)
 	}
 	return nil
+}
+
+func exactly(name catalog.Name) catalog.Name {
+	exact := slices.Clone(name)
+	for i := range exact {
+		exact[i].Exact = true
+	}
+	return exact
+}
+
+// seesExactly reports whether PostgreSQL's rules are in force, and would find a column or a table by a name.
+func (b *binder) seesExactly(name ast.Identifier) bool {
+	exact := catalog.Identifier{Text: name.In(b.Dialect), Exact: true}
+	for level := b; level != nil && !b.IsSpark(); level = level.outer {
+		if level.names.Has(exact) || len(level.names.FindTables(catalog.Name{exact})) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // shortened cuts a name as PostgreSQL does. We cut only aliases, since a file's column may have a longer name.
@@ -162,13 +177,23 @@ func (b *binder) findAlias(name catalog.Identifier) (*scope.Column, error) {
 
 // findTables returns the tables of a name in the innermost scope that has any.
 func (b *binder) findTables(name ast.Name) []*scope.Table {
-	for level, parts := b, b.name(name); level != nil; level = level.outer {
-		if tables := level.names.FindTables(parts); len(tables) > 0 {
-			level.names.Used = true
-			return tables
+	for _, parts := range b.spellings(name) {
+		for level := b; level != nil; level = level.outer {
+			if tables := level.names.FindTables(parts); len(tables) > 0 {
+				level.names.Used = true
+				return tables
+			}
 		}
 	}
 	return nil
+}
+
+// spellings are the ways to look for a name, each to be tried in every scope before the next.
+func (b *binder) spellings(name ast.Name) []catalog.Name {
+	if b.IsSpark() {
+		return []catalog.Name{b.name(name)}
+	}
+	return []catalog.Name{exactly(b.name(name)), b.name(name)}
 }
 
 func (b *binder) unknownColumn(name ast.Name) *sqlerr.Error {
@@ -191,71 +216,4 @@ func (b *binder) unknownColumn(name ast.Name) *sqlerr.Error {
 		return scope.Suggest(sqlerr.New(sqlerr.UndefinedColumn, "column %s does not exist", name), name.Last(), scope.Names(tables[0].Columns))
 	}
 	return scope.Suggest(sqlerr.New(sqlerr.UndefinedTable, "missing FROM-clause entry for table %q", qualifier), qualifier.Last(), tableNames)
-}
-
-// star returns the columns that *, table.* or struct.* stands for.
-func (b *binder) star(star *ast.Star) []*scope.Column {
-	columns := b.starColumns(star)
-	for _, name := range star.Except {
-		columns = b.except(columns, name)
-	}
-	if star.Replace != nil {
-		columns = b.replace(columns, star.Replace.Target.(*ast.Column).Name, star.Replace.Value)
-	}
-	return columns
-}
-
-// replace gives the named column another value.
-func (b *binder) replace(columns []*scope.Column, name ast.Name, value ast.Expr) []*scope.Column {
-	place := slices.Index(columns, b.findColumn(name))
-	if place < 0 {
-		b.Fail(b.unknownColumn(name))
-		return columns
-	}
-	return slices.Concat(columns[:place], []*scope.Column{{Name: columns[place].Name, Value: b.expr(value)}}, columns[place+1:])
-}
-
-func (b *binder) starColumns(star *ast.Star) []*scope.Column {
-	if star.Of != nil {
-		return construct.Fields(b.Builder, b.expr(star.Of))
-	}
-	if len(star.Qualifier) == 0 {
-		if len(b.names.Tables) == 0 && !b.IsSpark() {
-			b.FailAt(star, sqlerr.SyntaxError, "SELECT * with no tables specified is not valid")
-		}
-		return b.names.Visible()
-	}
-	var columns []*scope.Column
-	tables := b.findTables(star.Qualifier)
-	for _, table := range tables {
-		columns = append(columns, table.Visible()...)
-	}
-	if len(tables) > 0 {
-		return columns
-	}
-	if record := b.findColumn(star.Qualifier); record != nil {
-		return construct.Fields(b.Builder, record.Value)
-	}
-	b.Fail(b.unknownColumn(append(slices.Clip(star.Qualifier), ast.Identifier{Text: "*"})))
-	return nil
-}
-
-// except leaves out a column, or one field inside it.
-func (b *binder) except(columns []*scope.Column, name ast.Name) []*scope.Column {
-	among := &binder{names: &scope.Scope{List: scope.List{Columns: columns}, Tables: b.names.Tables}}
-	column, used, err := among.findHere(b.name(name), false)
-	place := slices.Index(columns, column)
-	switch {
-	case err != nil:
-		b.Fail(err)
-	case place < 0:
-		b.Fail(scope.Suggest(sqlerr.New(sqlerr.UndefinedColumn, "column %q in EXCEPT does not exist", name), name.Last(), scope.Names(columns)))
-	case used == len(name):
-		return slices.Delete(columns, place, place+1)
-	default:
-		kept := construct.Row(b.Builder, b.except(construct.Fields(b.Builder, column.Value), name[used:]))
-		isNull := &expr.IsNull{Input: column.Value}
-		columns[place] = &scope.Column{Name: column.Name, Value: b.Case("EXCEPT", []expr.Expr{isNull}, []expr.Expr{typing.Null}, kept)}
-	}
-	return columns
 }

@@ -4,11 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emberhouse/emberhouse/analyzer/lex"
 	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/typename"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
+	"github.com/emberhouse/emberhouse/sql/filename"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
@@ -97,4 +99,14 @@ func (b *binder) files(format, path string, options map[string]string) rowset.Ro
 		return rowset.None()
 	}
 	return rowset.Scan(b.Builder, table, path, 0)
+}
+
+// withFileHint says how to read a file, if the name of a missing table looks like a file's.
+func withFileHint(err error, name ast.Name) error {
+	path := name.String()
+	ending := filename.EndingOf(path)
+	if ending.Format() == "" || !sqlerr.Is(err, sqlerr.UndefinedTable) {
+		return err
+	}
+	return sqlerr.From(err).WithHint("To read a file, write read_%s(%s).", ending.Format(), lex.Quote(path, "'"))
 }

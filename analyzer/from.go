@@ -82,7 +82,7 @@ func (b *binder) table(table *ast.Table) from.Relation {
 	}
 	found, err := b.catalog.Relation(b.Context, b.name(table.Name))
 	if err != nil {
-		b.Fail(err)
+		b.Fail(withFileHint(err, table.Name))
 		return from.OneRow()
 	}
 	if b.depth == 0 {

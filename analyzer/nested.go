@@ -39,15 +39,6 @@ func (b *binder) arrayAs(e *ast.Array, to types.Type) expr.Expr {
 	return b.Apply("array", elements...)
 }
 
-func (b *binder) starAsRow(star *ast.Star) expr.Expr {
-	if len(star.Qualifier) > 0 && len(star.Except) == 0 {
-		if tables := b.findTables(star.Qualifier); len(tables) == 1 {
-			return construct.RowOfTable(b.Builder, tables[0])
-		}
-	}
-	return construct.Row(b.Builder, b.star(star))
-}
-
 func (b *binder) subscript(e *ast.Subscript) expr.Expr {
 	operand, index := b.expr(e.Operand), b.expr(e.Index)
 	if literal, ok := index.(*expr.Literal); ok && index.Type().Kind == types.KindString && !literal.IsNull() {

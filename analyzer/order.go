@@ -7,6 +7,7 @@ import (
 	"github.com/emberhouse/emberhouse/analyzer/block"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
 	"github.com/emberhouse/emberhouse/sql/ast"
+	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/coerce"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
@@ -44,8 +45,7 @@ func (b *binder) isOrderByAll(keys []ast.SortKey) bool {
 	if !ok || name.Quoting != ast.Bare || name.Lower() != "all" {
 		return false
 	}
-	input, err := b.names.Find(b.identifier(name))
-	return input == nil && err == nil && b.outputNamed(name) == nil
+	return !b.names.Has(b.identifier(name)) && b.outputNamed(name) == nil
 }
 
 func (b *binder) sortKeys(keys []ast.SortKey, bind func(ast.Expr) expr.Expr) []plan.SortKey {
@@ -81,9 +81,11 @@ func bareName(e ast.Expr) (ast.Identifier, bool) {
 
 // outputNamed returns the output of a name, or nil. Of several, Spark groups by the first, and sorts by none.
 func (b *binder) outputNamed(name ast.Identifier) *scope.Column {
-	output, err := b.block.Outputs.Find(b.identifier(name))
+	wanted := b.identifier(name)
+	wanted.Exact = wanted.Exact || b.seesExactly(name) // In lower(name) AS "Name" ... ORDER BY name, it is the input.
+	output, err := b.block.Outputs.Find(wanted)
 	if err != nil && b.IsSpark() && b.clause == groupByClause {
-		return b.block.Outputs.First(b.identifier(name))
+		return b.block.Outputs.First(wanted)
 	}
 	if err != nil && !b.IsSpark() {
 		b.FailAt(name, sqlerr.AmbiguousColumn, "%s %q is ambiguous", b.clause.name, name.Text)
@@ -116,7 +118,9 @@ func (b *binder) groupKey(e ast.Expr) int {
 	defer b.Locate(e.Pos())
 	output := b.outputAt(e)
 	if name, ok := bareName(e); ok {
-		if input, err := b.names.Find(b.identifier(name)); input == nil && err == nil {
+		wanted := b.identifier(name)
+		wanted.Exact = wanted.Exact || !b.IsSpark() && b.block.Outputs.Has(catalog.Identifier{Text: wanted.Text, Exact: true})
+		if !b.names.Has(wanted) {
 			output = b.outputNamed(name)
 		}
 	}

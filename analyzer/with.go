@@ -2,18 +2,21 @@ package analyzer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
 	"github.com/emberhouse/emberhouse/sql/ast"
+	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
 
 // A withClause makes common tables visible, before those of the clauses around it.
 type withClause struct {
-	outer  *withClause
-	tables []*commonTable
+	outer *withClause
+	// tables has those that can be read so far, by their names in lower case.
+	tables map[string][]*commonTable
 	// defined lists the tables that have been analyzed, each after those that it reads.
 	defined []*commonTable
 }
@@ -47,21 +50,23 @@ func (b *binder) with(with *ast.With, body func(*binder) rowset.Rows) rowset.Row
 	if with == nil {
 		return body(b)
 	}
-	inner, clause := *b, &withClause{outer: b.commonTables}
+	inner, clause := *b, &withClause{outer: b.commonTables, tables: map[string][]*commonTable{}}
 	inner.commonTables = clause
 	// Without RECURSIVE a table sees only those before it, so it is analyzed before the next is listed.
-	for i := range with.Tables {
+	tables := make([]*commonTable, len(with.Tables))
+	for i := range tables {
 		table := &commonTable{CommonTable: &with.Tables[i], clause: clause, binder: &inner, recursive: with.Recursive}
 		table.name = table.Name.In(b.Dialect)
-		if clause.find(b, table.Name, !b.IsSpark()) != nil {
+		if clause.find(catalog.Identifier{Text: table.name, Exact: table.Name.Exact() || !b.IsSpark()}) != nil {
 			b.FailAt(table.Name, sqlerr.DuplicateAlias, "WITH query name %q specified more than once", table.name)
 		}
 		if !with.Recursive {
 			table.define()
 		}
-		clause.tables = append(clause.tables, table)
+		folded := strings.ToLower(table.name)
+		tables[i], clause.tables[folded] = table, append(clause.tables[folded], table)
 	}
-	for _, table := range clause.tables {
+	for _, table := range tables {
 		table.define()
 	}
 	result := body(&inner)
@@ -76,22 +81,34 @@ func (b *binder) with(with *ast.With, body func(*binder) rowset.Rows) rowset.Row
 	return result
 }
 
-func (w *withClause) find(b *binder, name ast.Identifier, exactly bool) *commonTable {
-	wanted := b.identifier(name)
-	wanted.Exact = wanted.Exact || exactly
-	if found := scope.Match(w.tables, func(table *commonTable) string { return table.name }, wanted); len(found) > 0 {
+func (w *withClause) find(name catalog.Identifier) *commonTable {
+	if found := scope.Match(w.tables[strings.ToLower(name.Text)], func(table *commonTable) string { return table.name }, name); len(found) > 0 {
 		return found[0]
 	}
 	return nil
 }
 
 func (b *binder) findCommonTable(name ast.Name) *commonTable {
-	for clause := b.commonTables; clause != nil && len(name) == 1; clause = clause.outer {
-		if table := clause.find(b, name[0], false); table != nil {
-			return table
+	if b.commonTables == nil || len(name) > 1 {
+		return nil
+	}
+	for _, parts := range b.spellings(name) {
+		for clause := b.commonTables; clause != nil; clause = clause.outer {
+			if table := clause.find(parts[0]); table != nil && (table.name == parts[0].Text || !b.isStoredExactly(name)) {
+				return table
+			}
 		}
 	}
 	return nil
+}
+
+// isStoredExactly reports whether PostgreSQL's rules are in force, and would find a table or a view by a name.
+func (b *binder) isStoredExactly(name ast.Name) bool {
+	if b.IsSpark() {
+		return false
+	}
+	_, err := b.catalog.Relation(b.Context, exactly(b.name(name)))
+	return !sqlerr.Is(err, sqlerr.UndefinedTable)
 }
 
 func (b *binder) newSharedID() plan.SharedID {

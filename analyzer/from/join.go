@@ -33,7 +33,7 @@ func Join(b *typing.Builder, join *ast.Join, left, right Relation, on func(*scop
 	case join.On != nil:
 		node.Conditions = expr.Conjuncts(on(names))
 	case join.Natural:
-		joinUsing(b, node, names, left.Names, right.Names, commonNames(left.Names, right.Names))
+		joinUsing(b, node, names, left.Names, right.Names, commonNames(b, left.Names, right.Names))
 	case len(join.Using) > 0:
 		merged := joinUsing(b, node, names, left.Names, right.Names, join.Using)
 		if !join.UsingAlias.IsZero() {
@@ -97,11 +97,13 @@ func generateInPlace(join *plan.Join) plan.Node {
 	})
 }
 
-func commonNames(left, right *scope.Scope) []ast.Identifier {
+// commonNames returns those that a natural join is on. In PostgreSQL "Id" and id are two names.
+func commonNames(b *typing.Builder, left, right *scope.Scope) []ast.Identifier {
 	var common []ast.Identifier
 	for _, column := range left.Visible() {
 		name := ast.Identifier{Text: column.Name, Quoting: ast.Backticks}
-		if found, err := right.Find(catalog.Identifier{Text: column.Name}); (err != nil || found != nil && !found.Hidden) && !slices.Contains(common, name) {
+		found, err := right.Find(catalog.Identifier{Text: column.Name, Exact: !b.IsSpark()})
+		if (err != nil || found != nil && !found.Hidden) && !slices.Contains(common, name) {
 			common = append(common, name)
 		}
 	}

@@ -79,6 +79,11 @@ func (l *List) Find(name catalog.Identifier) (*Column, error) {
 	return pick(l.candidates(name.Text), name)
 }
 
+// Has reports whether a name means any column.
+func (l *List) Has(name catalog.Identifier) bool {
+	return len(Match(l.candidates(name.Text), nameOf, name)) > 0
+}
+
 // First returns the first column of a name that [List.Find] found ambiguous.
 func (l *List) First(name catalog.Identifier) *Column { return Match(l.Columns, nameOf, name)[0] }
 

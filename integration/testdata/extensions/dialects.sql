@@ -198,3 +198,9 @@ SET dialect = spark;
 SELECT date_trunc('day', TIMESTAMP '2024-03-09 01:00:00', 'Asia/Tokyo');
 ----
 2024-03-08 15:00:00+00
+
+-- Where PostgreSQL would find nothing, letter case still does not matter.
+WITH "Loose" AS (SELECT -g AS "Minus" FROM generate_series(1, 2) g) SELECT loose.minus AS "Out" FROM loose GROUP BY out ORDER BY out;
+---- ordered
+-2
+-1
