@@ -109,12 +109,19 @@ func (b *binder) summary(fitted *typing.Fitted, m modifiers) expr.Expr {
 		return b.Failf(sqlerr.InvalidColumnReference, "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list")
 	}
 	call := plan.AggregateCall{Function: bound, Args: fitted.Args, Distinct: m.distinct, Filter: m.filter, OrderBy: m.orderBy}
-	read := rowset.Reads(slices.Concat(call.Args, block.SortValues(call.OrderBy), []expr.Expr{call.Filter})...)
+	operands := slices.Concat(call.Args, block.SortValues(call.OrderBy), []expr.Expr{call.Filter})
+	read := rowset.Reads(operands...)
 	owner := b.aggregator("aggregate", read)
 	if owner == nil {
 		return typing.Null
 	}
-	return owner.AddAggregate(call, read)
+	return owner.AddAggregate(call, read, b.mayShare(operands...))
+}
+
+// mayShare reports whether a call can take the value of an earlier one with the same operands. Two of
+// array_agg(x ORDER BY random()) are two shuffles, but one in ORDER BY means the one in the select list.
+func (b *binder) mayShare(operands ...expr.Expr) bool {
+	return b.site().clause == orderByClause || !typing.IsVolatile(operands...)
 }
 
 // isAmong reports whether each value is one of the arguments, or what was cast to make one.

@@ -85,7 +85,7 @@ func (b *binder) comparesByField(e ast.Expr) bool {
 
 func (b *binder) comparison(op expr.Comparison, left, right ast.Expr) expr.Expr {
 	if b.comparesByField(left) {
-		if subquery, ok := right.(*ast.Subquery); ok && subquery.Kind == ast.ScalarSubquery {
+		if subquery, ok := right.(*ast.Subquery); ok && subquery.Kind == ast.ScalarSubquery && op != expr.Distinct && op != expr.NotDistinct {
 			return b.compareWithRowOf(op, b.rowOf(left), subquery.Query)
 		}
 		if b.comparesByField(right) {
@@ -129,11 +129,7 @@ func (b *binder) membership(e *ast.In) expr.Expr {
 	if b.comparesByField(e.Operand) {
 		return b.rowInList(e)
 	}
-	values := append([]expr.Expr{b.expr(e.Operand)}, b.listItems(e.List)...)
-	if b.IsSpark() && b.Lenient { // Unlike =, it compares as strings if any value is one.
-		b.Unify("IN", values)
-	}
-	return b.AnyEqual(values[0], values[1:])
+	return construct.InList(b.Builder, b.expr(e.Operand), b.listItems(e.List))
 }
 
 // listItems analyzes a row of VALUES, where a star stands for its columns, or the list of an IN, where it does in Spark.

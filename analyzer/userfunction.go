@@ -116,7 +116,7 @@ func (b *binder) functionValue(f *catalog.Function, args []expr.Expr) expr.Expr 
 		value = inner.Cast(value, f.Result)
 	}
 	if f.Strict && len(args) > 0 {
-		return b.Case(f.Name, []expr.Expr{construct.NoneIsNull(args)}, []expr.Expr{value}, typing.Null)
+		return b.Case(f.Name, []expr.Expr{construct.NoneIsNull(args...)}, []expr.Expr{value}, typing.Null)
 	}
 	return value
 }
@@ -137,13 +137,17 @@ func (b *binder) bodyValue(f *catalog.Function) expr.Expr {
 	if value, ok := rowset.OnlyValue(result); ok {
 		return value
 	}
-	if !b.IsSpark() {
-		result.Plan = rowset.FirstRow(result.Plan)
+	if b.IsSpark() {
+		return rowset.ScalarOf(result.Plan, result.Columns[0].Value)
 	}
-	return rowset.ScalarOf(result.Plan, result.Columns[0].Value)
+	return rowset.ScalarForEachRow(b.Builder, rowset.FirstRow(result.Plan), result.Columns[0].Value)
 }
 
 func (b *binder) functionRows(f *catalog.Function, args []expr.Expr) rowset.Rows {
+	return rowset.OnceEach(b.Builder, args, func(args []expr.Expr) rowset.Rows { return b.bodyRows(f, args) })
+}
+
+func (b *binder) bodyRows(f *catalog.Function, args []expr.Expr) rowset.Rows {
 	inner := b.inBodyOf(f, args)
 	result := inner.parsedQuery(f.Text)
 	if len(f.Result.Fields) == 0 {
@@ -154,7 +158,7 @@ func (b *binder) functionRows(f *catalog.Function, args []expr.Expr) rowset.Rows
 		b.Failf(sqlerr.InvalidFunctionDefinition, "the query of function %s must give %d columns", f.Name, len(f.Result.Fields))
 	}
 	if f.Strict {
-		result.Plan = plan.Where([]expr.Expr{construct.NoneIsNull(args)}, result.Plan)
+		result.Plan = plan.Where([]expr.Expr{construct.NoneIsNull(args...)}, result.Plan)
 	}
 	return result
 }

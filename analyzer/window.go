@@ -61,5 +61,5 @@ func (b *binder) windowCall(fitted *typing.Fitted, call plan.WindowCall, m modif
 	case fitted.Kind == function.Window && b.IsSpark() && len(w.OrderBy) == 0:
 		return b.Failf(sqlerr.WindowingError, "window function %s requires its window to be ordered", fitted.Called)
 	}
-	return k.AddWindowCall(w, call)
+	return k.AddWindowCall(w, call, b.mayShare(append(slices.Clip(call.Args), call.Filter)...))
 }

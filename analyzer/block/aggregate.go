@@ -13,13 +13,14 @@ import (
 )
 
 // AddAggregate returns the column that will have the value of a call, which reads the given columns.
-func (k *Block) AddAggregate(call plan.AggregateCall, read expr.ColumnSet) *expr.Column {
+// If it may share, that is the column of any call like it.
+func (k *Block) AddAggregate(call plan.AggregateCall, read expr.ColumnSet, mayShare bool) *expr.Column {
 	var first expr.ColumnID
 	for first = range read.All() {
 		break
 	}
 	for _, i := range k.aggregatesByColumn[first] {
-		if known := k.aggregates[i]; known.SameAs(call) {
+		if known := k.aggregates[i]; mayShare && known.SameAs(call) {
 			return known.Column
 		}
 	}
@@ -118,7 +119,7 @@ func (k *Block) withoutEmptyGroups(node *plan.Aggregate) plan.Node {
 	if count == nil {
 		return node
 	}
-	some := k.b.Compare(expr.Greater, k.AddAggregate(plan.AggregateCall{Function: count}, nil), typing.Integer(0))
+	some := k.b.Compare(expr.Greater, k.AddAggregate(plan.AggregateCall{Function: count}, nil, true), typing.Integer(0))
 	node.Calls = k.aggregates
 	return plan.Where([]expr.Expr{some}, node)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/scope"
+	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -43,7 +44,7 @@ func (k *Block) groupByAll() {
 	}
 	for _, output := range k.Outputs.Columns {
 		if read := rowset.Reads(output.Value); !read.Intersects(k.aggregated) && !read.Intersects(k.windowed) {
-			set = append(set, k.AddKey(output.Value))
+			set = append(set, k.AddOutputAsKey(output))
 		}
 	}
 	// Constants beside aggregates would make an empty input give no row.
@@ -118,6 +119,13 @@ func (k *Block) setsOf(item ast.Expr, find KeyFinder) [][]int {
 // AddOutputAsKey is [Block.AddKey] for a key that is given by an output's name or position.
 func (k *Block) AddOutputAsKey(output *scope.Column) int {
 	output.Value = k.b.Settle(output.Value)
+	if literal, ok := output.Value.(*expr.Literal); ok && !slices.Contains(k.keys, output.Value) {
+		output.Value = &expr.Literal{Value: literal.Value} // It is known by its identity, which TRUE shares with every other.
+	}
+	// Each volatile output is a key of its own, however many are written alike.
+	if typing.IsVolatile(output.Value) && !slices.Contains(k.keys, output.Value) {
+		return k.newKey(output.Value)
+	}
 	// Two outputs that show one value are two keys in PostgreSQL, which a grouping set can tell apart.
 	if k.hasSetSyntax && !k.b.IsSpark() && !slices.Contains(k.keyOutputs, output) {
 		if indexOf(scope.Values(k.keyOutputs), output.Value) >= 0 {
@@ -130,17 +138,20 @@ func (k *Block) AddOutputAsKey(output *scope.Column) int {
 
 // AddKey returns the position of a key, which it adds unless the block has it.
 func (k *Block) AddKey(value expr.Expr) int {
+	if i := k.findKey(k.b.Settle(value)); i >= 0 {
+		return i
+	}
+	return k.newKey(value)
+}
+
+func (k *Block) newKey(value expr.Expr) int {
 	switch read := rowset.Reads(value); {
 	case read.Intersects(k.aggregated):
 		k.b.Failf(sqlerr.GroupingError, "aggregate functions are not allowed in GROUP BY")
 	case read.Intersects(k.windowed):
 		k.b.Failf(sqlerr.WindowingError, "window functions are not allowed in GROUP BY")
 	}
-	value = k.b.GroupKey(value)
-	if i := k.findKey(value); i >= 0 {
-		return i
-	}
-	k.keys = append(k.keys, value)
+	k.keys = append(k.keys, k.b.GroupKey(value))
 	return len(k.keys) - 1
 }
 
@@ -148,6 +159,9 @@ func (k *Block) AddKey(value expr.Expr) int {
 func (k *Block) HasKey(value expr.Expr) bool { return indexOf(k.keys, value) >= 0 }
 
 func (k *Block) findKey(value expr.Expr) int {
+	if i := slices.Index(k.keys, value); i >= 0 {
+		return i
+	}
 	return slices.IndexFunc(k.keys, func(key expr.Expr) bool { return k.sameKey(key, value) })
 }
 

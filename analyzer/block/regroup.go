@@ -1,6 +1,8 @@
 package block
 
 import (
+	"slices"
+
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
 )
@@ -53,12 +55,8 @@ func (g *regrouping) where(conditions []expr.Expr, input plan.Node) plan.Node {
 }
 
 func (g *regrouping) replace(e expr.Expr) expr.Expr {
-	_, isLiteral := e.(*expr.Literal)
-	for _, key := range g.computed {
-		// A constant that happens to equal a key is not that key, which a grouping set may make NULL.
-		if key.Value == e && e != expr.True && e != expr.False || !isLiteral && g.same(key.Value, e) {
-			return key.Column
-		}
+	if column := g.computedKey(e); column != nil {
+		return column
 	}
 	switch e := e.(type) {
 	case *expr.Column:
@@ -76,4 +74,17 @@ func (g *regrouping) replace(e expr.Expr) expr.Expr {
 		return rewritten
 	}
 	return e
+}
+
+// computedKey returns the column of the key that e is, or failing that of one that it equals, or nil.
+func (g *regrouping) computedKey(e expr.Expr) *expr.Column {
+	i := slices.IndexFunc(g.computed, func(key plan.Item) bool { return key.Value == e && e != expr.True && e != expr.False })
+	// A constant that happens to equal a key is not that key, which a grouping set may make NULL.
+	if _, isLiteral := e.(*expr.Literal); i < 0 && !isLiteral {
+		i = slices.IndexFunc(g.computed, func(key plan.Item) bool { return g.same(key.Value, e) })
+	}
+	if i < 0 {
+		return nil
+	}
+	return g.computed[i].Column
 }

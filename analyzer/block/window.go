@@ -10,11 +10,12 @@ import (
 )
 
 // AddWindowCall returns the column that will have the value of a call over a window.
-func (k *Block) AddWindowCall(over *window.Spec, call plan.WindowCall) *expr.Column {
+// If it may share, that is the column of any call like it.
+func (k *Block) AddWindowCall(over *window.Spec, call plan.WindowCall, mayShare bool) *expr.Column {
 	call.Frame = over.Frame
 	node := k.windowNode(over)
 	for _, known := range node.Calls {
-		if sameWindowCall(known, call) {
+		if mayShare && sameWindowCall(known, call) {
 			return known.Column
 		}
 	}

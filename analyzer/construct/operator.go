@@ -80,7 +80,7 @@ func NullTest(b *typing.Builder, value expr.Expr, negated bool) expr.Expr {
 }
 
 // NoneIsNull is whether all the values are there. Unlike [NullTest], it does not look inside a row.
-func NoneIsNull(values []expr.Expr) expr.Expr {
+func NoneIsNull(values ...expr.Expr) expr.Expr {
 	tests := make([]expr.Expr, len(values))
 	for i, value := range values {
 		tests[i] = &expr.Not{Input: &expr.IsNull{Input: value}}
@@ -97,5 +97,5 @@ func Precedes(b *typing.Builder, order plan.SortKey, first, second expr.Expr) ex
 	if order.NullsFirst {
 		null, other = first, second
 	}
-	return b.Coalesce(b.Compare(op, first, second), expr.AllOf(&expr.IsNull{Input: null}, NoneIsNull([]expr.Expr{other})))
+	return b.Coalesce(b.Compare(op, first, second), expr.AllOf(&expr.IsNull{Input: null}, NoneIsNull(other)))
 }

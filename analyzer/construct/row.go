@@ -26,7 +26,7 @@ func RowOfTable(b *typing.Builder, table *scope.Table) expr.Expr {
 	if table.Presence == nil {
 		return row
 	}
-	return b.Case(table.Name, []expr.Expr{table.Presence()}, []expr.Expr{row}, typing.Null)
+	return b.Case(table.Name, []expr.Expr{NoneIsNull(table.Presence())}, []expr.Expr{row}, typing.Null)
 }
 
 // Labelled makes arguments of columns, which keep their names if they become fields.

@@ -1,6 +1,7 @@
 package from
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -45,29 +46,39 @@ func Join(b *typing.Builder, join *ast.Join, left, right Relation, on func(*scop
 		names.Columns = slices.DeleteFunc(names.Columns, func(column *scope.Column) bool { return slices.Contains(right.Names.Columns, column) })
 	}
 	if generate := generateInPlace(node); generate != nil {
-		return Relation{generate, names}
+		if generate.Outer {
+			mayBePadded(right.Names, func() expr.Expr {
+				generate.Ordinality = cmp.Or(generate.Ordinality, b.Columns.New("present", types.Int64))
+				return generate.Ordinality
+			})
+		}
+		return Relation{generate, names}.Where(node.Conditions...)
 	}
 	if node.Kind == plan.LeftJoin || node.Kind == plan.FullJoin {
-		mayBePadded(b, right.Names, &node.Right)
+		mayBePadded(right.Names, marker(b, &node.Right))
 	}
 	if node.Kind == plan.RightJoin || node.Kind == plan.FullJoin {
-		mayBePadded(b, left.Names, &node.Left)
+		mayBePadded(left.Names, marker(b, &node.Left))
 	}
 	return Relation{node, names}
 }
 
-// mayBePadded lets a whole-row reference tell a missing row from one of NULLs. The column that marks
-// real rows is added to the join's input only if one asks.
-func mayBePadded(b *typing.Builder, names *scope.Scope, input *plan.Node) {
-	presence := sync.OnceValue(func() expr.Expr {
-		marker := plan.Item{Column: b.Columns.New("present", types.Bool), Value: expr.True}
-		*input = rowset.Extend(*input, marker)
-		return marker.Column
-	})
+// mayBePadded lets a whole-row reference tell a missing row from one of NULLs. Only if one asks
+// does mark add the column that is NULL in the padding alone.
+func mayBePadded(names *scope.Scope, mark func() expr.Expr) {
+	presence := sync.OnceValue(mark)
 	for _, table := range names.Tables {
 		if table.Presence == nil {
 			table.Presence = presence
 		}
+	}
+}
+
+func marker(b *typing.Builder, input *plan.Node) func() expr.Expr {
+	return func() expr.Expr {
+		present := plan.Item{Column: b.Columns.New("present", types.Bool), Value: expr.True}
+		*input = rowset.Extend(*input, present)
+		return present.Column
 	}
 }
 
@@ -82,8 +93,9 @@ func checkTableNames(b *typing.Builder, left, right *scope.Scope, join *ast.Join
 	}
 }
 
-// generateInPlace turns a lateral join to a generator into a generator over the left side. It returns nil for any other join.
-func generateInPlace(join *plan.Join) plan.Node {
+// generateInPlace turns a lateral join to a generator into a generator over the left side, which is
+// still to be filtered by the join's conditions. It returns nil for any other join.
+func generateInPlace(join *plan.Join) *plan.Generate {
 	generate, ok := join.Right.(*plan.Generate)
 	if !ok || !join.Lateral {
 		return nil
@@ -92,9 +104,7 @@ func generateInPlace(join *plan.Join) plan.Node {
 	if !rowset.IsOneRow(generate.Input) || generate.Outer || join.Kind != plan.InnerJoin && (join.Kind != plan.LeftJoin || !unconditional) {
 		return nil
 	}
-	return plan.Where(join.Conditions, &plan.Generate{
-		Input: join.Left, Generators: generate.Generators, Ordinality: generate.Ordinality, Outer: join.Kind == plan.LeftJoin,
-	})
+	return &plan.Generate{Input: join.Left, Generators: generate.Generators, Ordinality: generate.Ordinality, Outer: join.Kind == plan.LeftJoin}
 }
 
 // commonNames returns those that a natural join is on. In PostgreSQL "Id" and id are two names.

@@ -49,7 +49,7 @@ func Unpivot(b *typing.Builder, input Relation, unpivot *ast.Unpivot, find func(
 	if !unpivot.IncludeNulls {
 		var present []expr.Expr
 		for _, column := range stack.Columns[1:] {
-			present = append(present, construct.NoneIsNull([]expr.Expr{column}))
+			present = append(present, construct.NoneIsNull(column))
 		}
 		node = plan.Where([]expr.Expr{expr.AnyOf(present...)}, node)
 	}

@@ -28,7 +28,7 @@ func withTies(b *typing.Builder, input plan.Node, keys []plan.SortKey, count, of
 		offset = typing.Integer(0)
 	}
 	ranked, rank := Numbered(b, "rank", input, nil, keys)
-	return plan.Where([]expr.Expr{b.Expand("$2 > 0 AND $1 - coalesce($3, 0) <= $2", rank, count, offset)}, ranked)
+	return plan.Where([]expr.Expr{b.Expand("$2 IS NULL OR $2 > 0 AND $1 - coalesce($3, 0) <= $2", rank, count, offset)}, ranked)
 }
 
 // Numbered adds a column that ranks each row in its partition.

@@ -71,27 +71,11 @@ func Extend(input plan.Node, item plan.Item) plan.Node {
 }
 
 // Reads returns the columns that expressions mention, in their subqueries too.
-func Reads(exprs ...expr.Expr) expr.ColumnSet {
-	var read expr.ColumnSet
-	var visit func(expr.Expr) bool
-	visit = func(e expr.Expr) bool {
-		switch e := e.(type) {
-		case *expr.Column:
-			read.Add(e.ID)
-		case *plan.Subquery:
-			plan.Walk(e.Plan, func(n plan.Node) bool {
-				for _, inner := range plan.Exprs(n) {
-					expr.Walk(inner, visit)
-				}
-				return true
-			})
+func Reads(exprs ...expr.Expr) (read expr.ColumnSet) {
+	typing.WalkDeep(exprs, func(e expr.Expr) {
+		if column, ok := e.(*expr.Column); ok {
+			read.Add(column.ID)
 		}
-		return true
-	}
-	for _, e := range exprs {
-		if e != nil {
-			expr.Walk(e, visit)
-		}
-	}
+	})
 	return read
 }

@@ -85,32 +85,41 @@ func (b *Builder) AnyEqual(input expr.Expr, list []expr.Expr) expr.Expr {
 
 // CompareRows compares two rows field by field, so that a NULL that could decide the result gives NULL.
 func (b *Builder) CompareRows(op expr.Comparison, left, right []expr.Expr) expr.Expr {
-	if len(left) != len(right) {
+	each := func() []expr.Expr {
+		terms := make([]expr.Expr, len(left))
+		for i := range left {
+			terms[i] = b.Compare(op, left[i], right[i])
+		}
+		return terms
+	}
+	switch {
+	case len(left) != len(right):
 		return b.Failf(sqlerr.SyntaxError, "cannot compare %d columns with %d", len(left), len(right))
+	case op == expr.Equal || op == expr.NotDistinct:
+		return expr.AllOf(each()...)
+	case op == expr.NotEqual || op == expr.Distinct:
+		return expr.AnyOf(each()...)
+	case len(left) == 0:
+		return b.Failf(sqlerr.FeatureNotSupported, "cannot compare rows of zero length")
 	}
-	terms := make([]expr.Expr, len(left))
-	for i := range left {
-		terms[i] = b.Compare(op, left[i], right[i])
-	}
-	switch op {
-	case expr.Equal, expr.NotDistinct:
-		return expr.AllOf(terms...)
-	case expr.NotEqual, expr.Distinct:
-		return expr.AnyOf(terms...)
+	n := len(left)
+	return b.OnceEach(slices.Concat(left, right), func(i int) bool { return i%n < n-1 }, func(fields []expr.Expr) expr.Expr {
+		return b.orderRows(op, fields[:n], fields[n:])
+	})
+}
+
+// orderRows lets the first fields that differ decide.
+func (b *Builder) orderRows(op expr.Comparison, left, right []expr.Expr) expr.Expr {
+	if len(left) == 1 {
+		return b.Compare(op, left[0], right[0])
 	}
 	strict := expr.Less
 	if op == expr.Greater || op == expr.GreaterOrEqual {
 		strict = expr.Greater
 	}
-	if len(terms) == 0 {
-		return b.Failf(sqlerr.FeatureNotSupported, "cannot compare rows of zero length")
-	}
-	result := terms[len(terms)-1]
-	for i := len(terms) - 2; i >= 0; i-- {
-		tied := expr.Branch{When: b.Compare(expr.Equal, left[i], right[i]), Then: result}
-		result = &expr.Case{Branches: []expr.Branch{tied}, Else: b.Compare(strict, left[i], right[i])}
-	}
-	return result
+	decided := b.Compare(strict, left[0], right[0])
+	tied := expr.Branch{When: b.Compare(expr.Equal, left[0], right[0]), Then: b.orderRows(op, left[1:], right[1:])}
+	return &expr.Case{Branches: []expr.Branch{tied}, Else: decided}
 }
 
 // Key prepares a value for grouping or sorting by.

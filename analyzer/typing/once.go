@@ -6,19 +6,43 @@ import (
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/plan"
-	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// Sizes of an expression, in nodes. Writing one twice inside another that is written twice, and so on,
+// mostToRepeat is a size in nodes. Writing an expression twice inside another that is written twice, and so on,
 // would otherwise double the work at each step.
-const (
-	mostToRepeat = 1000
-	mostInAll    = 1_000_000
-)
+const mostToRepeat = 1000
 
 // IsRepeatable reports whether an expression may be written in several places: it is neither volatile nor huge.
-func IsRepeatable(e expr.Expr) bool { return !isLarger(e, mostToRepeat) && expr.IsDeterministic(e) }
+func IsRepeatable(e expr.Expr) bool { return !isLarger(e, mostToRepeat) && !IsVolatile(e) }
+
+// IsVolatile reports whether any of the expressions, or of their subqueries, calls a volatile function.
+func IsVolatile(exprs ...expr.Expr) (found bool) {
+	WalkDeep(exprs, func(e expr.Expr) {
+		call, ok := e.(*expr.Call)
+		found = found || ok && call.Function.Volatility == function.Volatile
+	})
+	return found
+}
+
+// WalkDeep visits every part of some expressions, which may be nil, and of their subqueries' plans.
+func WalkDeep(exprs []expr.Expr, visit func(expr.Expr)) {
+	enter := func(e expr.Expr) bool {
+		visit(e)
+		if subquery, ok := e.(*plan.Subquery); ok {
+			plan.Walk(subquery.Plan, func(n plan.Node) bool {
+				WalkDeep(plan.Exprs(n), visit)
+				return true
+			})
+		}
+		return true
+	}
+	for _, e := range exprs {
+		if e != nil {
+			expr.Walk(e, enter)
+		}
+	}
+}
 
 func isLarger(e expr.Expr, nodes int) bool {
 	return expr.Contains(e, func(expr.Expr) bool {
@@ -34,12 +58,6 @@ func (b *Builder) Once(value expr.Expr, build func(expr.Expr) expr.Expr) expr.Ex
 	}
 	name := b.Columns.New("value", value.Type())
 	body := build(name)
-	if plan.HasSubquery(body) { // It cannot read a lambda's parameter.
-		if isLarger(value, mostInAll) {
-			return b.Failf(sqlerr.StatementTooComplex, "the expression is too large: the limit is %d terms", mostInAll)
-		}
-		return expr.Substitute(body, map[expr.ColumnID]expr.Expr{name.ID: value})
-	}
 	kernel := func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 		return c.Lambdas[0](vector.Sequence(c.Arena, 0, n), args[0])
 	}

@@ -44,6 +44,10 @@ func (s *site) replace(e expr.Expr) expr.Expr {
 	switch e := e.(type) {
 	case *plan.Subquery:
 		return s.replaceSubquery(e)
+	case *expr.Call:
+		if body := s.computeLet(e); body != nil {
+			return s.replace(body)
+		}
 	case *expr.Lambda:
 		s.lambdaParams = s.lambdaParams.Union(expr.SetOf(e.Params...))
 	}
@@ -56,11 +60,37 @@ func (s *site) replace(e expr.Expr) expr.Expr {
 	return e.WithChildren(operands)
 }
 
+// computeLet makes a column of the value that the analyzer has named so that it is computed once, and returns what
+// uses it. A subquery could not read it otherwise. It returns nil for any other call.
+//
+//	let(random(), x -> (SELECT x - x FROM t)) => (SELECT c - c FROM t) over Project(c = random())
+func (s *site) computeLet(call *expr.Call) expr.Expr {
+	if call.Function.Name != "let" || freeColumnsOf(call.Args[0]).Intersects(s.lambdaParams) {
+		return nil
+	}
+	value, use := s.replace(call.Args[0]), call.Args[1].(*expr.Lambda)
+	if reached := s.reached(); reached != nil {
+		value = onlyWhen(reached, value)
+	}
+	item := s.Define(use.Params[0].Name, value)
+	s.input = rewrite.Extend(s.input, item)
+	renaming := rewrite.Substitution{use.Params[0].ID: item.Column}
+	return expr.RewriteUp(renaming.Apply(use.Body), func(e expr.Expr) expr.Expr {
+		return rewrite.MapSubquery(e, func(inner plan.Node) plan.Node { return rewrite.Everywhere(inner, renaming.Rename) })
+	})
+}
+
 // replaceWithout replaces those subqueries in a join's condition that do not read the join's other input.
 func (s *site) replaceWithout(other *site, condition expr.Expr) expr.Expr {
+	absent := property.Output(other.input)
 	return expr.Replace(condition, func(e expr.Expr) expr.Expr {
-		if _, ok := e.(*plan.Subquery); ok && !freeColumnsOf(e).Intersects(property.Output(other.input)) {
-			return s.replace(e)
+		switch e := e.(type) {
+		case *expr.Lambda:
+			absent = absent.Union(expr.SetOf(e.Params...))
+		case *plan.Subquery:
+			if !freeColumnsOf(e).Intersects(absent) {
+				return s.replace(e)
+			}
 		}
 		return e
 	})
@@ -182,12 +212,8 @@ func (s *site) join(join *plan.Join) {
 // protect keeps a subquery from failing for rows that never reach it, as in CASE WHEN x <> 0 THEN
 // (SELECT 1 / x) END. Such rows show it NULLs in place of their values, and match none of its rows.
 func (s *site) protect(join *plan.Join) {
-	var conditions []expr.Expr
-	for _, g := range s.guards {
-		conditions = append(conditions, g.conditions()...)
-	}
-	reached := expr.AllOf(conditions...)
-	if len(conditions) == 0 || !expr.IsDeterministic(reached) || expr.Columns(reached).Intersects(s.lambdaParams) {
+	reached := s.reached()
+	if reached == nil {
 		return
 	}
 	isReached := s.Define("reached", reached)
@@ -195,13 +221,29 @@ func (s *site) protect(join *plan.Join) {
 	masks := rewrite.Substitution{}
 	var items []plan.Item
 	for _, column := range expr.Among(s.input.Output(), property.FreeColumns(join.Right)) {
-		branches := []expr.Branch{{When: isReached.Column, Then: column}}
-		item := s.Define(column.Name, &expr.Case{Branches: branches, Else: expr.Null(column.DataType)})
+		item := s.Define(column.Name, onlyWhen(isReached.Column, column))
 		items, masks[column.ID] = append(items, item), item.Column
 	}
 	s.input = rewrite.Extend(s.input, items...)
 	join.Right = plan.RewriteUp(join.Right, masks.Rename)
 	join.Conditions = append(join.Conditions, isReached.Column)
+}
+
+// reached says which rows get to the part in hand. It is nil if all do, or if that cannot be known ahead.
+func (s *site) reached() expr.Expr {
+	var conditions []expr.Expr
+	for _, g := range s.guards {
+		conditions = append(conditions, g.conditions()...)
+	}
+	reached := expr.AllOf(conditions...)
+	if len(conditions) == 0 || !expr.IsDeterministic(reached) || expr.Columns(reached).Intersects(s.lambdaParams) {
+		return nil
+	}
+	return reached
+}
+
+func onlyWhen(condition, value expr.Expr) expr.Expr {
+	return &expr.Case{Branches: []expr.Branch{{When: condition, Then: value}}, Else: expr.Null(value.Type())}
 }
 
 // conditions says when the operand after the earlier ones is evaluated.

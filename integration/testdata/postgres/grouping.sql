@@ -154,3 +154,10 @@ SELECT t.id, t.name, count(*) FROM towns t, pets GROUP BY t.id;
 
 SELECT t.name FROM towns t GROUP BY ROLLUP (t.id);
 ---- error 42803
+
+-- Only the constant that is the key goes missing from the total.
+SELECT true, true, 1, 1, count(*) FROM generate_series(1, 3) GROUP BY ROLLUP (1, 3);
+----
+NULL|t|NULL|1|3
+t|t|1|1|3
+t|t|NULL|1|3

@@ -75,3 +75,36 @@ t|3|5
 SELECT count(DISTINCT random()) FROM generate_series(1, 100);
 ----
 100
+
+-- Numbers compare though no decimal of 38 digits holds both.
+CREATE TABLE vast (id int, n numeric(38, 2));
+INSERT INTO vast VALUES (1, 123456789012345678901234567890123456.78), (2, 0.01), (3, -999999999999999999999999999999999999.99), (4, NULL);
+
+SELECT id, n > 0.005, n = 0.005, 0.005 >= n, n IN (0.005, 0.010), n BETWEEN -0.001 AND 0.011, n > ALL (ARRAY[0.005, 0.010]) FROM vast;
+----
+1|t|f|f|f|f|t
+2|t|f|f|t|t|f
+3|f|f|t|f|f|f
+4|NULL|NULL|NULL|NULL|NULL|NULL
+
+SELECT id FROM vast WHERE n IN (0.005, 223456789012345678901234567890123456.78, -999999999999999999999999999999999999.99);
+----
+3
+
+SELECT id FROM vast WHERE n > (SELECT avg(id) FROM vast);
+----
+1
+
+SELECT id FROM vast JOIN (VALUES (0.010), (0.005)) v(x) ON n = x;
+----
+2
+
+SELECT 99999999999999999999999999999999999999 > 9999999999999999999999999999999999999.9,
+  -99999999999999999999999999999999999999 < -9999999999999999999999999999999999999.9;
+----
+t|t
+
+-- Two constants or more in a list are read as reals beside a real.
+SELECT x = 0.1, x IN (0.1), x IN (0.1, 0.2), x NOT IN (0.1, 1), x IN (0.1, 0.2::float8), x IN (0.1, x + 1) FROM (VALUES (0.1::real)) v(x);
+----
+f|f|t|f|f|f

@@ -31,3 +31,20 @@ WITH RECURSIVE t(n) AS (SELECT 0 UNION ALL SELECT (n + 1) % 3 FROM t) SEARCH DEP
 1|N
 2|N
 0|Y
+
+SELECT g FROM generate_series(1, 3) g ORDER BY g FETCH FIRST (NULL::int) ROWS WITH TIES;
+----
+1
+2
+3
+
+-- IS DISTINCT FROM takes a subquery's one value, and not its row.
+SELECT ROW(1, 2) IS DISTINCT FROM (SELECT ROW(1, 2));
+----
+f
+
+-- The row of a function that gave none is NULL, and not a row of NULLs.
+SELECT j, to_jsonb(u) FROM (VALUES ('{"a": 1}'::jsonb), ('{}')) v(j) LEFT JOIN LATERAL jsonb_each(j) u ON true;
+----
+{"a": 1}|{"key": "a", "value": 1}
+{}|NULL

@@ -4,8 +4,42 @@ import (
 	"slices"
 
 	"github.com/emberhouse/emberhouse/analyzer/typing"
+	"github.com/emberhouse/emberhouse/sql/coerce"
 	"github.com/emberhouse/emberhouse/sql/expr"
+	"github.com/emberhouse/emberhouse/sql/types"
 )
+
+// InList is operand IN (list), whose values meet in one type where = would take them a pair at a time.
+func InList(b *typing.Builder, operand expr.Expr, list []expr.Expr) expr.Expr {
+	values := append([]expr.Expr{operand}, list...)
+	switch {
+	case b.IsSpark() && b.Lenient: // It compares as strings if any value is one.
+		b.Unify("IN", values)
+	case !b.IsSpark() && operand.Type().Kind == types.KindFloat32:
+		constantsAsReals(b, values[1:])
+	}
+	return b.AnyEqual(values[0], values[1:])
+}
+
+// constantsAsReals follows PostgreSQL, where a real is IN (0.1, 0.2) though it does not equal 0.1. Two constants
+// or more take the type that they have in common with the operand.
+func constantsAsReals(b *typing.Builder, list []expr.Expr) {
+	var places []int
+	for i, item := range list {
+		switch t := item.Type(); {
+		case !expr.Columns(item).IsEmpty():
+		case t.Kind == types.KindFloat64 || !t.IsNumeric() && !coerce.IsOpen(t):
+			return
+		default:
+			places = append(places, i)
+		}
+	}
+	if len(places) > 1 {
+		for _, i := range places {
+			list[i] = b.Convert(list[i], types.Float32)
+		}
+	}
+}
 
 // RowInLongList looks a row up in a set, if the list has only constants and no NULLs. A row with a NULL is
 // never found: it gives false if a field is in no item, and else NULL if its other fields agree with some item.
@@ -41,7 +75,7 @@ func RowInLongList(b *typing.Builder, operand []expr.Expr, items [][]expr.Expr) 
 	for _, field := range fields {
 		conditions = append(conditions, field)
 	}
-	return expr.AllOf(append(conditions, b.Case("IN", []expr.Expr{NoneIsNull(operand)}, []expr.Expr{found}, oneByOne))...)
+	return expr.AllOf(append(conditions, b.Case("IN", []expr.Expr{NoneIsNull(operand...)}, []expr.Expr{found}, oneByOne))...)
 }
 
 // fieldsInLists tests each field against its own values, and reports whether those are all constants that are not NULL.
