@@ -38,7 +38,7 @@ var batches = []batch{
 	{name: "lowering", exprRules: expressionRules, rules: []rule{
 		{name: "lowerNodes", apply: by(rewrite.Everywhere, lower.Node), required: true},
 		{name: "unnestSubqueries", apply: by(atRoot, unnest.Subqueries), required: true},
-		{name: "inlineShared", apply: by(plan.RewriteUp, lower.InlineShared)},
+		{name: "inlineShared", apply: by(atRoot, lower.InlineShared)},
 		{name: "hoistShared", apply: by(atRoot, lower.HoistShared)},
 		pruneColumns,
 		{name: "simplifyAggregates", apply: by(plan.RewriteUp, simplify.Aggregate)},

@@ -10,16 +10,64 @@ import (
 
 // InlineShared writes a shared query out where it is read, if that is in one place, or if it only scans
 // a table. Filters and joins can then be planned through it.
+//
+// It takes all the tables of a WITH clause together, so that a long chain of them is walked only once.
 func InlineShared(c *rewrite.Context, n plan.Node) plan.Node {
-	with, ok := n.(*plan.With)
-	if !ok {
+	within := func(n plan.Node) plan.Node { return InlineShared(c, n) }
+	var clause []*plan.With
+	for with, ok := n.(*plan.With); ok; with, ok = n.(*plan.With) {
+		clause, n = append(clause, rewrite.Edit(with, func(with *plan.With) { with.Definition.Input = within(with.Definition.Input) })), with.Input
+	}
+	body := plan.MapInputs(n, within)
+	if clause == nil {
+		return body
+	}
+	uses, inlined := chooseInlined(clause, body)
+	writeOut := func(n plan.Node) plan.Node {
+		if scan, ok := n.(*plan.SharedScan); ok && inlined[scan.ID] != nil {
+			return c.InPlaceOf(scan, inlined[scan.ID].Definition, uses[scan.ID] > 1)
+		}
 		return n
 	}
-	uses := plan.CountReads(with.Input, with.ID)
-	if uses > 0 && with.Materialized || uses > 1 && !isCheap(with.Definition.Input) {
-		return with
+	for _, with := range clause {
+		with.Definition.Input = plan.RewriteUp(with.Definition.Input, writeOut)
 	}
-	return c.Inline(with, uses > 1)
+	body = plan.RewriteUp(body, writeOut)
+	for _, with := range slices.Backward(clause) {
+		if inlined[with.ID] == nil {
+			with.Input, body = body, with
+		}
+	}
+	return body
+}
+
+// chooseInlined goes from the last table to the first, since each copy of one reads those before it again.
+func chooseInlined(clause []*plan.With, body plan.Node) (uses map[plan.SharedID]int, inlined map[plan.SharedID]*plan.With) {
+	uses, inlined = map[plan.SharedID]int{}, map[plan.SharedID]*plan.With{}
+	addReads(uses, body, 1)
+	for _, with := range slices.Backward(clause) {
+		runs := uses[with.ID]
+		if runs > 0 && with.Materialized || runs > 1 && !isCheap(with.Definition.Input) {
+			runs = 1
+		} else {
+			inlined[with.ID] = with
+		}
+		addReads(uses, with.Definition.Input, runs)
+	}
+	return uses, inlined
+}
+
+// addReads is [plan.CountReads] for all shared rows at once, in a plan that runs some number of times.
+func addReads(uses map[plan.SharedID]int, n plan.Node, runs int) {
+	switch n := n.(type) {
+	case *plan.SharedScan:
+		uses[n.ID] += runs
+	case *plan.Recursive:
+		addReads(uses, n.Step.Input, runs)
+	}
+	for _, input := range n.Inputs() {
+		addReads(uses, input, runs)
+	}
 }
 
 // isCheap reports whether running a plan again costs about as much as reading its stored rows, and gives the same ones.

@@ -136,22 +136,25 @@ func (c *Context) AsUnion(values *plan.Values) plan.Node {
 	return union
 }
 
-// Inline returns a With's input with the shared query in place of each scan of it. If there are several
+// InPlaceOf returns the shared query that a scan reads, with the scan's columns. If there are several
 // scans, each needs a copy.
+func (c *Context) InPlaceOf(scan *plan.SharedScan, definition plan.Branch, copies bool) plan.Node {
+	if copies {
+		definition = c.Clone(definition)
+	}
+	project := &plan.Project{Input: definition.Input}
+	for i, column := range scan.Columns {
+		project.Items = append(project.Items, plan.Item{Column: column, Value: definition.Values[scan.Ordinals[i]]})
+	}
+	return project
+}
+
+// Inline returns a With's input with the shared query in place of each scan of it.
 func (c *Context) Inline(with *plan.With, copies bool) plan.Node {
 	return plan.RewriteUp(with.Input, func(n plan.Node) plan.Node {
-		scan, ok := n.(*plan.SharedScan)
-		if !ok || scan.ID != with.ID {
-			return n
+		if scan, ok := n.(*plan.SharedScan); ok && scan.ID == with.ID {
+			return c.InPlaceOf(scan, with.Definition, copies)
 		}
-		definition := with.Definition
-		if copies {
-			definition = c.Clone(definition)
-		}
-		project := &plan.Project{Input: definition.Input}
-		for i, column := range scan.Columns {
-			project.Items = append(project.Items, plan.Item{Column: column, Value: definition.Values[scan.Ordinals[i]]})
-		}
-		return project
+		return n
 	})
 }
