@@ -1,6 +1,8 @@
 package drift
 
 import (
+	"strings"
+
 	"github.com/emberhouse/emberhouse/sql/datetime"
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -46,6 +48,17 @@ func isTimestamp(t types.Type) bool {
 
 func relabel(a *vector.Arena, v *vector.Vector, want types.Type) (*vector.Vector, error) {
 	return v.As(a, want), nil
+}
+
+// unpad reads a char(n), which Spark stores with its padding and we without.
+func unpad(a *vector.Arena, v *vector.Vector, want types.Type) (*vector.Vector, error) {
+	texts := vector.ReadStrings(a, v)
+	out, views := vector.New[vector.View](a, want, v.Len)
+	out.Heap, out.Nulls = texts.Heap, vector.ReadNulls(a, v)
+	for i := range views {
+		views[i] = texts.Views[i].Slice(texts.Heap, 0, len(strings.TrimRight(texts.At(i), " ")))
+	}
+	return out, nil
 }
 
 func toNulls(a *vector.Arena, v *vector.Vector, want types.Type) (*vector.Vector, error) {

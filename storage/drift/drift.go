@@ -44,14 +44,16 @@ type Binding struct {
 	// Fields follow Want.Fields, when the file has a nested type too.
 	Fields []*Binding
 	// Key names a column's binding in the cache.
-	Key     string
+	Key string
+	// Unpads says that the padding is taken off a char(n), so that the file's bounds and Bloom filters are not of the values.
+	Unpads  bool
 	convert conversion
 }
 
 // IsMissing reports that the file has nothing to read, so that all values are NULL.
 func (b *Binding) IsMissing() bool { return b.Position < 0 }
 
-// Convert turns values of the file's type, which is not nested, into the wanted one. It keeps their order.
+// Convert turns values of the file's type, which is not nested, into the wanted one. It keeps their order, unless it unpads.
 func (b *Binding) Convert(a *vector.Arena, v *vector.Vector) (*vector.Vector, error) {
 	return b.convert(a, v, b.Want)
 }
@@ -87,7 +89,7 @@ func (x *Index) ByPosition() *Index {
 func (x *Index) Bind(columns []Column) ([]*Binding, error) {
 	bindings := make([]*Binding, len(columns))
 	for i, column := range columns {
-		b, err := bind(x.fields, x.find(column), column.Type)
+		b, err := bind(x.fields, x.find(column), column.Type, x.hasID(column))
 		if err != nil {
 			return nil, fmt.Errorf("column %q: %w", column.Name, err)
 		}
@@ -97,11 +99,14 @@ func (x *Index) Bind(columns []Column) ([]*Binding, error) {
 	return bindings, nil
 }
 
+// hasID reports whether a column is found by its ID, as it is only in the files that we wrote for its table.
+func (x *Index) hasID(column Column) bool { return column.ID != 0 && len(x.ids) > 0 }
+
 // find returns a negative position for a column that is not there.
 func (x *Index) find(column Column) int {
 	position, found := x.exact[column.Name]
 	switch {
-	case column.ID != 0 && len(x.ids) > 0:
+	case x.hasID(column):
 		position, found = x.ids[column.ID]
 	case x.byPosition:
 		position, found = column.Position, column.Position < len(x.fields)
@@ -114,13 +119,16 @@ func (x *Index) find(column Column) int {
 	return position
 }
 
-func bind(siblings []types.Field, position int, want types.Type) (b *Binding, err error) {
+func bind(siblings []types.Field, position int, want types.Type, isOurs bool) (b *Binding, err error) {
 	if b = (&Binding{Want: want, Position: position}); b.IsMissing() {
 		return b, nil
 	}
 	have := siblings[position].Type
 	if !have.IsNested() || have.Kind != want.Kind {
 		b.convert, err = findConversion(have, want)
+		if b.Unpads = want.Flavor == types.FlavorChar && have.Layout() == types.LayoutBytes && !isOurs; b.Unpads {
+			b.convert = unpad
+		}
 		return b, err
 	}
 	names := NewIndex(have.Fields, nil)
@@ -131,7 +139,7 @@ func bind(siblings []types.Field, position int, want types.Type) (b *Binding, er
 		if want.Kind == types.KindStruct && (i >= len(have.Fields) || have.Fields[i].Name != field.Name) {
 			position = names.find(Column{Name: field.Name})
 		}
-		if b.Fields[i], err = bind(have.Fields, position, field.Type); err != nil {
+		if b.Fields[i], err = bind(have.Fields, position, field.Type, isOurs); err != nil {
 			return nil, err
 		}
 	}

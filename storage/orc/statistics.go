@@ -72,7 +72,7 @@ func (f *File) summarize(b *drift.Binding, encoded layout.Encoded[layout.Statist
 	}
 	described.Nulls = rows - int64(*given.Values)
 	bounds := f.storedBounds(leaf, given)
-	if bounds == nil || *given.Values == 0 || leaf.StandIn != nil && leaf.Type.Layout() != types.LayoutInteger {
+	if bounds == nil || *given.Values == 0 || b.Unpads || leaf.StandIn != nil && leaf.Type.Layout() != types.LayoutInteger {
 		return described
 	}
 	if bounds, err = toWanted(nil, f.tail, leaf, b, bounds); err == nil && vector.Compare(bounds, 0, bounds, 1, vector.NullsGreatest) <= 0 {

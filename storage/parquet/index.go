@@ -84,7 +84,7 @@ func (f *File) bloomFilter(b *binding, group int) func(value *vector.Vector) boo
 	leaf, chunk := b.node, &f.footer.Groups[group].Columns[b.node.Index].Chunk
 	isInteger := (leaf.Physical == format.Int32 || leaf.Physical == format.Int64) && leaf.Julian == nil &&
 		(leaf.Type.Kind == b.Want.Kind || leaf.Type.IsExact() && b.Want.IsExact()) && leaf.Type.Scale == b.Want.Scale
-	isBytes := leaf.Type.Layout() == types.LayoutBytes && isOrdered(leaf)
+	isBytes := leaf.Type.Layout() == types.LayoutBytes && isOrdered(leaf) && !b.Unpads
 	if chunk.BloomFilterAt == 0 || leaf.Meaning != metadata.Same || !isInteger && !isBytes {
 		return nil
 	}

@@ -74,7 +74,10 @@ func (p *Projection) Stored(i int) (field types.Field, isMissing, isPlain bool) 
 		return field, true, true
 	}
 	isNamesake := func(other *metadata.Node) bool { return other != node && other.Name == node.Name }
-	return types.Field{Name: node.Name, Type: node.Type}, false, hasPlainValues(node) && !slices.ContainsFunc(p.file.schema.Columns, isNamesake)
+	if field = (types.Field{Name: node.Name, Type: node.Type}); p.columns[i].Want.Flavor == types.FlavorChar && !p.columns[i].Unpads {
+		field.Type = p.columns[i].Want
+	}
+	return field, false, hasPlainValues(node) && !slices.ContainsFunc(p.file.schema.Columns, isNamesake)
 }
 
 func hasPlainValues(node *metadata.Node) bool {

@@ -95,7 +95,7 @@ func (f *File) bounds(b *binding, given *metadata.Statistics) (low, high *vector
 	if !least.Valid && isSigned {
 		least, greatest = given.SignedMin, given.SignedMax
 	}
-	if !least.Valid || !greatest.Valid || !isOrdered(leaf) {
+	if !least.Valid || !greatest.Valid || !isOrdered(leaf) || b.Unpads {
 		return nil, nil
 	}
 	low, high = decodeBound(b, least.V), decodeBound(b, greatest.V)

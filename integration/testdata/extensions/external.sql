@@ -81,3 +81,15 @@ CREATE TABLE single LOCATION '${DIR}/single.parquet';
 
 INSERT INTO single VALUES (2);
 ---- error 42809 one file
+
+-- Spark writes a char(n) with its padding, which is no part of the value.
+COPY (SELECT 'ab   ' AS c, ARRAY['a  '] AS cs UNION ALL SELECT E'ab\t  ', NULL) TO '${DIR}/padded.parquet';
+COPY (SELECT * FROM read_parquet('${DIR}/padded.parquet')) TO '${DIR}/padded.orc';
+COPY (SELECT * FROM read_parquet('${DIR}/padded.parquet')) TO '${DIR}/padded.avro';
+SELECT length(c), cs[1] = 'a' FROM read_parquet('${DIR}/padded.parquet', schema => 'c char(5), cs array<char(3)>') WHERE c = 'ab'
+UNION ALL SELECT length(c), cs[1] = 'a' FROM read_orc('${DIR}/padded.orc', schema => 'c char(5), cs array<char(3)>') WHERE c = 'ab'
+UNION ALL SELECT length(c), cs[1] = 'a' FROM read_avro('${DIR}/padded.avro', schema => 'c char(5), cs array<char(3)>') WHERE c = 'ab';
+----
+2|t
+2|t
+2|t
