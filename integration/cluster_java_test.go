@@ -73,8 +73,15 @@ type paused struct {
 	outcome  chan string
 }
 
-// pause runs SQL in which PAUSED stands for column x, and returns once a task has stopped at it.
+// pause is [startPaused], and returns once a task has stopped.
 func pause(t *testing.T, conn *pgconn.PgConn, sql string) paused {
+	p := startPaused(t, conn, sql)
+	p.executor = must(strconv.Atoi(p.await(t, "started")))(t)
+	return p
+}
+
+// startPaused runs SQL in which PAUSED stands for column x, at which a task stops.
+func startPaused(t *testing.T, conn *pgconn.PgConn, sql string) paused {
 	p := paused{folder: looseFolder(t), outcome: make(chan string, 1)}
 	go func() {
 		result, err := runSimple(t.Context(), conn, strings.ReplaceAll(sql, "PAUSED", "pause(x, '"+p.folder+"')"))
@@ -84,7 +91,6 @@ func pause(t *testing.T, conn *pgconn.PgConn, sql string) paused {
 			p.outcome <- strings.Join(formatRows(result.Rows), "; ")
 		}
 	}()
-	p.executor = must(strconv.Atoi(p.await(t, "started")))(t)
 	return p
 }
 
@@ -122,6 +128,16 @@ func (c *clusterTest) cancel(t *testing.T) {
 		p.expect(t, "error 57014")
 		p.await(t, "killed")
 	}
+	for seconds := 2; ; seconds *= 2 { // On a busy machine the time can run out before a task has begun.
+		query(t, conn, fmt.Sprintf("SET statement_timeout = '%ds'", seconds))
+		p := startPaused(t, conn, "INSERT INTO numbers SELECT PAUSED FROM numbers")
+		p.expect(t, "error 57014 canceling statement due to statement timeout")
+		if _, err := os.Stat(filepath.Join(p.folder, "started")); err == nil || t.Failed() {
+			p.await(t, "killed")
+			break
+		}
+	}
+	query(t, conn, "RESET statement_timeout")
 	expect(t, conn, "SELECT count(*) FROM numbers", "1000")
 
 	p := pause(t, conn, "SELECT sum(PAUSED) FROM numbers")
