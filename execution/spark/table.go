@@ -104,12 +104,10 @@ func (p *placer) values(scan *plan.Scan, group catalog.FileGroup) ([]string, err
 	values := make([]string, len(group.Origins))
 	for i, origin := range group.Origins {
 		var err error
-		if wanted := scan.Columns[i].DataType; origin.Constant != nil {
+		if origin.Constant != nil {
 			values[i], err = p.Literal(origin.Constant)
-		} else if _, err = sparksql.TypeName(origin.Type); err == nil && origin.Type.Equal(wanted) {
-			values[i] = sparksql.Name(origin.Name)
-		} else if err == nil {
-			values[i] = sparksql.As(sparksql.Name(origin.Name), wanted)
+		} else {
+			values[i], err = p.Stored(origin.Field, scan.Columns[i].DataType)
 		}
 		if err != nil {
 			return nil, err

@@ -59,7 +59,7 @@ func (r Rules) parseInteger(text string) (int64, error) {
 	}
 	base := 10
 	if whole, fraction, hasPoint := strings.Cut(text, "."); hasPoint && r.isLenient() && strings.Trim(fraction, "0123456789") == "" {
-		if text = whole; strings.Trim(whole, "+-") == "" && fraction != "" {
+		if text = whole; strings.Trim(whole, "+-") == "" { // Even a lone point is zero.
 			text += "0"
 		}
 	} else if !r.isSpark() {

@@ -77,18 +77,33 @@ func clause(keyword, body string) string {
 // wrap makes a block the subquery of a new one. Its sort keys come along as columns, to be sorted by again.
 func (w *writer) wrap(b block) block {
 	alias := w.newAlias()
-	outer := block{values: make(map[expr.ColumnID]string, len(b.values)), order: slices.Clone(b.order)}
+	outer := block{values: make(map[expr.ColumnID]string, len(b.values))}
 	var items []string
 	for _, id := range slices.Sorted(maps.Keys(b.values)) {
 		name := ColumnName(&expr.Column{ID: id})
 		items, outer.values[id] = append(items, b.values[id]+" AS "+name), alias+"."+name
 	}
-	for i, key := range b.order {
-		name := "o" + strconv.Itoa(i)
-		items, outer.order[i].value = append(items, key.value+" AS "+name), alias+"."+name
-	}
-	outer.from = "(" + b.text(w.dialect, items, false) + ") AS " + alias
+	items, order := withOrder(items, b.order)
+	outer.from, outer.order = "("+b.text(w.dialect, items, false)+") AS "+alias, qualified(alias, order)
 	return outer
+}
+
+// withOrder adds sort keys to a select list, and returns them under the names that they have there.
+func withOrder(items []string, order []orderKey) ([]string, []orderKey) {
+	named := slices.Clone(order)
+	for i, key := range order {
+		named[i].value = "o" + strconv.Itoa(i)
+		items = append(items, key.value+" AS "+named[i].value)
+	}
+	return items, named
+}
+
+func qualified(alias string, order []orderKey) []orderKey {
+	order = slices.Clone(order)
+	for i := range order {
+		order[i].value = alias + "." + order[i].value
+	}
+	return order
 }
 
 // open returns the block in a form that can be filtered, grouped and computed from.

@@ -42,7 +42,8 @@ type Relational interface {
 	// Generate writes what follows a FROM item to put a generator's rows beside it. The generated columns
 	// go by the given names under the alias, and ordinality is the value that counts them from 1.
 	Generate(call Call, n *plan.Generate, alias string, names []string) (clause, ordinality string, err error)
-	// Pinned returns a condition in a form that the engine does not move below a join.
+	// Pinned returns a condition in a form that the engine does not move below a join. Shared rows that
+	// are filtered by one are computed only once.
 	Pinned(condition string) string
 }
 

@@ -11,7 +11,6 @@
 package printer
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,8 +27,9 @@ type Printer struct {
 	shared map[plan.SharedID]*plan.With
 	bound  map[int]*plan.Bind
 
-	printed map[plan.Node]outcome
-	aliases int
+	printed    map[plan.Node]outcome
+	repeatable map[plan.Node]bool
+	aliases    int
 }
 
 type outcome struct {
@@ -40,7 +40,7 @@ type outcome struct {
 // New returns a printer for root and the nodes below it. The scope evaluates constants. If it has no way to
 // read parameters, what needs one cannot be printed, and neither can a stable call such as now().
 func New(dialect Dialect, scope eval.Scope, root plan.Node) *Printer {
-	p := &Printer{dialect: dialect, scope: scope,
+	p := &Printer{dialect: dialect, scope: scope, repeatable: map[plan.Node]bool{},
 		shared: map[plan.SharedID]*plan.With{}, bound: map[int]*plan.Bind{}, printed: map[plan.Node]outcome{}}
 	plan.Walk(root, func(n plan.Node) bool {
 		switch n := n.(type) {
@@ -73,11 +73,10 @@ func (p *Printer) Print(n plan.Node, columns []*expr.Column) (*Statement, error)
 	if err != nil {
 		return nil, err
 	}
-	var found sources
-	found.gather(p, n)
+	found := p.sourcesOf(n)
 	definitions := make([]string, len(found.shared))
 	for i, with := range found.shared {
-		definition, _ := p.branch(with.Definition) // It was printed when n was.
+		definition, _, _ := p.definition(with) // It was printed when n was.
 		definitions[i] = sharedName(with.ID) + " AS (" + definition + ")"
 	}
 	text := b.text(p.dialect, b.items(columns), true)
@@ -123,20 +122,57 @@ func (p *Printer) branch(branch plan.Branch) (string, error) {
 	if b.limit != "" { // A union would take the clause for its own.
 		b = w.wrap(b)
 	}
-	items := make([]string, len(branch.Values))
-	for i, value := range branch.Values {
+	items := w.items(b, branch.Values)
+	return b.text(p.dialect, items, false), w.err
+}
+
+func (w *writer) items(b block, values []expr.Expr) []string {
+	items := make([]string, len(values))
+	for i, value := range values {
 		items[i] = w.value(b, value) + " AS " + valueName(i)
 	}
-	return b.text(p.dialect, items, false), w.err
+	return items
 }
 
 func valueName(position int) string { return "v" + strconv.Itoa(position) }
 
-// sources is what a printable plan reads. Shared rows come after those that they read.
+// definition writes the query of shared rows. It returns their order, whose keys follow the values as columns.
+func (p *Printer) definition(with *plan.With) (query string, order []orderKey, err error) {
+	w := &writer{Printer: p}
+	b := w.input(with.Definition.Input)
+	if dialect, ok := p.dialect.(Relational); ok && p.varies(with.Definition.Input) {
+		b = w.wrap(b)
+		b.where = []string{dialect.Pinned("TRUE")}
+	}
+	items, order := withOrder(w.items(b, with.Definition.Values), b.order)
+	return b.text(p.dialect, items, false), order, w.err
+}
+
+// definitionsRead lists the With or Bind node for each time that a node itself reads one.
+func (p *Printer) definitionsRead(n plan.Node) (definitions []plan.Node) {
+	if scan, ok := n.(*plan.SharedScan); ok && p.shared[scan.ID] != nil {
+		definitions = append(definitions, p.shared[scan.ID])
+	}
+	for _, index := range subqueriesRead(n) {
+		if bind := p.bound[index]; bind != nil {
+			definitions = append(definitions, bind)
+		}
+	}
+	return definitions
+}
+
+// sources is what a plan reads. Shared rows come after those that they read.
 type sources struct {
 	scans  []*plan.Scan
 	shared []*plan.With
-	bound  []int
+	// reads counts the readers of each With and Bind node.
+	reads map[plan.Node]int
+}
+
+func (p *Printer) sourcesOf(n plan.Node) *sources {
+	s := &sources{reads: map[plan.Node]int{}}
+	s.gather(p, n)
+	return s
 }
 
 func (s *sources) gather(p *Printer, n plan.Node) {
@@ -146,16 +182,14 @@ func (s *sources) gather(p *Printer, n plan.Node) {
 		return
 	case *plan.Scan:
 		s.scans = append(s.scans, n)
-	case *plan.SharedScan:
-		if with := p.shared[n.ID]; !slices.Contains(s.shared, with) {
-			s.gather(p, with.Definition.Input)
-			s.shared = append(s.shared, with)
-		}
 	}
-	for _, index := range subqueriesRead(n) {
-		if !slices.Contains(s.bound, index) {
-			s.bound = append(s.bound, index)
-			s.gather(p, p.bound[index].Subquery.Input)
+	for _, definition := range p.definitionsRead(n) {
+		if s.reads[definition]++; s.reads[definition] > 1 {
+			continue
+		}
+		s.gather(p, definition.Inputs()[0])
+		if with, ok := definition.(*plan.With); ok {
+			s.shared = append(s.shared, with)
 		}
 	}
 	for _, input := range n.Inputs() {

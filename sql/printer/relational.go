@@ -27,11 +27,12 @@ func (w *writer) relationalNode(dialect Relational, n plan.Node) block {
 		for i, branch := range n.Branches {
 			branches[i] = w.keep(w.branch(branch))
 		}
-		return w.positional("("+strings.Join(branches, " UNION ALL ")+")", n.Columns, nil)
+		return w.positional("("+strings.Join(branches, " UNION ALL ")+")", n.Columns, nil, nil)
 	case *plan.SharedScan:
 		if with := w.shared[n.ID]; with != nil {
-			w.keep(w.branch(with.Definition))
-			return w.positional(sharedName(n.ID), n.Columns, n.Ordinals)
+			_, order, err := w.definition(with)
+			w.fail(err)
+			return w.positional(sharedName(n.ID), n.Columns, n.Ordinals, order)
 		}
 		w.fail(Cannot("recursion"))
 	case *plan.Recursive:
@@ -43,14 +44,16 @@ func (w *writer) relationalNode(dialect Relational, n plan.Node) block {
 }
 
 // positional reads a relation whose columns are named by position. Nil ordinals take them in order.
-func (w *writer) positional(relation string, columns []*expr.Column, ordinals []int) block {
+func (w *writer) positional(relation string, columns []*expr.Column, ordinals []int, order []orderKey) block {
 	alias := w.newAlias()
-	return source(relation+" AS "+alias, columns, func(i int) string {
+	b := source(relation+" AS "+alias, columns, func(i int) string {
 		if ordinals != nil {
 			i = ordinals[i]
 		}
 		return alias + "." + valueName(i)
 	})
+	b.order = qualified(alias, order)
+	return b
 }
 
 func (w *writer) rows(n *plan.Values) block {
@@ -74,7 +77,7 @@ func (w *writer) rows(n *plan.Values) block {
 	for i := range names {
 		names[i] = valueName(i)
 	}
-	b := w.positional("(VALUES "+strings.Join(rows, ", ")+")", n.Columns, nil)
+	b := w.positional("(VALUES "+strings.Join(rows, ", ")+")", n.Columns, nil, nil)
 	b.from += "(" + strings.Join(names, ", ") + ")"
 	return b
 }

@@ -2,6 +2,7 @@ package printer
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -11,7 +12,10 @@ import (
 // Split returns the query with each largest printable part exchanged for what replace makes of it: a node
 // that gives the statement's columns, or the statement's own node to decline it.
 func (p *Printer) Split(query *plan.Query, replace func(*Statement) plan.Node) (*plan.Query, error) {
-	s := &splitter{Printer: p, replace: replace}
+	s := &splitter{Printer: p, replace: replace, once: p.sourcesOf(query.Root).reads}
+	maps.DeleteFunc(s.once, func(definition plan.Node, reads int) bool {
+		return reads == 1 || p.isRepeatable(definition.Inputs()[0])
+	})
 	split := *query
 	split.Root = s.node(query.Root, expr.SetOf(query.Result...))
 	return &split, s.err
@@ -20,7 +24,9 @@ func (p *Printer) Split(query *plan.Query, replace func(*Statement) plan.Node) (
 type splitter struct {
 	*Printer
 	replace func(*Statement) plan.Node
-	err     error
+	// once counts the readers of each With and Bind node whose rows might differ from one run to the next.
+	once map[plan.Node]int
+	err  error
 }
 
 // canPrint keeps the first error that is more than a refusal.
@@ -29,7 +35,20 @@ func (s *splitter) canPrint(n plan.Node) bool {
 	if refusal := (*Refusal)(nil); err != nil && !errors.As(err, &refusal) && s.err == nil {
 		s.err = err
 	}
-	return err == nil
+	return err == nil && !s.partsReaders(n)
+}
+
+// partsReaders reports whether a statement for n would compute again what must be computed only once.
+func (s *splitter) partsReaders(n plan.Node) bool {
+	if len(s.once) == 0 {
+		return false
+	}
+	for definition, reads := range s.sourcesOf(n).reads {
+		if reads < s.once[definition] {
+			return true
+		}
+	}
+	return false
 }
 
 // node splits n, of whose columns the nodes above read those that are needed.

@@ -83,6 +83,8 @@ func (s *scan) describe(portable format.Portable, p part) (l *lender, obstacle s
 	if !s.IsManaged || file.isRemote() {
 		if l.paths = []string{file.Path()}; hive.IsHidden(path.Base(l.paths[0])) {
 			return nil, "which has a file whose name hides it from Spark"
+		} else if !file.isRemote() && strings.Contains(path.Base(l.paths[0]), ":") { // Hadoop fails to name its checksum file.
+			return nil, "which has a file with a colon in its name"
 		}
 	}
 	l.Origins = make([]catalog.Origin, len(s.slots))
@@ -162,7 +164,8 @@ func (l *lender) findKeys(s *scan, partition int) {
 
 // IsPlainKey reports whether every engine spells the folders of a type alike.
 func IsPlainKey(t types.Type) bool {
-	return t.IsExact() && t.Flavor == types.Plain || t.Kind == types.KindString || t.Kind == types.KindDate || t.Kind == types.KindBool
+	return t.IsExact() && t.Flavor == types.Plain || t.Kind == types.KindString && t.Flavor != types.FlavorChar ||
+		t.Kind == types.KindDate || t.Kind == types.KindBool
 }
 
 // isPlainValue leaves out what Spark would take for NULL, or unescape twice.

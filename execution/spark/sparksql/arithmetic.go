@@ -27,6 +27,8 @@ func (d Dialect) arithmetic(call printer.Call) string {
 		template = name + "($1, $2)"
 	}
 	switch {
+	case fits("long", call.Args) && symbol == "-":
+		return fill("(CASE WHEN $1 < 0 THEN substring($2, 2) ELSE concat('-', $2) END)", call.Args[0].SQL, plainDigits(call.Args[0].SQL))
 	case fits("number", call.Args):
 		return "(" + symbol + call.Args[0].SQL + ")"
 	case len(call.Args) != 2 || isTry && isPostgres(call):

@@ -47,6 +47,8 @@ func (d Dialect) call(call printer.Call) string {
 		return d.arithmetic(call)
 	case strings.HasPrefix(name, ".") && len(call.Args) == 1:
 		return call.Args[0].SQL + "." + Name(name[1:])
+	case !takesAlike(call):
+		return ""
 	case name == "like":
 		return like(call)
 	case (name == "extract" || name == "date_part") && fits("text!, moment", call.Args):
@@ -130,6 +132,8 @@ var classes = map[string]func(types.Type) bool{
 	"string": ofKind(types.KindString), "binary": ofKind(types.KindBinary),
 	"date": ofKind(types.KindDate), "instant": ofKind(types.KindTimestampTZ), "moment": isMoment,
 	"array": ofKind(types.KindArray), "map": ofKind(types.KindMap),
+	// Spark rounds a decimal to 34 digits when it changes its sign.
+	"long": func(t types.Type) bool { return t.Kind == types.KindDecimal && t.Precision > 34 },
 	// Some functions see the padding of a char(n), so text leaves it out.
 	"text": func(t types.Type) bool { return t.Kind == types.KindString && t.Flavor != types.FlavorChar },
 	// Spark's functions on sets do not agree with each other on NaN and -0.

@@ -69,7 +69,9 @@ func (d Dialect) toString(call printer.Call) string {
 	case from.Kind == types.KindString:
 	case from.Kind == types.KindDecimal && from.Flavor == types.Plain:
 		value = plainDigits(value)
-	case from.IsInteger(), from.Kind == types.KindBool, from.Kind == types.KindDate, isMoment(from) && !isPostgres(call):
+	case from.Kind == types.KindDate && isPostgres(call):
+		value = fill(postgresDate, value)
+	case from.IsInteger(), from.Kind == types.KindBool, isMoment(from) && !isPostgres(call):
 		value = "string(" + value + ")"
 	default:
 		return ""

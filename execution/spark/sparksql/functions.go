@@ -33,7 +33,9 @@ var scalars = sync.OnceValue(func() forms {
 })
 
 func (f forms) addNumbers() {
+	f.add(both, "abs", "long", "trim(LEADING '-' FROM "+plainDigits("$1")+")")
 	f.same(both, "abs", "number")
+	f.add(postgres, "sign", "float", "(nanvl(sign($1), 0) + 0)") // It gives neither NaN nor -0.
 	f.same(both, "sign", "number")
 	f.same(both, "ceil floor", "exact")
 	f.same(spark, "ceil floor", "double")
@@ -63,7 +65,7 @@ func (f forms) addStrings() {
 	f.same(spark, "substring", "text, int, int?")
 	f.add(postgres, "substring", "string, int", "substring($1, greatest($2, 1) + 0 * $2)")
 	f.add(postgres, "substring", "string, int, int",
-		failingIf("$3 < 0 AND $1 IS NOT NULL AND $2 IS NOT NULL", errNegativeLength, "substring($1, greatest($2, 1) + 0 * $2, $3 + least($2, 1) - 1)"))
+		failingIf("$3 < 0 AND $1 IS NOT NULL AND $2 IS NOT NULL", errNegativeLength, "substring($1, greatest($2, 1) + 0 * $2, int(greatest($3 + (least($2, 1) - 1L), 0) + 0 * $3))"))
 	f.same(spark, "left right", "text, int")
 	f.add(postgres, "left", "string, int", "left($1, CASE WHEN $2 < 0 THEN length($1) + $2 ELSE $2 END)")
 	f.add(postgres, "right", "string, int", "right($1, CASE WHEN $2 < 0 THEN length($1) + $2 ELSE $2 END)")

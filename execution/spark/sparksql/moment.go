@@ -35,6 +35,13 @@ func (d Dialect) temporal(call printer.Call, symbol string) string {
 	return ""
 }
 
+// PostgreSQL has no year 0, and writes a year without a sign. Arithmetic can reach such years from those of the files.
+const (
+	postgresYear = "(CASE WHEN year($1) > 0 THEN year($1) ELSE year($1) - 1 END)"
+	postgresDate = "(CASE WHEN year($1) > 0 THEN trim(LEADING '+' FROM string($1)) " +
+		"ELSE concat(format_string('%04d', 1 - year($1)), right(string($1), 6), ' BC') END)"
+)
+
 // The parts that extract and date_part take in both dialects, and those that differ in PostgreSQL's.
 var (
 	dateParts = map[string]string{
@@ -47,6 +54,8 @@ var (
 func extract(call printer.Call) string {
 	unit, moment := strings.ToLower(call.Args[0].Constant().StringAt(0)), call.Args[1]
 	switch {
+	case unit == "year" && isPostgres(call):
+		return fill(postgresYear, moment.SQL)
 	case dateParts[unit] != "":
 		return fill(dateParts[unit], moment.SQL)
 	case clockParts[unit] != "" && moment.Type().Kind != types.KindDate:

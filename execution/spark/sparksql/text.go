@@ -1,10 +1,12 @@
 package sparksql
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"unicode"
 
+	"github.com/emberhouse/emberhouse/sql/pattern"
 	"github.com/emberhouse/emberhouse/sql/printer"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -27,6 +29,35 @@ func like(call printer.Call) string {
 // isPlainPattern reports whether a backslash stands only before %, _ or another.
 func isPlainPattern(pattern string) bool {
 	return !strings.Contains(strings.NewReplacer(`\\`, "", `\%`, "", `\_`, "").Replace(pattern), `\`)
+}
+
+// takesAlike refuses the patterns that Java takes in another way than we do.
+func takesAlike(call printer.Call) bool {
+	switch name := call.Function.Name; {
+	case name == "date_format" && fits("any, text!", call.Args): // Java has its own names for zones.
+		return !strings.Contains(call.Args[1].Constant().StringAt(0), "z")
+	case name == "regexp_replace" || name == "regexp_extract_all" || name == "split":
+		if !fits("text, text!, any*", call.Args) {
+			return false
+		}
+		source := call.Args[1].Constant().StringAt(0)
+		return name == "split" && source == "" || !splitsEmoji(source)
+	}
+	return true
+}
+
+// splitsEmoji reports whether a pattern matches nothing between two characters beyond U+FFFF. Java would then also
+// find such a match between the two halves of each, and break them.
+func splitsEmoji(source string) (splits bool) {
+	const emoji = "😀"
+	compiled, err := pattern.CompileRegexp(context.Background(), source, "", types.Spark)
+	if err == nil {
+		err = compiled.Each([]byte(emoji+emoji), len(emoji), func(match pattern.Match) bool {
+			splits = match[1] == len(emoji)
+			return false
+		})
+	}
+	return splits || err != nil
 }
 
 // padded gives a char(n) its blanks back.

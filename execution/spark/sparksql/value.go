@@ -8,8 +8,10 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/emberhouse/emberhouse/sql/cast"
 	"github.com/emberhouse/emberhouse/sql/datetime"
 	"github.com/emberhouse/emberhouse/sql/expr"
+	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/printer"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -83,6 +85,31 @@ func As(value string, t types.Type) string {
 	return "CAST(" + value + ending
 }
 
+// Stored returns the value of a file's column under the type that its table declares.
+func (d Dialect) Stored(column types.Field, declared types.Type) (string, error) {
+	_, err := TypeName(column.Type)
+	switch value := Name(column.Name); {
+	case err != nil || column.Type.Equal(declared):
+		return value, err
+	case declared.Flavor == types.FlavorChar: // Spark and Hive write it with its padding.
+		return "rtrim(" + value + ")", nil
+	case holds(declared, func(t types.Type) bool { return t.Flavor == types.FlavorChar }):
+		return "", printer.Cannot("a char(n) inside column %s", column.Name)
+	case d.lenient && mayOverflow(column.Type, declared): // That is an error here, whatever the mode.
+		return "", printer.Cannot("column %s, which its files hold as %s", column.Name, column.Type)
+	default:
+		return As(value, declared), nil
+	}
+}
+
+func mayOverflow(from, to types.Type) bool {
+	if from.IsExact() && to.IsExact() {
+		conversion, err := cast.Bind(from, to, cast.Rules{Env: &function.Env{Dialect: types.Spark}})
+		return err != nil || !conversion.NeverFails
+	}
+	return !slices.EqualFunc(from.Fields, to.Fields, func(a, b types.Field) bool { return !mayOverflow(a.Type, b.Type) })
+}
+
 // Literal implements [printer.Dialect].
 func (d Dialect) Literal(v *vector.Vector) (string, error) {
 	if _, err := TypeName(v.Type); err != nil {
@@ -132,7 +159,7 @@ func intervalLiteral(d types.Duration, t types.Type) string {
 	case types.FlavorDayTime:
 		return As(fmt.Sprintf("INTERVAL %d MICROSECONDS", d.Micros), t)
 	}
-	return fmt.Sprintf("make_interval(0, %d, 0, %d, 0, %d, %dE-6BD)", d.Months, d.Days, d.Micros/types.MicrosPerMinute, d.Micros%types.MicrosPerMinute)
+	return fmt.Sprintf("make_interval(0, %d, 0, %d, %d, 0, %dE-6BD)", d.Months, d.Days, d.Micros/types.MicrosPerHour, d.Micros%types.MicrosPerHour)
 }
 
 func (d Dialect) nestedLiteral(v *vector.Vector) (string, error) {
