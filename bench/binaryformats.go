@@ -14,18 +14,24 @@ func (b *benchmark) converted(ctx context.Context, format, sizedFor string) (pat
 	if err != nil {
 		return "", nil, err
 	}
-	if err := b.ours.execute(ctx, "SET cache = off"); err != nil {
-		return "", nil, err
-	}
 	path = strings.TrimSuffix(original, filepath.Ext(original)) + "-copy." + format
 	err = unlessThere(path, func(partial string) error {
-		return b.ours.execute(ctx, fmt.Sprintf("COPY (SELECT * FROM read_parquet(%s)) TO %s (FORMAT %s)", quote(original), quote(partial), format))
+		return b.ours.execute(ctx, "SET cache = off", fmt.Sprintf("COPY (SELECT * FROM read_parquet(%s)) TO %s (FORMAT %s)", quote(original), quote(partial), format))
 	})
 	if err != nil {
 		return "", nil, err
 	}
-	queries = b.onFile(format, path)
-	return path, queries, b.checkAgainst(ctx, queries, b.onFile("parquet", original))
+	queries, err = b.checkedQueries(ctx, format, path, original)
+	return path, queries, err
+}
+
+// checkedQueries turns the cache off, and returns the queries of a copy of some Parquet file.
+func (b *benchmark) checkedQueries(ctx context.Context, format, path, original string) ([]query, error) {
+	if err := b.ours.execute(ctx, "SET cache = off"); err != nil {
+		return nil, err
+	}
+	queries := b.onFile(format, path)
+	return queries, b.checkAgainst(ctx, queries, b.onFile("parquet", original))
 }
 
 func (b *benchmark) checkAgainst(ctx context.Context, queries, peerQueries []query) error {
@@ -45,23 +51,45 @@ func (b *benchmark) checkAgainst(ctx context.Context, queries, peerQueries []que
 	return nil
 }
 
-func (b *benchmark) orcAgainstParquet(ctx context.Context) (err error) {
-	orc := *b
-	if _, orc.data.queries, err = b.converted(ctx, "orc", "orc"); err != nil {
-		return err
-	}
-	_, twins, err := b.converted(ctx, "parquet", "orc")
+// bySpark is [benchmark.converted] for a file that Spark writes, with zstd.
+func (b *benchmark) bySpark(ctx context.Context, format, sizedFor string) (path string, queries []query, err error) {
+	original, err := b.generated(ctx, "parquet", sizedFor)
 	if err != nil {
-		return err
+		return "", nil, err
 	}
-	return orc.table(ctx, "parquet", func(q query) (t timing, err error) {
-		twin := twins[0]
-		twins = twins[1:]
-		if t.ours, err = b.fastest(ctx, q); err == nil {
-			t.theirs, err = b.fastest(ctx, twin)
-		}
-		return t, err
+	path = strings.TrimSuffix(original, filepath.Ext(original)) + "-spark-" + format
+	err = unlessThere(path, func(partial string) error {
+		write := fmt.Sprintf("INSERT OVERWRITE DIRECTORY %s USING %s OPTIONS (compression 'zstd') SELECT /*+ COALESCE(1) */ * FROM orders", quote(partial), format)
+		_, err := sparkJob{Tables: map[string]string{"orders": original}, Queries: map[string]string{}, Setup: []string{write}}.run(ctx, b.scratch)
+		return err
 	})
+	if err != nil {
+		return "", nil, err
+	}
+	queries, err = b.checkedQueries(ctx, format, path, original)
+	return path, queries, err
+}
+
+// orcAgainstParquet reads the same rows in both formats, as one writer makes them.
+func orcAgainstParquet(write func(b *benchmark, ctx context.Context, format, sizedFor string) (string, []query, error)) func(*benchmark, context.Context) error {
+	return func(b *benchmark, ctx context.Context) (err error) {
+		orc := *b
+		if _, orc.data.queries, err = write(b, ctx, "orc", "orc"); err != nil {
+			return err
+		}
+		_, twins, err := write(b, ctx, "parquet", "orc")
+		if err != nil {
+			return err
+		}
+		return orc.table(ctx, "parquet", func(q query) (t timing, err error) {
+			twin := twins[0]
+			twins = twins[1:]
+			if t.ours, err = b.fastest(ctx, q); err == nil {
+				t.theirs, err = b.fastest(ctx, twin)
+			}
+			return t, err
+		})
+	}
 }
 
 func againstSparkOn(format string) func(*benchmark, context.Context) error {

@@ -38,14 +38,15 @@ var formatComparisons = []comparison{
 	{"first", "CSV and JSON files that seem new each time, against DuckDB", againstDuckDBOnText(true)},
 	{"again", "CSV and JSON files that were read before, against DuckDB", againstDuckDBOnText(false)},
 	{"write", "copying a Parquet file to a new one, against DuckDB", (*benchmark).writeOrders},
-	{"parquet", "ORC, against our own reading of the same rows in Parquet", (*benchmark).orcAgainstParquet},
+	{"parquet", "ORC, against our own reading of the same rows in Parquet", orcAgainstParquet((*benchmark).converted)},
+	{"zstd", "ORC, against our own reading of the same rows in Parquet, as Spark writes both with zstd", orcAgainstParquet((*benchmark).bySpark)},
 	{"orc", "ORC, against Spark on the same file", againstSparkOn("orc")},
 	{"avro", "Avro, against Spark on the same file", againstSparkOn("avro")},
 }
 
 // runFormats times readers and writers of files, with the column cache off. Each comparison makes the files that it needs.
 func runFormats(ctx context.Context, opts options, scratch string) error {
-	chosen, err := chooseComparisons(formatComparisons, cmp.Or(opts.comparisons, "first,again,write,parquet,orc,avro"))
+	chosen, err := chooseComparisons(formatComparisons, cmp.Or(opts.comparisons, "first,again,write,parquet,zstd,orc,avro"))
 	if err != nil {
 		return err
 	}

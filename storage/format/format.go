@@ -102,6 +102,12 @@ type Cached interface {
 	IsCached(part int) bool
 }
 
+// Overlapping is a [Projection] whose parts may share compressed bytes.
+type Overlapping interface {
+	// Overlaps reports whether a reader that starts at a part repeats much of the work of one that read the part before.
+	Overlaps(part int) bool
+}
+
 // Reader reads parts of its format's files. Its other methods are those of a [catalog.Reader].
 type Reader interface {
 	Open(projection Projection, part int)

@@ -16,20 +16,20 @@ import (
 // openDecimals reads varints that each have a scale of their own, since Hive drops trailing zeros.
 func (d *decoder) openDecimals() source {
 	unscaled := indexed(d, d.open(layout.Data))
-	scales := indexed(d, d.openIntegers(layout.Secondary, stream.Signed))
+	scales := indexed(d, stream.NewSmallIntegers(d.open(layout.Secondary), d.usesVersion2()))
 	return func(a *vector.Arena, n int) (*vector.Vector, error) {
 		scales, err := scales.Next(a, n)
 		if err != nil {
 			return nil, err
 		}
-		want := int64(d.node.Type.Scale)
+		want := int8(d.node.Type.Scale)
 		least, greatest := kernel.MinMax(scales)
 		v, done, err := shortDigits(a, unscaled, d.node.Type, n)
 		if err != nil || done == n && least == want && greatest == want {
 			return v, err
 		}
 		if done == n && greatest <= want && least >= want-types.MaxInt64Precision {
-			if rescaled := rescaleShort(a, v, scales, want-least); rescaled != nil {
+			if rescaled := rescaleShort(a, v, scales, int64(want-least)); rescaled != nil {
 				return rescaled, nil
 			}
 		}
@@ -61,11 +61,10 @@ func resized(a *vector.Arena, v *vector.Vector, width int) *vector.Vector {
 }
 
 // rescaleShort adds the zeros that values lack, at most some number. It returns nil unless every result surely fits 64 bits.
-func rescaleShort(a *vector.Arena, v *vector.Vector, scales []int64, mostZeros int64) *vector.Vector {
+func rescaleShort(a *vector.Arena, v *vector.Vector, scales []int8, mostZeros int64) *vector.Vector {
 	low, high, _ := vector.MeasureBounds(a, v)
 	zeros, greatest := vector.Make[int8](a, v.Len), max(-low, high, 1)
-	kernel.Convert(zeros, scales)
-	kernel.Affine(zeros, zeros, -1, int8(v.Type.Scale))
+	kernel.Affine(zeros, scales, -1, int8(v.Type.Scale))
 	switch factor := digits.PowersOfTen[mostZeros]; {
 	case v.Width == 4 && greatest <= math.MaxInt32/factor:
 		addZeros(a, vector.Stored[int32](v), zeros, mostZeros)
@@ -85,10 +84,10 @@ func addZeros[T int32 | int64](a *vector.Arena, values []T, zeros []int8, most i
 	kernel.Multiply(values, values, factors)
 }
 
-func rescaleWide(values []decimal.Int128, scales []int64, t types.Type) error {
+func rescaleWide(values []decimal.Int128, scales []int8, t types.Type) error {
 	for i, scale := range scales {
 		fits := scale >= -types.MaxPrecision && scale <= types.MaxPrecision
-		if fits && scale != int64(t.Scale) {
+		if fits && scale != int8(t.Scale) {
 			values[i], fits = values[i].Rescale(int(scale), int(t.Scale), decimal.HalfUp)
 		}
 		if !fits {

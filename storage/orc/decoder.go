@@ -77,8 +77,12 @@ func (d *decoder) open(kind layout.StreamKind) *stream.Reader {
 	return stream.NewReader(d.arena, d.file, d.tail.Compression, d.directory.Find(d.node, kind))
 }
 
+func (d *decoder) usesVersion2() bool {
+	return d.directory.Encodings[d.node.Column].Flags&layout.UsesVersion2 != 0
+}
+
 func (d *decoder) openIntegers(kind layout.StreamKind, sign stream.Sign) *stream.Runs[int64] {
-	if d.directory.Encodings[d.node.Column].Flags&layout.UsesVersion2 != 0 {
+	if d.usesVersion2() {
 		return stream.NewIntegersV2(d.open(kind), sign)
 	}
 	return stream.NewIntegersV1(d.open(kind), sign)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/storage/cache"
+	"github.com/emberhouse/emberhouse/storage/codec"
 	"github.com/emberhouse/emberhouse/storage/datafile"
 	"github.com/emberhouse/emberhouse/storage/drift"
 	"github.com/emberhouse/emberhouse/storage/orc/layout"
@@ -114,6 +115,12 @@ func (p *Projection) IsCached(part int) bool {
 	return slices.ContainsFunc(p.columns, func(b *drift.Binding) bool {
 		return p.file.Cache.Has(p.file.Key(part, b.Key))
 	})
+}
+
+// Overlaps reports whether a part starts within chunks that are slow to decompress. Java's writer ends a chunk when it is
+// full, and one of a narrow column then holds the rows of a part or two.
+func (p *Projection) Overlaps(part int) bool {
+	return p.file.Parts[part].Start > 0 && slices.Contains([]codec.Codec{codec.Zstd, codec.Deflate, codec.Brotli}, p.file.tail.Compression.Codec)
 }
 
 // directory returns a stripe's footer, which is always cached.

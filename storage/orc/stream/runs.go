@@ -19,7 +19,7 @@ const (
 // Runs reads values that are stored in runs.
 type Runs[T int8 | int64] struct {
 	source *Reader
-	// decode fills the start of out with the next run, and returns its length.
+	// decode fills the start of out with the next run or runs, and returns their length.
 	decode  func(out []T) int
 	run     [maxRun]T
 	pending []T

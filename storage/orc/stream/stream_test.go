@@ -78,6 +78,42 @@ func TestRowGroupsComeBackInAnyOrder(t *testing.T) {
 	}
 }
 
+// expectSmallAgree reads runs both ways, as far as they are valid.
+func expectSmallAgree(t *testing.T, data []byte, n int) {
+	t.Helper()
+	wide, small := NewIntegersV2(readerOf(plain, data), Signed), NewSmallIntegers(readerOf(plain, data), true)
+	for step := 1; n > 0; n, step = n-step, step*3 {
+		want, err := wide.Next(nil, step)
+		if err != nil {
+			return
+		}
+		got, err := small.Next(nil, step)
+		if err != nil || !slices.EqualFunc(got, want, func(a int8, b int64) bool { return int64(a) == max(math.MinInt8, min(b, math.MaxInt8)) }) {
+			t.Fatalf("%x:\n got %v, %v\nwant %v", data, got, err, want)
+		}
+	}
+}
+
+func TestSmallIntegersAgreeWithWideOnes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	some := func(n int) byte { return byte(random.IntN(n)) }
+	for range 300 {
+		var data []byte
+		for range 100 {
+			width, count := 1+int(some(10)), 1+int(some(11))
+			direct := []byte{directRun<<6 | byte(width-1)<<1, byte(count - 1)}
+			for range (width*count + 7) / 8 {
+				direct = append(direct, some(256))
+			}
+			data = append(data, [][]byte{
+				direct, direct, {some(8), some(256)}, {8 | some(8), some(2), some(256)},
+				{deltaRun<<6 | some(8)/7, some(256), some(128), some(12) / 10}, {deltaRun << 6, some(40), 0x80 | some(128), some(3), 0},
+			}[some(6)]...)
+		}
+		expectSmallAgree(t, data, 4000)
+	}
+}
+
 func readVarints(r *Reader, n int) ([]decimal.Int128, error) {
 	short, wide := make([]int64, n), make([]decimal.Int128, n)
 	done, _ := ShortVarints(r, short)
@@ -101,6 +137,7 @@ func FuzzRuns(f *testing.F) {
 		f.Add(data, uint16(3))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, count uint16) {
+		expectSmallAgree(t, data, int(count%2000))
 		for _, compression := range []Compression{plain, {codec.Snappy, 100}} {
 			n := int(count % 2000)
 			_, _ = NewIntegersV1(readerOf(compression, data), Signed).Next(nil, n)
