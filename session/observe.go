@@ -26,6 +26,7 @@ func (s *Session) observe(run *monitor.Run, work func() error) (err error) {
 	defer func() {
 		run.Elapsed += time.Since(start)
 		s.locked(func() { s.activity.run = outer })
+		s.sendRemarks()
 	}()
 	defer sqlerr.Recover(&err)
 	return work()

@@ -67,6 +67,8 @@ type Session struct {
 	mutex    sync.Mutex
 	settings settingsState
 	activity activity
+	// remarks are notices that are yet to be sent, by subject.
+	remarks map[string]string
 }
 
 // activity is what a session is doing.

@@ -122,7 +122,7 @@ func (h *Host) remoteSource(buffer *fetch.Buffer, file *File) format.Source {
 // CheckHoldsAll refuses the table's files if some of their data has no column to go to.
 func (t *Table) CheckHoldsAll(ctx context.Context) error {
 	for _, file := range t.Files {
-		if err := t.checkHoldsAllOf(ctx, file); err != nil {
+		if err := t.checkHoldsAllOf(ctx, file); err != nil && !t.Skips.Covers(err) {
 			return err
 		}
 	}

@@ -77,6 +77,7 @@ func (t *Table) scanSources(ctx context.Context, request catalog.ScanRequest, is
 			s.add(part{source: source}, batch.Len)
 		}
 	}
+	s.joinMorsels()
 	s.cutLastMorsels()
 	return s, nil
 }
@@ -110,7 +111,10 @@ func (s *scan) addFiles(ctx context.Context, files []int) error {
 	const filesInRun = 16
 	err := parallel.On(ctx, s.buffer != nil, len(files), filesInRun, func(i int) error {
 		file, err := s.open(s.buffer, s.Files[files[i]])
-		if err != nil {
+		if s.Skips.Covers(err) {
+			s.remark(files[i], SkipNotice(err))
+			return nil
+		} else if err != nil {
 			return err
 		}
 		opened[i].parts = file.Parts()
@@ -144,9 +148,7 @@ func (s *scan) add(p part, rows int) {
 
 func (s *scan) Morsels() int { return len(s.starts) }
 
-func (s *scan) NewReader() catalog.Reader {
-	return &reader{scan: s, files: s.Format.NewReader(s.request)}
-}
+func (s *scan) NewReader() catalog.Reader { return s.newReader(nil) }
 
 func (s *scan) Close() { s.buffer.Close() }
 
@@ -176,7 +178,7 @@ func (t *Table) ReadSources(ctx context.Context, request catalog.ScanRequest, is
 
 // drain reads some of the scan's parts, with every column of each batch.
 func (s *scan) drain(ctx context.Context, parts []part, visit func(vector.Batch) error) error {
-	r := &reader{scan: s, files: s.Format.NewReader(s.request), remaining: parts}
+	r := s.newReader(parts)
 	defer r.Close()
 	a := vector.NewArena(s.request.Memory)
 	defer a.Free()

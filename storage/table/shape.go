@@ -29,6 +29,7 @@ type Shape struct {
 	IsManaged, IsTemporary bool
 	// MostFileRows, if it is not zero, is where a new file ends.
 	MostFileRows int64
+	Skips        Skips
 }
 
 // NewShape returns the shape of files whose columns are found by name. KeyColumns are the positions of the partition columns.

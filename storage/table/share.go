@@ -33,6 +33,8 @@ func (t *Table) Share(ctx context.Context, request catalog.ScanRequest) (groups 
 	switch {
 	case !isPortable:
 		return nil, "whose format Spark reads by rules of its own", nil
+	case t.Skips != Skips{}:
+		return nil, "whose bad files are skipped", nil
 	case t.IsTemporary:
 		return nil, "which is temporary", nil
 	case len(t.Gathered) > 0:

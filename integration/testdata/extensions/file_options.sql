@@ -27,8 +27,19 @@ SELECT count(*) FROM read_csv('${DIR}/split', modifiedBefore => '2001-01-01T00:0
 CREATE TABLE aged (n int) USING parquet OPTIONS (modifiedAfter '2001-01-01T00:00:00');
 ---- error 0A000
 
-SELECT * FROM read_csv('${DIR}/split', ignoreCorruptFiles => true);
+CREATE TABLE careless (n int) USING parquet OPTIONS (ignoreCorruptFiles true);
 ---- error 0A000
+
+SELECT sum(n) FROM read_csv('${DIR}/split', locale => 'en-GB');
+----
+55
+
+COPY (VALUES (1, E'two\nlines'), (2, 'a~b')) TO '${DIR}/tilde.csv' (lineSep '~', header false);
+
+SELECT * FROM read_csv('${DIR}/tilde.csv', lineSep => '~');
+----
+1|two\nlines
+2|a~b
 
 SELECT * FROM read_csv('${DIR}/split', locale => 'de-DE');
 ---- error 0A000

@@ -60,7 +60,7 @@ func (l *Library) ShapeOf(object *metastore.Object) (*table.Shape, error) {
 	}
 	s := l.NewShape(fileFormat, columns, keyColumns)
 	s.Buckets, s.IsManaged, s.IsTemporary = object.Table.Buckets.Count, !object.IsExternal(), object.Temporary && !object.IsExternal()
-	s.MostFileRows = int64(options.mostFileRows)
+	s.MostFileRows, s.Skips = int64(options.mostFileRows), options.skips
 	for _, id := range object.Table.Buckets.By {
 		s.BucketColumns = append(s.BucketColumns, object.Position(id))
 	}

@@ -35,6 +35,9 @@ func (l *Library) withoutCache() *Library { return New(l.Mounts, l.guard, l.Ware
 func (l *Library) FolderAt(ctx context.Context, formatName, path string, given map[string]string, schema table.Schema) (*Folder, error) {
 	l = l.withoutCache()
 	bare, err := l.survey(ctx, formatName, given)
+	if err == nil {
+		err = bare.options.checkStreamed()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +68,9 @@ func (l *Library) FolderAt(ctx context.Context, formatName, path string, given m
 func (l *Library) FolderOf(entry *warehouse.Entry) (*Folder, error) {
 	l = l.withoutCache()
 	options, err := parseOptions(entry.Table.Options)
+	if err == nil {
+		err = options.checkStreamed()
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -41,7 +41,7 @@ func (l *Library) OpenLoad(ctx context.Context, target *metastore.Object, path s
 		return nil, err
 	}
 	columns := metastore.CatalogColumns(target.Columns[:len(target.Columns)-len(target.Table.PartitionBy)])
-	return l.openDeclared(ctx, fileFormat, columns, nil, list.Found)
+	return openDeclared(ctx, l.NewShape(fileFormat, columns, nil), list.Found)
 }
 
 // OpenPathAs returns the files at a path as a table that has the given columns.
@@ -50,7 +50,7 @@ func (l *Library) OpenPathAs(ctx context.Context, formatName, path string, given
 	if err != nil {
 		return nil, err
 	}
-	return l.openDeclared(ctx, source.bare.Format, columns, keysAmong(columns, source.Found), source.Found)
+	return openDeclared(ctx, source.newShape(columns, keysAmong(columns, source.Found)), source.Found)
 }
 
 // keysAmong returns the positions of the columns that the folders of some files give values to.
@@ -63,8 +63,7 @@ func keysAmong(columns []catalog.Column, found []listing.File) (keyColumns []int
 	return keyColumns
 }
 
-func (l *Library) openDeclared(ctx context.Context, fileFormat format.Format, columns []catalog.Column, keyColumns []int, found []listing.File) (*table.Table, error) {
-	s := l.NewShape(fileFormat, columns, keyColumns)
+func openDeclared(ctx context.Context, s *table.Shape, found []listing.File) (*table.Table, error) {
 	if err := s.Declare(); err != nil {
 		return nil, err
 	}

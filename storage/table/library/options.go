@@ -9,6 +9,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/datetime/input"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/storage/table"
 	"github.com/emberhouse/emberhouse/storage/table/listing"
 )
 
@@ -19,6 +20,7 @@ type options struct {
 	mergeSchemas bool
 	// mostFileRows, if it is not zero, is where a new file ends.
 	mostFileRows uint64
+	skips        table.Skips
 	format       map[string]string
 }
 
@@ -49,10 +51,10 @@ func parseOptions(given map[string]string) (o options, err error) {
 			if expected = "static or dynamic"; !strings.EqualFold(value, "static") && !strings.EqualFold(value, "dynamic") {
 				err = strconv.ErrSyntax
 			}
-		case "ignorecorruptfiles", "ignoremissingfiles":
-			if !strings.EqualFold(value, "false") {
-				return o, sqlerr.Unsupported("passing over files with the option %s", key).WithHint("The error names the file. Move it away, or use pathGlobFilter.")
-			}
+		case "ignorecorruptfiles":
+			o.skips.Corrupt, err = strconv.ParseBool(strings.ToLower(value))
+		case "ignoremissingfiles":
+			o.skips.Missing, err = strconv.ParseBool(strings.ToLower(value))
 		default:
 			o.format[key] = value
 		}
@@ -73,8 +75,19 @@ func parseModified(text string) (_ time.Time, expected string, err error) {
 
 // checkManaged refuses the options that make sense only where the user looks after the files.
 func (o *options) checkManaged() error {
+	if o.skips != (table.Skips{}) {
+		return sqlerr.Unsupported("ignoreCorruptFiles or ignoreMissingFiles on a managed table").WithHint("Give the table a LOCATION.")
+	}
 	if o.BasePath != "" || o.mostFileRows > 0 || !o.ModifiedAfter.IsZero() || !o.ModifiedBefore.IsZero() {
 		return sqlerr.Unsupported("basePath, maxRecordsPerFile, modifiedAfter or modifiedBefore on a managed table").WithHint("Give the table a LOCATION.")
+	}
+	return nil
+}
+
+// checkStreamed refuses to skip files where nobody would be told of it.
+func (o *options) checkStreamed() error {
+	if o.skips != (table.Skips{}) {
+		return sqlerr.Unsupported("ignoreCorruptFiles or ignoreMissingFiles on the source of a stream")
 	}
 	return nil
 }

@@ -54,11 +54,12 @@ func (l *Library) tableAt(ctx context.Context, source *survey, path, key string)
 	if last := l.recallPath(key); last.table != nil && slices.Equal(last.found, source.Found) {
 		return last.table, nil
 	}
+	found := source.Found // The table leaves out the text files that are skipped.
 	listed, err := source.table(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	l.rememberPath(key, pathListing{found: source.Found, table: listed})
+	l.rememberPath(key, pathListing{found: found, table: listed})
 	return listed, nil
 }
 

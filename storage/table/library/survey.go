@@ -53,7 +53,13 @@ func (s *survey) shape(ctx context.Context, path string, keys []catalog.Column) 
 	for i := range keys {
 		keyColumns[i] = len(columns) + i
 	}
-	return s.library.NewShape(s.bare.Format, append(columns, keys...), keyColumns), nil
+	return s.newShape(append(columns, keys...), keyColumns), nil
+}
+
+func (s *survey) newShape(columns []catalog.Column, keyColumns []int) *table.Shape {
+	shape := s.library.NewShape(s.bare.Format, columns, keyColumns)
+	shape.Skips = s.options.skips
+	return shape
 }
 
 // columns returns the files' columns. A folder's key takes the place of a column of the same name.
@@ -76,21 +82,52 @@ func (s *survey) fields(ctx context.Context) (fields []types.Field, err error) {
 	buffer := fetch.NewBuffer(ctx, nil)
 	defer buffer.Close()
 	if schemaless, ok := s.bare.Format.(format.Schemaless); ok {
-		sources := make([]format.Source, len(s.Found))
-		for i, file := range s.Found {
-			sources[i] = s.bare.SourceOf(buffer, file)
+		if fields, err = s.infer(ctx, schemaless, buffer); s.options.skips.Covers(err) {
+			return s.inferWithoutSkipped(ctx, schemaless, buffer)
 		}
-		s.bare.Format, fields, s.notices, err = schemaless.Infer(ctx, sources)
 		return fields, err
 	}
-	for i := 0; i < len(s.Found) && (i == 0 || s.options.mergeSchemas); i++ {
+	var skipped error
+	for i, opened := 0, 0; opened == 0 || s.options.mergeSchemas && i < len(s.Found); i++ {
+		if i == len(s.Found) {
+			return nil, skipped
+		}
 		file, err := s.bare.Format.Open(s.bare.SourceOf(buffer, s.Found[i]))
-		if err != nil {
+		if s.options.skips.Covers(err) {
+			skipped = err // The scan gives the notice.
+			continue
+		} else if err != nil {
 			return nil, err
 		}
-		fields = mergeFields(fields, file.Fields())
+		fields, opened = mergeFields(fields, file.Fields()), opened+1
 	}
 	return fields, nil
+}
+
+func (s *survey) infer(ctx context.Context, schemaless format.Schemaless, buffer *fetch.Buffer) (fields []types.Field, err error) {
+	sources := make([]format.Source, len(s.Found))
+	for i, file := range s.Found {
+		sources[i] = s.bare.SourceOf(buffer, file)
+	}
+	s.bare.Format, fields, s.notices, err = schemaless.Infer(ctx, sources)
+	return fields, err
+}
+
+// inferWithoutSkipped tries each file alone, and forgets those that are to be skipped: their rows have no say in the types.
+func (s *survey) inferWithoutSkipped(ctx context.Context, schemaless format.Schemaless, buffer *fetch.Buffer) (fields []types.Field, err error) {
+	var skipped []string
+	s.Found = slices.DeleteFunc(slices.Clone(s.Found), func(file listing.File) bool {
+		if _, _, _, err = schemaless.Infer(ctx, []format.Source{s.bare.SourceOf(buffer, file)}); !s.options.skips.Covers(err) {
+			return false
+		}
+		skipped = append(skipped, table.SkipNotice(err))
+		return true
+	})
+	if len(s.Found) > 0 {
+		fields, err = s.infer(ctx, schemaless, buffer)
+		s.notices = append(skipped, s.notices...)
+	}
+	return fields, err
 }
 
 // mergeFields matches fields by name, at any depth. Types that cannot be merged are left as the
