@@ -59,6 +59,14 @@ func (a Int128) Compare(b Int128) int {
 	return cmp.Compare(a.Lo, b.Lo)
 }
 
+// Less reports whether a is below b, without a branch.
+func (a Int128) Less(b Int128) bool {
+	const signBit = 1 << 63
+	_, borrow := bits.Sub64(a.Lo, b.Lo, 0)
+	_, borrow = bits.Sub64(uint64(a.Hi)^signBit, uint64(b.Hi)^signBit, borrow)
+	return borrow != 0
+}
+
 // Mul64 returns the product of two 64-bit integers, which always fits.
 func Mul64(a, b int64) Int128 {
 	hi, lo := bits.Mul64(uint64(a), uint64(b))

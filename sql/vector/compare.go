@@ -147,7 +147,7 @@ func Less(a *Arena, left, right *Vector, nulls NullOrder) []bool {
 	default:
 		values, others := Read[decimal.Int128](a, left), Read[decimal.Int128](a, right)
 		for i := range out {
-			out[i] = values[i].Compare(others[i]) < 0
+			out[i] = values[i].Less(others[i])
 		}
 	}
 	return out

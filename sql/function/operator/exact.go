@@ -125,7 +125,7 @@ func scaledUp(a *vector.Arena, v *vector.Vector, digits int) *vector.Vector {
 // widening computes 128-bit results of 64-bit operands, and then checks them.
 func (o *exactOperator) widening(a *vector.Arena, left, right *vector.Vector) *vector.Vector {
 	anyWord := bounded.RangeOf(types.Int64)
-	if bounded.Within(a, left, anyWord) == nil || bounded.Within(a, right, anyWord) == nil {
+	if left, right = bounded.Within(a, left, anyWord), bounded.Within(a, right, anyWord); left == nil || right == nil {
 		return nil
 	}
 	out, results := vector.New[decimal.Int128](a, o.result, left.Len)
@@ -136,7 +136,10 @@ func (o *exactOperator) widening(a *vector.Arena, left, right *vector.Vector) *v
 			results[i] = decimal.Mul64(values[i], others[i])
 		}
 	case divide:
-		if !decimal.DivideEach(results, values, others, o.scale+o.rightScale-o.leftScale) {
+		least, greatest, _ := left.Bounds()
+		shift, isFixed := o.scale+o.rightScale-o.leftScale, right.Form == vector.Constant && len(others) > 0 && least > math.MinInt64
+		isDone := isFixed && decimal.DivideEachBy(results, values, max(-least, greatest), others[0], shift)
+		if !isDone && !decimal.DivideEach(results, values, others, shift) {
 			return nil
 		}
 	default:
@@ -150,63 +153,6 @@ func (o *exactOperator) widening(a *vector.Arena, left, right *vector.Vector) *v
 	// Two words multiply to under 10^38, so the widest decimal needs no check.
 	if o.result.Precision < types.MaxPrecision && slices.ContainsFunc(results, func(value decimal.Int128) bool { return !o.fits(value) }) {
 		return nil
-	}
-	return out
-}
-
-// divideWords gives quotients or remainders, neither of which is larger than the dividend.
-func (o *exactOperator) divideWords(a *vector.Arena, left, right *vector.Vector) *vector.Vector {
-	// The least integer is left out, because it overflows when it is divided by -1.
-	limits := bounded.RangeOf(o.result)
-	limits.Least = -limits.Greatest
-	symmetric := bounded.Range{Least: -math.MaxInt64, Greatest: math.MaxInt64}
-	if left, right = bounded.Within(a, left, limits), bounded.Within(a, right, symmetric); left == nil || right == nil {
-		return nil
-	}
-	least, greatest, _ := left.Bounds()
-	low, high, _ := right.Bounds()
-	size, divisorSize := max(-least, greatest), max(-low, high)
-	var out *vector.Vector
-	if max(size, divisorSize) <= math.MaxInt32 {
-		out = divideEach[int32](a, o, left, right)
-	} else {
-		out = divideEach[int64](a, o, left, right)
-	}
-	switch {
-	case out == nil:
-		return nil
-	case o.op == modulus && low > 0:
-		least, greatest = 0, high-1
-	case o.op == modulus:
-		least, greatest = -divisorSize, divisorSize
-	case o.op == remainder:
-		least, greatest = max(min(least, 0), 1-divisorSize), min(max(greatest, 0), divisorSize-1)
-	case low > 0:
-		least, greatest = min(least/low, least/high), max(greatest/low, greatest/high)
-	default:
-		least, greatest = -size, size
-	}
-	out.SetBounds(least, greatest)
-	return bounded.Scale(a, out, 1, o.result)
-}
-
-func divideEach[T int32 | int64](a *vector.Arena, o *exactOperator, left, right *vector.Vector) *vector.Vector {
-	out, results := vector.New[T](a, o.result, left.Len)
-	values, divisors := vector.Read[T](a, left)[:len(results)], vector.Read[T](a, right)[:len(results)]
-	wantsRest, makesPositive := o.op == remainder || o.op == modulus, o.op == modulus
-	for i, divisor := range divisors {
-		switch {
-		case divisor == 0:
-			return nil
-		case !wantsRest:
-			results[i] = values[i] / divisor
-		default:
-			rest := values[i] % divisor
-			if makesPositive && rest < 0 && divisor > 0 {
-				rest += divisor
-			}
-			results[i] = rest
-		}
 	}
 	return out
 }
