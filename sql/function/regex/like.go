@@ -90,6 +90,7 @@ func recoded(recode recoding, match function.Kernel) function.Kernel {
 func likeEachRow(compile func(source, escape string) (*pattern.Like, error)) function.Kernel {
 	return func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 		texts, memo := vector.ReadStrings(c.Arena, args[0]), function.Local[function.Memo[pattern.Like]](c)
+		memo.Capacity = vector.DefaultBatchSize // A join on LIKE comes back to every pattern of a table.
 		return function.Collect(c, n, func(i int) (bool, error) {
 			like, err := memo.Get(args[1].StringAt(i), args[2].StringAt(i), compile)
 			if err != nil || !like.Match(vector.AsBytes(texts.At(i))) {
