@@ -32,11 +32,16 @@ func (e *executor) window(node *plan.Window, wanted []*expr.Column) pipeline.Str
 func (e *executor) limit(node *plan.Limit, wanted []*expr.Column) pipeline.Stream {
 	var keep ordering.Range
 	var limited pipeline.Stream
-	if sort, ok := node.Input.(*plan.Sort); ok {
-		limited = e.measured(sort, e.sort(sort, wanted, &keep, e.cutoff(sort.Keys, sort.Input)))
-	} else {
-		input := e.stream(node.Input, wanted)
-		limited = func(sink pipeline.Sink) error { return ordering.Limit(input, keep, sink) }
+	cut := func(input pipeline.Stream) pipeline.Stream {
+		return func(sink pipeline.Sink) error { return ordering.Limit(input, keep, sink) }
+	}
+	switch input := node.Input.(type) {
+	case *plan.Sort:
+		limited = e.measured(input, e.sort(input, wanted, &keep, e.cutoff(input.Keys, input.Input)))
+	case *plan.Aggregate:
+		limited = cut(e.measured(input, e.aggregate(input, wanted, &keep)))
+	default:
+		limited = cut(e.stream(input, wanted))
 	}
 	return func(sink pipeline.Sink) (err error) {
 		if keep, err = ordering.RangeOf(e.runner.Scope(nil), node); err != nil || keep.Start == keep.End {

@@ -50,7 +50,7 @@ func (e *executor) unmeasured(node plan.Node, wanted []*expr.Column) pipeline.St
 	case *plan.Join:
 		return e.join(node, wanted)
 	case *plan.Aggregate:
-		return e.aggregate(node, wanted)
+		return e.aggregate(node, wanted, &ordering.AllRows)
 	case *plan.Window:
 		return e.window(node, wanted)
 	case *plan.Sort:
@@ -113,7 +113,8 @@ func (e *executor) scan(node *plan.Scan, wanted []*expr.Column) pipeline.Stream 
 	}
 }
 
-func (e *executor) aggregate(node *plan.Aggregate, wanted []*expr.Column) pipeline.Stream {
+// aggregate may give no more groups than keep reaches when the stream runs.
+func (e *executor) aggregate(node *plan.Aggregate, wanted []*expr.Column, keep *ordering.Range) pipeline.Stream {
 	operands := expr.Among(node.Input.Output(), usedBy(&plan.Aggregate{Calls: node.Calls}, nil))
 	g := grouping.Grouping{Node: node, Input: append(plan.ItemColumns(node.Keys), operands...), Wanted: wanted, Codegen: e.options.Codegen}
 	values := expr.List(g.Input)
@@ -121,7 +122,10 @@ func (e *executor) aggregate(node *plan.Aggregate, wanted []*expr.Column) pipeli
 		values[i] = key.Value
 	}
 	input := e.computed(node.Input, values)
-	return func(sink pipeline.Sink) error { return g.Run(e.runner, input, sink) }
+	return func(sink pipeline.Sink) error {
+		g.Enough = keep.End
+		return g.Run(e.runner, input, sink)
+	}
 }
 
 func (e *executor) generate(node *plan.Generate, wanted []*expr.Column) pipeline.Stream {

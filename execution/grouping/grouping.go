@@ -32,6 +32,8 @@ type Grouping struct {
 	Input, Wanted []*expr.Column
 	// Codegen allows generated code.
 	Codegen bool
+	// Enough is how many groups are wanted, no matter which. Only a node without calls can stop there.
+	Enough int64
 }
 
 // partial is the groups of some of the input.
@@ -124,13 +126,26 @@ func (g Grouping) aggregate(r *pipeline.Runner, arenas *pipeline.Arenas, input p
 	if !g.Node.IsMergeable() {
 		input, partials = input.Through(pipeline.InOrder), []*partial{g.newPartial(arenas.Main)}
 	}
+	enough := errors.New("there are enough groups") // Each grouping has its own, since they nest.
 	err := input.Through(pipeline.Narrow)(func(w *pipeline.Worker) pipeline.Consumer {
 		own := w.Index % len(partials)
 		if partials[own] == nil {
 			partials[own] = g.newPartial(arenas.Of(w))
 		}
-		return g.overflowing(r, w, g.newUpdater(w, partials[own], fusable), overflow, own)
+		push := g.overflowing(r, w, g.newUpdater(w, partials[own], fusable), overflow, own)
+		if len(g.Node.Calls) > 0 {
+			return push
+		}
+		return func(batch vector.Batch) error {
+			if int64(partials[own].len()) >= g.Enough {
+				return enough
+			}
+			return push(batch)
+		}
 	})
+	if errors.Is(err, enough) {
+		err = nil
+	}
 	if partials = slices.DeleteFunc(partials, func(p *partial) bool { return p == nil }); len(partials) == 0 {
 		partials = append(partials, g.newPartial(arenas.Main))
 	}

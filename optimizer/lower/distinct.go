@@ -20,6 +20,9 @@ func DistinctCalls(c *rewrite.Context, n plan.Node) plan.Node {
 		return n
 	}
 	distinct, plain := rewrite.Partition(aggregate.Calls, func(call plan.AggregateCall) bool { return call.Distinct })
+	for i := range distinct {
+		distinct[i] = withoutFilter(distinct[i])
+	}
 	needsRows := func(call plan.AggregateCall) bool {
 		return call.Filter != nil || call.Function.OrderMatters || len(call.OrderBy) > 0
 	}
@@ -47,6 +50,15 @@ func DistinctCalls(c *rewrite.Context, n plan.Node) plan.Node {
 		outer.Calls = append(outer.Calls, plan.AggregateCall{Column: call.Column, Function: call.Function, Args: args})
 	}
 	return rewrite.Extend(outer, steps.Results...)
+}
+
+// withoutFilter makes the argument NULL in the rows that a call's filter leaves out, if the function skips those.
+func withoutFilter(call plan.AggregateCall) plan.AggregateCall {
+	if call.Filter != nil && len(call.Args) == 1 && !call.Function.SeesNulls {
+		picked := &expr.Case{Branches: []expr.Branch{{When: call.Filter, Then: call.Args[0]}}, Else: expr.Null(call.Args[0].Type())}
+		call.Args, call.Filter = []expr.Expr{picked}, nil
+	}
+	return call
 }
 
 // separateCalls computes some of an aggregate's calls apart from the others, and joins the results, which have

@@ -92,14 +92,26 @@ func (x *index) slotFrom(at, code uint64) *slot {
 	}
 }
 
+// warm loads the slots of the given codes. Nothing in the loop waits for a load, so the processor
+// overlaps their cache misses.
+func (x *index) warm(codes []uint64, scratch []int32) {
+	if len(x.slots) > cachedSlots {
+		slots, shift := x.slots, x.shift&63
+		for i, code := range codes {
+			scratch[i] = slots[code*fibonacci>>shift].number
+		}
+	}
+}
+
 // locate is [index.slotFor] for a batch. It sets each code's number, or Missing, and returns the slots' places.
 //
 // All codes take a step together, and those that met another code take the next. No branch depends on what a
-// slot holds, so the processor never guesses wrong, and overlaps the cache misses.
+// slot holds, so the processor never guesses wrong.
 func (x *index) locate(a *vector.Arena, codes []uint64, numbers []int32) []uint32 {
 	slots, shift, last := x.slots, x.shift&63, uint32(len(x.slots)-1)
 	places, unsettled, n := vector.Make[uint32](a, len(codes))[:len(codes)], vector.Make[int32](a, len(codes)), 0
 	numbers = numbers[:len(codes)]
+	x.warm(codes, numbers)
 	for row, code := range codes {
 		at := uint32(code * fibonacci >> shift)
 		entry := slots[at]

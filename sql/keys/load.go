@@ -161,16 +161,5 @@ func (l loader) resolveCollisions() error {
 	return nil
 }
 
-// warm loads the slots of the given codes. Nothing in the loop waits for a load, so the processor
-// overlaps their cache misses.
-func (x *index) warm(codes []uint64, scratch []int32) {
-	if len(x.slots) > cachedSlots {
-		slots, shift := x.slots, x.shift&63
-		for i, code := range codes {
-			scratch[i] = slots[code*fibonacci>>shift].number
-		}
-	}
-}
-
 // warmRows is how many rows' slots are loaded at a time: few enough to stay in the nearest cache.
 const warmRows = 256

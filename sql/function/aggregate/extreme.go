@@ -71,6 +71,9 @@ func (e *numberExtreme) Add(c *function.Context, groups []int32, args []*vector.
 	v := vector.Ranked(c.Arena, args[0])
 	least, seen, flip := e.least, e.seen[:len(e.least)], e.flip
 	if len(least) == 1 && v.Len > 0 {
+		if low, high, ok := v.Bounds(); ok && seen[0] && least[0] <= min(low^flip, high^flip) {
+			return nil // No row can do better, so none is read.
+		}
 		low, high, _ := vector.MeasureBounds(c.Arena, v)
 		least[0], seen[0] = min(least[0], low^flip, high^flip), true
 		return nil
