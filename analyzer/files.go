@@ -43,7 +43,7 @@ func (b *binder) readFiles(format string, call *ast.Call) rowset.Rows {
 	var paths []string
 	options := map[string]string{}
 	for _, argument := range call.Arguments {
-		if named, ok := argument.(*ast.NamedArgument); ok {
+		if named, ok := asOption(argument); ok {
 			options[strings.ToLower(named.Name.Text)] = b.constantText(named.Value)
 		} else {
 			paths = append(paths, b.constantText(argument))
@@ -71,6 +71,17 @@ func (b *binder) readFiles(format string, call *ast.Call) rowset.Rows {
 		options["auto_detect"] = "true"
 	}
 	return b.files(format, paths[0], options)
+}
+
+// asOption recognizes name => value, and name = value as DuckDB writes it, which could mean nothing else here.
+func asOption(argument ast.Expr) (*ast.NamedArgument, bool) {
+	if equality, ok := argument.(*ast.Operator); ok && equality.Symbol == "=" {
+		if name, ok := equality.Left.(*ast.Column); ok && len(name.Name) == 1 {
+			return &ast.NamedArgument{Name: name.Name[0], Value: equality.Right}, true
+		}
+	}
+	named, ok := argument.(*ast.NamedArgument)
+	return named, ok
 }
 
 func (b *binder) constantText(e ast.Expr) string {

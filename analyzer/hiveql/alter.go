@@ -2,6 +2,7 @@ package hiveql
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/emberhouse/emberhouse/analyzer/lex"
 	"github.com/emberhouse/emberhouse/sql/ast"
@@ -105,9 +106,33 @@ func (p *parser) removals() []ast.Action {
 	if columns {
 		return p.columnActions(func() ast.Action { return &ast.DropColumn{Column: p.identifier(), IfExists: ifExists} })
 	}
-	actions := list(p, func() ast.Action { return &ast.DropPartition{Partition: p.requiredPartition(), IfExists: ifExists} })
+	actions := list(p, func() ast.Action { return p.droppedPartition(ifExists) })
 	p.accept("purge")
 	return actions
+}
+
+// droppedPartition reads a PARTITION clause in which, as in Hive, any comparison may stand.
+func (p *parser) droppedPartition(ifExists bool) ast.Action {
+	if !p.accept("partition") {
+		p.expected("PARTITION or COLUMNS")
+	}
+	drop := &ast.DropPartition{IfExists: ifExists}
+	for _, part := range enclosedList(p, p.partitionBound) {
+		if part.Symbol == "=" {
+			drop.Partition = append(drop.Partition, part.PartitionValue)
+		} else {
+			drop.Bounds = append(drop.Bounds, part)
+		}
+	}
+	return drop
+}
+
+func (p *parser) partitionBound() (bound ast.PartitionBound) {
+	if bound.Column = p.identifier(); !p.peek().IsAny("=", "<", "<=", ">", ">=", "<>", "!=") {
+		p.expected("a comparison with a value")
+	}
+	bound.Symbol, bound.Value = strings.Replace(p.advance().Value, "!=", "<>", 1), p.expr()
+	return bound
 }
 
 // columnActions reads a list of columns or fields to add or drop, with or without parentheses.

@@ -116,7 +116,14 @@ type AddPartition struct {
 type DropPartition struct {
 	change
 	Partition PartitionSpec
+	Bounds    []PartitionBound
 	IfExists  bool
+}
+
+// PartitionBound is Hive's comparison of a partition column with a constant, by <, <=, >, >= or <>.
+type PartitionBound struct {
+	PartitionValue
+	Symbol string
 }
 
 // RenamePartition gives new values to the partition of the [Alter].

@@ -1,11 +1,16 @@
 package define
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/emberhouse/emberhouse/session/command/task"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
+	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/storage/table/partition"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/table/edit"
 )
@@ -14,15 +19,15 @@ func (d *draft) edit() edit.Editor { return d.Edit(d.Store.Entry(d.table.ID)) }
 
 // onePartition resolves a clause that must give every partition column a value.
 func (d *draft) onePartition(ctx context.Context, spec ast.PartitionSpec) (path string, exists bool, err error) {
-	partition, err := d.Partition(ctx, d.table, spec)
+	named, err := d.Partition(ctx, d.table, spec)
 	if err != nil {
 		return "", false, err
 	}
-	if len(partition.Keys) < len(d.table.Table.PartitionBy) {
+	if len(named.Keys) < len(d.table.Table.PartitionBy) {
 		return "", false, sqlerr.New(sqlerr.InvalidColumnReference, "every partition column of %q needs a value", d.table.Name)
 	}
-	paths, err := d.PartitionPaths(ctx, d.table.ID, partition)
-	return partition.Path(), len(paths) > 0, err
+	paths, err := d.PartitionPaths(ctx, d.table.ID, named)
+	return named.Path(), len(paths) > 0, err
 }
 
 func (d *draft) partitionExists(path string) error {
@@ -38,43 +43,72 @@ func (d *draft) addPartition(ctx context.Context, action *ast.AddPartition) erro
 	if exists && (!d.table.IsExternal() || d.edit().IsDeclared(path)) {
 		return d.partitionExists(path)
 	}
-	partition := metastore.Partition{Path: path}
+	declared := metastore.Partition{Path: path}
 	if action.Location != "" {
 		if !d.table.IsExternal() {
 			return sqlerr.Unsupported("a LOCATION for a managed table's partition").WithHint("Give the table a LOCATION too.")
 		}
-		if partition.Location, err = d.Tables().CheckPath(action.Location); err != nil {
+		if declared.Location, err = d.Tables().CheckPath(action.Location); err != nil {
 			return err
 		}
 	}
-	d.edit().Declare(partition)
+	d.edit().Declare(declared)
 	return nil
 }
 
 func (d *draft) dropPartition(ctx context.Context, action *ast.DropPartition) error {
-	partition, err := d.Partition(ctx, d.table, action.Partition)
+	named, err := d.Partition(ctx, d.table, action.Partition)
 	if err != nil {
 		return err
 	}
-	if len(partition.Keys) < len(action.Partition) {
-		return sqlerr.New(sqlerr.SyntaxError, "DROP PARTITION needs a value for each column that it names")
+	paths, err := d.PartitionPaths(ctx, d.table.ID, named)
+	for i := 0; err == nil && i < len(action.Bounds); i++ {
+		paths, err = d.within(ctx, action.Bounds[i], paths)
 	}
-	paths, err := d.PartitionPaths(ctx, d.table.ID, partition)
-	if err != nil {
+	switch {
+	case err != nil:
+		return err
+	case len(paths) == 0 && len(action.Bounds) > 0:
+		return unlessMissing(d.Session, action.IfExists, sqlerr.New(sqlerr.UndefinedObject, "no partition of table %q is in that range", d.table.Name))
+	case len(paths) == 0:
+		return unlessMissing(d.Session, action.IfExists, task.MissingPartition(d.table.Name, named.Path()))
+	}
+	isDropped := map[string]bool{}
+	for _, path := range paths {
+		isDropped[path] = true
+	}
+	covers := func(path string) bool { return isDropped[path] }
+	if d.edit().Undeclare(covers); !d.table.IsExternal() {
+		_, err := d.edit().Empty(ctx, covers)
 		return err
 	}
-	if len(paths) == 0 {
-		return unlessMissing(d.Session, action.IfExists, task.MissingPartition(d.table.Name, partition.Path()))
-	}
-	if d.edit().Undeclare(partition.Covers); !d.table.IsExternal() {
-		_, err := d.edit().Empty(ctx, partition.Covers)
-		return err
-	}
-	if paths, err = d.PartitionPaths(ctx, d.table.ID, partition); len(paths) > 0 {
+	paths, err = d.PartitionPaths(ctx, d.table.ID, named)
+	if left := slices.IndexFunc(paths, covers); left >= 0 {
 		return sqlerr.Unsupported("dropping a partition that has files in an external table's folder").
-			WithHint("The table shows whatever its folder holds. Move the folder %s away.", paths[0])
+			WithHint("The table shows whatever its folder holds. Move the folder %s away.", paths[left])
 	}
 	return err
+}
+
+// within keeps the paths whose keys, as values of their column's type, meet a bound. A NULL meets none.
+func (d *draft) within(ctx context.Context, bound ast.PartitionBound, paths []string) (kept []string, err error) {
+	given, err := d.Partition(ctx, d.table, ast.PartitionSpec{bound.PartitionValue})
+	if err != nil {
+		return nil, err
+	}
+	position := d.FindColumn(d.table.Columns, bound.Column)
+	column, limit := d.table.Columns[position], given.Values[position]
+	keys, err := partition.Parse(partition.KeysOf(paths, column.Name), column.Type.Type)
+	if err != nil || limit.IsNull(0) {
+		return nil, err
+	}
+	for i, path := range paths {
+		// Each symbol is spelled with the outcomes that it takes.
+		if !keys.IsNull(i) && strings.Contains(bound.Symbol, [...]string{"<", "=", ">"}[1+cmp.Compare(vector.Compare(keys, i, limit, 0, vector.NullsGreatest), 0)]) {
+			kept = append(kept, path)
+		}
+	}
+	return kept, nil
 }
 
 func (d *draft) renamePartition(ctx context.Context, fromSpec, toSpec ast.PartitionSpec) error {
