@@ -131,3 +131,18 @@ SELECT a, b FROM counted;
 
 CREATE TABLE empty (a int, b int) STORED AS ORC LOCATION '${DIR}/none';
 ALTER TABLE empty DROP COLUMN a;
+
+-- A Spark view does not hold its table's columns still, and must not show one field's values as another's.
+SET dialect = spark;
+CREATE TABLE under (s array<struct<a: int, b: int>>);
+INSERT INTO under VALUES (array(named_struct('a', 1, 'b', 2)));
+CREATE VIEW above AS SELECT s FROM under;
+ALTER TABLE under ALTER COLUMN s.element.b FIRST;
+
+SELECT * FROM above;
+---- error 42P17 no longer has the fields
+
+ALTER TABLE under ALTER COLUMN s.element.a FIRST;
+SELECT s[0].a FROM above;
+----
+1
