@@ -58,6 +58,11 @@ func (b *binder) call(call *ast.Call) expr.Expr {
 		}
 	}
 	callee := b.callee(call)
+	if callee.Definition == nil { // Before the arguments, which may be in the other engine's syntax too.
+		if hint := functionsElsewhere.find(callee.Called); hint != "" && len(b.userFunctions(call.Name)) == 0 {
+			return b.Fail(sqlerr.New(sqlerr.UndefinedFunction, "function %s does not exist", callee.Called).WithHint("%s", hint))
+		}
+	}
 	switch {
 	case callee.Definition != nil && (callee.Kind == function.Aggregate || callee.Kind == function.Window):
 		return b.aggregateOrWindow(callee, call)
@@ -106,6 +111,8 @@ func (b *binder) noFunction(callee typing.Callee, call *ast.Call, arguments []ty
 			return b.Fail(refusal)
 		}
 		err = scope.Suggest(err, call.Name.Last(), b.Functions.Names())
+	} else if !callee.IsOperator() {
+		err = err.WithHint("Cast the arguments to types that it takes. DESCRIBE FUNCTION %s lists them.", callee.Called)
 	}
 	return b.Fail(err)
 }

@@ -47,6 +47,12 @@ var unsupported = []string{
 	"variant", "geometry", "geography",
 }
 
+// elsewhere pairs other engines' names of types with ours.
+var elsewhere = map[string]string{
+	"datetime": "timestamp", "datetime2": "timestamp", "blob": "bytea", "varbinary": "bytea", "clob": "text", "longtext": "text", "nvarchar": "text",
+	"number": "numeric", "hugeint": "decimal(38,0)", "ubigint": "decimal(20,0)", "uinteger": "bigint", "int64": "bigint", "float64": "double precision",
+}
+
 func identifier(flavor types.Flavor) types.Type {
 	return types.Type{Kind: types.KindInt64, Flavor: flavor}
 }
@@ -102,6 +108,9 @@ func unknown(name string) *sqlerr.Error {
 		return sqlerr.Unsupported("type %s", name)
 	}
 	err := sqlerr.New(sqlerr.UndefinedObject, "type %q does not exist", name)
+	if ours := elsewhere[name]; ours != "" {
+		return err.WithHint("Use %s.", ours)
+	}
 	if guess, ok := spelling.Closest(name, slices.Sorted(maps.Keys(byName))); ok {
 		return err.WithHint("Did you mean %q?", guess)
 	}

@@ -176,10 +176,25 @@ func (t Targets) store(name, value string) (err error) {
 	case func(string) error:
 		return target(value)
 	default:
+		if hint := optionsOfDuckDB[strings.ToLower(name)]; hint != "" {
+			return sqlerr.Unsupported("the option %s", name).WithHint("%s", hint)
+		}
 		if closest, ok := spelling.Closest(strings.ToLower(name), slices.Sorted(maps.Keys(t))); ok {
 			return sqlerr.Unsupported("the option %s", name).WithHint("Did you mean %q?", closest)
 		}
-		return sqlerr.Unsupported("the option %s", name).WithHint("The page on CSV, JSON and text files lists the options.")
+		return sqlerr.Unsupported("the option %s", name).WithHint("docs/formats.md lists the options.")
 	}
 	return nil
+}
+
+// optionsOfDuckDB says what does the job of those that people bring along.
+var optionsOfDuckDB = map[string]string{
+	"ignore_errors":     "Use mode => 'DROPMALFORMED', or 'PERMISSIVE' to keep such rows with NULLs.",
+	"null_padding":      "Use mode => 'PERMISSIVE'.",
+	"columns":           "Use schema => 'id int, name string'.",
+	"types":             "Use schema => 'id int, name string', or cast the column.",
+	"names":             "Name the columns in an alias, as in read_csv('...') AS t (id, name).",
+	"filename":          "Select input_file_name().",
+	"hive_partitioning": "Leave it out: key=value folders below the path are always columns.",
+	"sample_size":       "Leave it out: every row is read to find the types.",
 }

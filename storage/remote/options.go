@@ -104,7 +104,7 @@ func (o *Options) Err() error {
 	if guess, found := spelling.Closest(name, o.known); found {
 		return err.WithHint("Did you mean %q?", guess)
 	}
-	return err.WithHint("The page on other databases lists the options.")
+	return err.WithHint("docs/databases.md lists the options.")
 }
 
 // Unread returns the options that are yet to be read.

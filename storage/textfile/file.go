@@ -207,7 +207,7 @@ func (f *File) prepare(block Block) (Block, error) {
 
 func misfitError() *sqlerr.Error {
 	return sqlerr.New(sqlerr.CharacterNotInRepertoire, "some bytes are not valid text; name the file's encoding in the option encoding").
-		WithHint("UTF-8 is assumed. For a file that Windows saved, try encoding => 'windows-1252'.")
+		WithHint("UTF-8 is assumed. For a file that Windows saved, try encoding => 'windows-1252'. Save a workbook as CSV, and read Parquet with read_parquet.")
 }
 
 // FaultError is the error of a record that does not fit.

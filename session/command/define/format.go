@@ -65,7 +65,7 @@ func formatOfClass(class string) (string, error) {
 			return known[1], nil
 		}
 	}
-	return "", sqlerr.Unsupported("the class %s", class).WithHint("The page on CSV, JSON and text files lists the SerDes.")
+	return "", sqlerr.Unsupported("the class %s", class).WithHint("docs/formats.md lists the SerDes.")
 }
 
 // storageOptions returns the clauses' options and SerDe properties. Hive gives every table a

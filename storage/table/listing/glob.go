@@ -2,10 +2,12 @@ package listing
 
 import (
 	"context"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vfs"
 )
 
@@ -25,10 +27,21 @@ func (l *Lister) AddPattern(ctx context.Context, pattern string) error {
 		return err
 	}
 	info, err := l.stat(start)
-	if err != nil {
-		return vfs.Explain(err)
+	if err = vfs.Explain(err); sqlerr.Is(err, sqlerr.UndefinedFile) {
+		return missing(start)
+	} else if err != nil {
+		return err
 	}
 	return l.match(ctx, start, "", info, slices.DeleteFunc(levels[fixed:], func(level string) bool { return level == "" }))
+}
+
+// missing is the error for a path that leads nowhere.
+func missing(path string) error {
+	err := sqlerr.New(sqlerr.UndefinedFile, "could not read %q: %w", path, fs.ErrNotExist)
+	if vfs.IsRemote(path) {
+		return err
+	}
+	return err.WithHint(`Through a server, a path is on the server's disk. To send a file from yours, use psql's \copy or the console's upload.`)
 }
 
 // exists reports whether a path that looks like a glob is the name of something.
