@@ -247,6 +247,7 @@ func TestConsoleUpload(t *testing.T) {
 		{"public", "d", "d.csv", "n\n1\n", `"42501"`},
 		{"own", "a", "a.csv", "n\n1\n", `"42P07"`},
 		{"own", "e", "e.parquet", "not Parquet at all", `"22000"`},
+		{"own", "f", "f.csv", "n\n\xff\n", `file \"f.csv\", line 2`},
 		{"own", "f", "f.csv", "", "the file is empty"},
 		{"own", "g", "g.xlsx", "n\n1\n", `"22023"`},
 	} {

@@ -58,8 +58,8 @@ type Session struct {
 	textMemory *memory.Account
 	// variables is nil until one is declared.
 	variables *variables.Set
-	// uploaded is the path of a client's file while a table is made of it.
-	uploaded string
+	// uploaded is a client's file while a table is made of it.
+	uploaded receivedFile
 	lastPlan *monitor.Operator
 
 	// mutex guards what other goroutines look at: a query's workers, and other sessions.

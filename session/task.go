@@ -79,7 +79,7 @@ func (t *task) see(stored *storage.Catalog) {
 // catalog returns every name that the statement may read.
 func (t *task) catalog() catalog.Catalog {
 	names := t.actingUser().Guard(system.Over(t.storedCatalog()))
-	if t.uploaded != "" {
+	if t.uploaded.path != "" {
 		return supplied.WithFile(names, t.openUpload)
 	}
 	return names

@@ -52,7 +52,7 @@ func (c *Console) upload(r *request, t *tab) (any, error) {
 	defer context.AfterFunc(t.life, func() { _ = control.SetReadDeadline(time.Now()) })()
 	query := r.URL.Query()
 	upload := session.Upload{Schema: query.Get("schema"), Table: query.Get("table"), FileName: query.Get("file"),
-		Data: bodyOf(r, maxUpload)}
+		Encoding: query.Get("encoding"), Mode: query.Get("mode"), Data: bodyOf(r, maxUpload)}
 	defer func() { _, _ = io.Copy(io.Discard, upload.Data) }() // A browser reads no refusal until it has sent all.
 	return c.use(r, t, "", func() error { return t.session.CreateFromUpload(upload) })
 }

@@ -119,6 +119,19 @@ const steps = {
     await see('canceling statement');
   },
 
+  async 'an upload that Windows saved loads once its encoding is chosen'() {
+    await press('Upload a file');
+    await page.getByLabel('File').setInputFiles({name: 'towns.csv', mimeType: 'text/csv', buffer: Buffer.from('id,town\n1,M\xe1laga\n2,Oslo\n3\n', 'latin1')});
+    await press('Create the table');
+    await see('file "towns.csv", line 2');
+    await shoot('refused-upload');
+    await page.getByLabel('Encoding').selectOption('windows-1252');
+    await page.getByLabel('Bad rows').selectOption('DROPMALFORMED');
+    await press('Create the table');
+    await see('Málaga');
+    assert.deepEqual(await cells(), ['1', 'Málaga', '2', 'Oslo']);
+  },
+
   async 'an upload makes a table, whatever the names'() {
     await press('Upload a file');
     await page.getByLabel('File').setInputFiles({name: `it's ${markup}.CSV`, mimeType: 'text/csv', buffer: Buffer.from(`id;${markup}\n1;Åse\n2;"a;b"\n`)});
