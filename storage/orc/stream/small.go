@@ -58,7 +58,7 @@ func (r *Reader) shortRuns(out []byte) (n int) {
 		// next is past predicting, so a mask picks between them.
 		isLong := -(header >> 7)
 		value := word>>48&0xFF&^isLong | word>>40&0xFF&isLong
-		unlike := word&(0xF8<<56)&^isLong|(word^deltaRun<<62)&(0xFE<<56|0x80FF<<32)&isLong
+		unlike := word&(0xF8<<56)&^isLong | (word^deltaRun<<62)&(0xFE<<56|0x80FF<<32)&isLong
 		if count = int(header&7+minRepeat)&^int(isLong) | count&int(isLong); unlike != 0 || n+count+fillStride > len(out) {
 			break
 		}
