@@ -5,17 +5,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/jackc/pgx/v5/pgconn"
 )
 
 func TestStrayFileRaisesOneNotice(t *testing.T) {
 	data := t.TempDir()
 	server := startServer(t, "--data", data)
-	config := must(pgconn.ParseConfig(urlOf(server.address, "postgres")))(t)
 	var notices []string
-	config.OnNotice = func(_ *pgconn.PgConn, notice *pgconn.Notice) { notices = append(notices, notice.Message) }
-	conn := must(pgconn.ConnectConfig(t.Context(), config))(t)
+	conn := connectNoting(t, server.address, &notices)
 	defer conn.Close(t.Context())
 	exported := filepath.Join(server.files, "stray.parquet")
 	query(t, conn, "CREATE TABLE t AS SELECT 1 AS n; COPY (SELECT 2 AS n) TO '"+exported+"'")

@@ -49,6 +49,9 @@ type Options struct {
 	CorruptColumn string
 	NullValue     string
 
+	// WholeDates refuses a year or a month alone, which Spark takes for its first day.
+	WholeDates bool
+
 	// Guessing infers types from the ways that people spell values, and not by Spark's rules.
 	Guessing                                        bool
 	primitivesAsString, prefersDecimal, prefersDate bool

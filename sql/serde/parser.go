@@ -42,13 +42,13 @@ func (o *Options) Parser(t types.Type, spelled Spelling) (Parser, error) {
 	times := &input.Reader{Dialect: types.Spark, Zone: datetime.ZoneOf(o.Zone), Terse: true}
 	switch t.Kind {
 	case types.KindDate:
-		return plainFirst(times.Zone, integers(t, absolute(t, times.Date))), nil
+		return plainFirst(times.Zone, integers(t, absolute(o, t, times.Date))), nil
 	case types.KindTime:
-		return integers(t, absolute(t, times.Time)), nil
+		return integers(t, absolute(o, t, times.Time)), nil
 	case types.KindTimestamp:
-		return plainFirst(times.Zone, integers(t, absolute(t, times.Timestamp))), nil
+		return plainFirst(times.Zone, integers(t, absolute(o, t, times.Timestamp))), nil
 	case types.KindTimestampTZ:
-		return plainFirst(times.Zone, integers(t, absolute(t, times.Instant))), nil
+		return plainFirst(times.Zone, integers(t, absolute(o, t, times.Instant))), nil
 	case types.KindInterval:
 		return fixedParser[types.Duration]{t: t, add: (*vector.Builder).AppendDuration, parse: func(text string) (types.Duration, bool) {
 			value, err := times.Interval(text, t)
@@ -82,9 +82,12 @@ func plainFirst(zone *datetime.Zone, p fixedParser[int64]) Parser {
 }
 
 // absolute refuses text such as "today", whose value would change from one read to the next.
-func absolute[T ~int32 | ~int64](t types.Type, read func(string) (T, error)) func(string) (int64, bool) {
-	kind := t.Kind
+func absolute[T ~int32 | ~int64](o *Options, t types.Type, read func(string) (T, error)) func(string) (int64, bool) {
+	kind, needsDay := t.Kind, o.WholeDates && t.Kind != types.KindTime
 	return func(text string) (int64, bool) {
+		if needsDay && strings.Count(strings.TrimLeft(text, " -"), "-") < 2 && strings.ContainsAny(text, "0123456789") {
+			return 0, false
+		}
 		if startsWithYear := len(text) > 4 && text[4] == '-'; !startsWithYear && input.IsRelative(text, kind) {
 			return 0, false
 		}

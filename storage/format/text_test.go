@@ -23,6 +23,7 @@ func TestHivesText(t *testing.T) {
 		{"no row is an error", commas, "1,a,extra\n2\n\nx,\\N\n3.9,\"q\"\r\n 4,\n", `1|a / 2|∅ / ∅|∅ / ∅|∅ / 3|"q" / ∅|`},
 		{"collections", textKind{"textfile", "", "a array<int>, m map<string,array<int>>, s struct<x:int,y:string>"},
 			"1\x02\\N\x01k\x031\x042\x02k\x039\x02j\x015\n\x01\x01\\N\n", "[1, null]|{k -> [1, 2], j -> null}|{5, null} / []|{}|∅"},
+		{"a date needs its day", textKind{"textfile", "field.delim=,", "d date, t timestamp"}, "45306,2024\n2024-01,2024-01\n2024-1-2,2024-01-02\n", "∅|∅ / ∅|∅ / 2024-01-02|2024-01-02 00:00:00"},
 		{"escapes", commas.with(`escape.delim=\`), `1,a\,b\\\n` + "\n", "1|a,b\\\n"},
 		{"a delimiter's code", textKind{"textfile", "field.delim=9 serialization.null.format=", "a string, b string"}, "\tb\n", "∅|b"},
 		{"the rest", commas.with("serialization.last.column.takes.rest=true"), "1,a,b\n", "1|a,b"},

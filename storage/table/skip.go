@@ -5,6 +5,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/storage/datafile"
 	"github.com/emberhouse/emberhouse/storage/format"
 )
 
@@ -20,19 +21,8 @@ func (s Skips) Covers(err error) bool {
 // SkipNotice says that a file was passed over, given the error that names it.
 func SkipNotice(err error) string { return fmt.Sprint("skipped a file: ", err) }
 
-// Listener is the session of a request's Env, if it passes notices on. Any goroutine may call it.
-type Listener interface {
-	// Remark sends only the first of a statement's notices on one subject.
-	Remark(subject, notice string)
-}
-
 func (s *scan) remark(source int, notice string) {
-	if s.request.Env == nil {
-		return
-	}
-	if listener, ok := s.request.Env.Session.(Listener); ok {
-		listener.Remark(s.Files[source].Path(), notice)
-	}
+	datafile.Remark(&s.request, s.Files[source].Path(), notice)
 }
 
 // newReader returns a reader of some parts.

@@ -25,6 +25,8 @@ type decoder struct {
 	isBad  []bool
 	values []*vector.Vector
 	kept   vector.Selection
+	// These are set only if a notice is to be given: of the block's rows, and of the column that was last parsed.
+	hasFaults, lostValues bool
 }
 
 func newDecoder(file *File, zone *time.Location) (*decoder, error) {
@@ -45,7 +47,7 @@ func (d *decoder) split(a *vector.Arena, block Block) (rows int, err error) {
 	}
 	var faults []Fault
 	d.records, faults = d.splitter.Split(a, d.block)
-	d.values, d.kept = nil, vector.Selection{}
+	d.values, d.kept, d.hasFaults = nil, vector.Selection{}, d.settings.remarksOnMisfits && len(faults) > 0
 	switch mode := d.mode(); {
 	case mode == serde.FailFast && len(faults) > 0:
 		return 0, d.file.FaultError(d.block, d.records[faults[0].Row], faults[0].Problem)
@@ -118,5 +120,6 @@ func (d *decoder) parse(a *vector.Arena, column int) (v *vector.Vector, unfit []
 		problem := fmt.Sprintf("column %q is of type %s, which %.100q is not", field.Name, field.Type.NameIn(types.Spark), cells.At(int(unfit[0])))
 		return nil, nil, d.file.FaultError(d.block, d.records[unfit[0]], problem)
 	}
+	d.lostValues = d.settings.remarksOnMisfits && losesValues(cells, v)
 	return v, unfit, nil
 }

@@ -59,13 +59,14 @@ type Reader struct {
 }
 
 type extent struct {
-	rows   int
-	isLast bool
+	rows              int
+	isLast, hasFaults bool
 }
 
 type blockColumn struct {
-	cached *cache.Chunk
-	parsed *vector.Vector
+	cached     *cache.Chunk
+	parsed     *vector.Vector
+	lostValues bool
 }
 
 // NewReader returns a reader that has no part open.
@@ -100,6 +101,8 @@ func (r *Reader) Next() (_ int, err error) {
 		r.number, r.isSplit, r.end = r.number+1, false, 0
 		if r.extent, err = r.measure(); err != nil {
 			return 0, r.projection.file.explain(err)
+		} else if r.extent.hasFaults {
+			r.remarkOnRows()
 		}
 	}
 	r.start, r.end = r.end, min(r.end+r.request.BatchSize, r.extent.rows)
@@ -110,7 +113,7 @@ func (r *Reader) Next() (_ int, err error) {
 func (r *Reader) measure() (extent, error) {
 	file, block := r.projection.file, r.part+r.number
 	if rows := file.format.schema.Rows[file.source.Identity]; block < len(rows) && file.format.mode() != serde.DropMalformed {
-		return extent{int(rows[block]), !file.isStream || block == len(rows)-1}, nil
+		return extent{rows: int(rows[block]), isLast: !file.isStream || block == len(rows)-1}, nil
 	}
 	return cache.Load(r.cache(), r.key(len(r.columns)), func() (extent, int, error) {
 		err := r.split()
@@ -124,6 +127,8 @@ func (r *Reader) Column(a *vector.Arena, i int, rows vector.Selection) (*vector.
 	if *c == (blockColumn{}) {
 		if err := r.load(i, c); err != nil {
 			return nil, r.projection.file.explain(err)
+		} else if c.lostValues {
+			r.remarkOnValues(i)
 		}
 	}
 	if c.cached != nil {
@@ -159,23 +164,24 @@ func (r *Reader) key(i int) cache.Key {
 }
 
 func (r *Reader) load(i int, c *blockColumn) (err error) {
-	parse := func() (*vector.Vector, error) {
+	parse := func() (blockColumn, error) {
 		if err := r.split(); err != nil {
-			return nil, err
+			return blockColumn{}, err
 		}
-		return r.decoder.column(r.arena, r.projection.columns[i])
+		v, err := r.decoder.column(r.arena, r.projection.columns[i])
+		return blockColumn{parsed: v, lostValues: r.decoder.lostValues}, err
 	}
 	if !r.cache().Wants(r.key(i)) {
-		c.parsed, err = parse()
+		*c, err = parse()
 		return err
 	}
-	c.cached, err = cache.Load(r.cache(), r.key(i), func() (*cache.Chunk, int, error) {
-		v, err := parse()
+	*c, err = cache.Load(r.cache(), r.key(i), func() (blockColumn, int, error) {
+		fresh, err := parse()
 		if err != nil {
-			return nil, 0, err
+			return blockColumn{}, 0, err
 		}
-		chunk := cache.NewChunk(r.arena, v)
-		return chunk, chunk.Size(), nil
+		chunk := cache.NewChunk(r.arena, fresh.parsed)
+		return blockColumn{cached: chunk, lostValues: fresh.lostValues}, chunk.Size(), nil
 	})
 	return err
 }
@@ -199,7 +205,7 @@ func (r *Reader) split() (err error) {
 	if err == nil && r.end > 0 && rows != r.extent.rows { // Rows were promised by an earlier reading.
 		return errChanged
 	}
-	r.extent, r.isSplit = extent{rows, block.IsLast || !file.isStream}, err == nil
+	r.extent, r.isSplit = extent{rows, block.IsLast || !file.isStream, r.decoder.hasFaults}, err == nil
 	return err
 }
 

@@ -105,6 +105,8 @@ type Settings struct {
 	compression *compression
 	// marksOrder starts new files with a byte-order mark.
 	marksOrder bool
+	// remarksOnMisfits gives a notice of rows and values that do not fit.
+	remarksOnMisfits bool
 }
 
 // NewSettings returns the defaults.

@@ -68,7 +68,8 @@ func New(given map[string]string) (*Syntax, error) {
 // NewOpenCSV returns the syntax of Hive's OpenCSVSerde.
 func NewOpenCSV(given map[string]string) (*Syntax, error) {
 	s := &Syntax{Settings: textfile.NewSettings(""), enforcesSchema: true, comment: serde.None, isOpenCSV: true}
-	s.Mode, s.Doubled, s.QuoteAll = serde.Permissive, true, true
+	s.FollowHive()
+	s.Doubled, s.QuoteAll = true, true
 	err := s.Targets(serde.Targets{
 		"separatorchar": &s.Separator, "quotechar": &s.Quote, "escapechar": &s.Escape, "serialization.format": new(string),
 	}).With(s.HiveTargets(&s.skipped, &s.footer)).Fill(given)

@@ -38,7 +38,8 @@ type Delimited struct {
 // New returns the syntax that has the given SerDe properties.
 func New(given map[string]string) (*Delimited, error) {
 	d := &Delimited{Settings: textfile.NewSettings(""), separators: []byte(usualSeparators), escape: serde.None}
-	d.Mode, d.NullValue = serde.Permissive, `\N`
+	d.FollowHive()
+	d.NullValue = `\N`
 	field := delimiter(&d.separators[0])
 	targets := d.Targets(serde.Targets{
 		"field.delim": field, "serialization.format": field, "escape.delim": delimiter(&d.escape),
@@ -121,8 +122,14 @@ type splitter struct {
 	grid   *grid.Grid
 }
 
+// Split finds fault only with the first line that has no separator, for Hive's rows may be short or long.
 func (s *splitter) Split(a *vector.Arena, block textfile.Block) ([]vector.Span, []textfile.Fault) {
 	s.grid = s.rules.Split(a, block.Text)
+	for row := 0; s.last > 0 && row < len(s.grid.Records); row++ {
+		if s.grid.Width(row) == 1 {
+			return s.grid.Records, []textfile.Fault{{Row: row, Problem: "the row has no separator"}}
+		}
+	}
 	return s.grid.Records, nil
 }
 

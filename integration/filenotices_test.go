@@ -10,12 +10,44 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-func TestBadFilesAreSkippedOnlyOnRequest(t *testing.T) {
-	server := startServer(t)
-	config := must(pgconn.ParseConfig(urlOf(server.address, "postgres")))(t)
+// connectNoting appends the message of each notice to a slice.
+func connectNoting(t *testing.T, address string, notices *[]string) *pgconn.PgConn {
+	config := must(pgconn.ParseConfig(urlOf(address, "postgres")))(t)
+	config.OnNotice = func(_ *pgconn.PgConn, notice *pgconn.Notice) { *notices = append(*notices, notice.Message) }
+	return must(pgconn.ConnectConfig(t.Context(), config))(t)
+}
+
+func TestWhatHivesTextLosesGetsANotice(t *testing.T) {
 	var notices []string
-	config.OnNotice = func(_ *pgconn.PgConn, notice *pgconn.Notice) { notices = append(notices, notice.Message) }
-	conn := must(pgconn.ConnectConfig(t.Context(), config))(t)
+	server := startServer(t)
+	conn := connectNoting(t, server.address, &notices)
+	defer conn.Close(t.Context())
+	const delimited, openCSV = "DELIMITED FIELDS TERMINATED BY ','", "SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'"
+	for i, c := range []struct{ rowFormat, text, want, notice string }{
+		{delimited, "1,,x\n\\N,2024-01-15\n2,2024-01-15,x,extra\n", "3|2|2", ""},
+		{delimited, "1,15/01/2024,x\n2,45306,x\n", "2|2|0", `column "day" has values that are not of type`},
+		{delimited, "1,2024-01-15,x\n\n", "2|1|1", "some lines do not split"},
+		{openCSV, "\"1\",\"\",\"x\"\n", "1|1|0", ""},
+		{openCSV, "1.0,2024-01-15,x\n", "1|0|1", `column "n" has values`},
+		{openCSV, "1,2024-01-15,\"x\n", "1|1|1", "some lines do not split"},
+	} {
+		path := filepath.Join(server.files, fmt.Sprint("t", i))
+		check(t, os.WriteFile(path, []byte(c.text), 0o600))
+		query(t, conn, fmt.Sprintf("CREATE EXTERNAL TABLE t%d (n int, day date, s string) ROW FORMAT %s LOCATION '%s'", i, c.rowFormat, path))
+		for range 3 { // The cache comes to have the columns.
+			notices = nil
+			expect(t, conn, fmt.Sprint("SELECT count(*), count(n), count(day) FROM t", i), c.want)
+			if got := strings.Join(notices, "; "); len(notices) != min(len(c.notice), 1) || !strings.HasPrefix(got, c.notice) {
+				t.Errorf("%q: the notices are %q", c.text, notices)
+			}
+		}
+	}
+}
+
+func TestBadFilesAreSkippedOnlyOnRequest(t *testing.T) {
+	var notices []string
+	server := startServer(t)
+	conn := connectNoting(t, server.address, &notices)
 	defer conn.Close(t.Context())
 	expectSkipping := func(sql, want, file string) {
 		t.Helper()
