@@ -15,7 +15,6 @@ require (
 	github.com/aws/smithy-go v1.32.0
 	github.com/cespare/xxhash/v2 v2.3.0
 	github.com/colinmarc/hdfs/v2 v2.9.0
-	github.com/dlclark/regexp2/v2 v2.13.3
 	github.com/dsnet/compress v0.0.1
 	github.com/dustin/go-humanize v1.1.0
 	github.com/fsnotify/fsnotify v1.10.1

@@ -1,15 +1,11 @@
 package pattern
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"sync"
 	"time"
-
-	"github.com/dlclark/regexp2/v2"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
@@ -17,23 +13,44 @@ import (
 // MaxMatchTime is how long one search may backtrack.
 const MaxMatchTime = 10 * time.Second
 
-// briefMatchTime is how long a search runs before it is started again where it can be abandoned.
-const briefMatchTime = 20 * time.Millisecond
+const (
+	// stepsBetweenLooks at the context and the clock take well under a millisecond.
+	stepsBetweenLooks = 1 << 14
+	// maxRetries keeps a search within about 100 MB.
+	maxRetries = 1 << 23
+)
 
-// setClock makes the library look at the time often enough for [briefMatchTime].
-var setClock = sync.OnceFunc(func() { regexp2.SetTimeoutCheckPeriod(briefMatchTime / 2) })
-
-// backtrackingEngine has lookaround, back references and atomic groups. It works on characters.
+// backtrackingEngine has lookaround, back references and atomic groups. It tries one way after another, which
+// may take time without end, so it looks at its context as it goes. No library's engine can be stopped so.
 type backtrackingEngine struct {
-	expression *regexp2.Regexp
+	ctx     context.Context
+	program []instruction
 	// preference is how PostgreSQL chooses among the matches at one place. Java leaves it undecided, and takes the first.
 	preference preference
-	// improvers has, by the length of a match, the expression that finds a better one at the same place.
-	improvers map[int]*regexp2.Regexp
+	// starts holds the bytes that a match can begin with, or is nil.
+	starts *[256]bool
+	// leadingRun, if set, begins every match. Where it has led to none, it need not be tried from within its length.
+	leadingRun *instruction
+	isAnchored bool
 
-	characters []rune
-	offsets    []int // The byte offset of each character, and of the end.
+	text      []byte
+	from      int
+	registers []int32
+	retries   []retry
+	steps     int
+	deadline  time.Time
+	err       error
 }
+
+// A retry is a place to go back to. If pc is negative, it instead puts at back in the register ^pc.
+type retry struct {
+	pc, at int32
+	// bound is set if the instruction is a run to end elsewhere. It is the last place to end a greedy
+	// one, or how many more characters a lazy one may take.
+	bound int32
+}
+
+const noRun = -1
 
 func (r *Regexp) compileBacktracking() error {
 	if r.backtracking != nil {
@@ -43,142 +60,292 @@ func (r *Regexp) compileBacktracking() error {
 	if err != nil {
 		return err
 	}
-	expression, err := compileBrief(string(t.out))
-	if err != nil {
-		return r.invalid(err.Error())
+	program, registers := assemble(string(t.out), t.groups)
+	e := &backtrackingEngine{ctx: r.ctx, program: program, starts: firstBytes(program), registers: make([]int32, registers)}
+	first := &program[slices.IndexFunc(program, func(in instruction) bool { return in.op != opOpen })]
+	if first.op == opRun && first.most == unbounded && !slices.ContainsFunc(program, func(in instruction) bool { return in.op == opReference }) {
+		e.leadingRun = first
 	}
-	r.backtracking = &backtrackingEngine{expression: expression, improvers: map[int]*regexp2.Regexp{}}
-	if !t.java {
-		r.backtracking.preference = t.preference
+	if e.isAnchored = first.op == opAssert && (first.assertion == 'A' || first.assertion == 'G'); !t.java {
+		e.preference = t.preference
 	}
+	r.backtracking = e
 	return nil
 }
 
-func compileBrief(source string) (*regexp2.Regexp, error) {
-	setClock()
-	expression, err := regexp2.Compile(source)
-	if err == nil {
-		expression.MatchTimeout = briefMatchTime
+// find looks for the first place with a match, and for the one there that is preferred. If there is none, match is left as it was.
+func (e *backtrackingEngine) find(text []byte, from int, preferred preference, match Match) (bool, error) {
+	e.text, e.from, e.retries, e.deadline, e.err = text, from, e.retries[:0], time.Time{}, nil
+	for i := range e.registers {
+		e.registers[i] = -1
 	}
-	return expression, err
-}
-
-func (e *backtrackingEngine) load(text []byte) {
-	e.characters, e.offsets = e.characters[:0], e.offsets[:0]
-	for offset, c := range string(text) {
-		e.characters, e.offsets = append(e.characters, c), append(e.offsets, offset)
-	}
-	e.offsets = append(e.offsets, len(text))
-}
-
-// find looks for the first place with a match, and then for the best match there.
-func (e *backtrackingEngine) find(ctx context.Context, from int, match Match) (bool, error) {
-	found, err := e.first(ctx, e.expression, from, match)
-	if found && e.preference != undecided {
-		err = e.improve(ctx, match)
-	}
-	return found && err == nil, err
-}
-
-// improve bisects the lengths between a match's and the best conceivable. It first asks whether any
-// is better at all, as usually none is.
-func (e *backtrackingEngine) improve(ctx context.Context, match Match) error {
-	start, limit := e.characterAt(match[0]), 0
-	if e.preference == longest {
-		limit = len(e.characters) - start
-	}
-	length := e.characterAt(match[1]) - start
-	for toBeat := length; length != limit; toBeat = length + (limit-length)/2 {
-		improver, err := e.improver(toBeat)
-		if err != nil {
-			return err
+	for start := from; e.err == nil; {
+		for e.starts != nil && !e.isAnchored && start < len(text) && !e.starts[text[start]] {
+			start++
 		}
-		improved, err := e.first(ctx, improver, match[0], match)
-		if err != nil {
-			return err
+		if e.matchAt(start, preferred, match) {
+			return e.err == nil, e.err
 		}
-		if length = e.characterAt(match[1]) - start; !improved {
-			limit = toBeat
+		if e.leadingRun != nil {
+			start, _ = e.takeRun(e.leadingRun, start, unbounded)
+		}
+		if e.isAnchored || start >= len(text) {
+			break
+		}
+		_, start = e.characterAt(start, false)
+	}
+	return false, e.err
+}
+
+// matchAt leaves the registers as they were if it fails.
+func (e *backtrackingEngine) matchAt(start int, preferred preference, match Match) (found bool) {
+	for pc, at, canGoOn := 0, start, true; canGoOn; pc, at, canGoOn = e.goBack(0) {
+		end, matched := e.advance(pc, at)
+		if !matched {
+			continue
+		}
+		if !found || preferred == longest && end > match[1] || preferred == shortest && end < match[1] {
+			for i := range match {
+				match[i] = int(e.registers[i])
+			}
+			found, match[0], match[1] = true, start, end
+		}
+		if preferred == undecided || preferred == longest && end == len(e.text) {
+			break
+		} else if preferred == shortest {
+			e.retries = slices.DeleteFunc(e.retries, func(r retry) bool { // Only a greedy run gives text back.
+				return r.pc >= 0 && int(r.at) >= match[1] && (r.bound == noRun || e.program[r.pc].lazy)
+			})
 		}
 	}
-	return nil
+	return found
 }
 
-// improver anchors the expression where the search starts, and adds a lookbehind that measures the match.
-func (e *backtrackingEngine) improver(length int) (_ *regexp2.Regexp, err error) {
-	const mostKept = 64
-	if e.improvers[length] != nil {
-		return e.improvers[length], nil
+// advance follows the preferred path until it fails or succeeds, noting the retries that it passes.
+func (e *backtrackingEngine) advance(pc, at int) (end int, ok bool) {
+	for ok = true; ok; {
+		if e.steps++; e.steps >= stepsBetweenLooks && !e.mayGoOn() {
+			break
+		}
+		in, next := &e.program[pc], pc+1
+		switch in.op {
+		case opCharacter:
+			at, ok = e.take(in.class, at, in.backward)
+		case opRun:
+			at, ok = e.beginRun(pc, at)
+		case opReference:
+			at, ok = e.takeGroup(in, at)
+		case opAssert:
+			ok = e.holds(in.assertion, at)
+		case opFork:
+			e.note(pc+int(in.jump), at, noRun)
+		case opJump:
+			next = pc + int(in.jump)
+		case opOpen:
+			e.set(in.register, at)
+		case opClose:
+			begun := int(e.registers[in.register])
+			e.set(2*in.group, min(begun, at))
+			e.set(2*in.group+1, max(begun, at))
+		case opEnter:
+			e.set(in.register, 0)
+			e.set(in.register+1, -1)
+			next = pc + int(in.jump)
+		case opIterate:
+			if count := e.registers[in.register]; count < in.least || in.most != unbounded {
+				e.set(in.register, int(count+1))
+			}
+			e.set(in.register+1, at)
+		case opRepeat:
+			next = e.repeat(pc, at)
+		case opAtomic:
+			at, ok = e.once(pc+1, at)
+			next = pc + int(in.jump)
+		case opLook, opLookNot:
+			_, isThere := e.once(pc+1, at)
+			ok, next = isThere == (in.op == opLook), pc+int(in.jump)
+		case opSucceed:
+			return at, true
+		}
+		pc = next
 	}
-	if len(e.improvers) == mostKept {
-		clear(e.improvers)
-	}
-	measure := fmt.Sprintf(`(?<!\G(?s:.){0,%d})`, length)
-	if e.preference == shortest {
-		measure = fmt.Sprintf(`(?<=\G(?s:.){0,%d})`, length-1)
-	}
-	e.improvers[length], err = compileBrief(`\G(?:` + e.expression.String() + `)` + measure)
-	return e.improvers[length], err
+	return at, false
 }
 
-func (e *backtrackingEngine) characterAt(offset int) int {
-	character, _ := slices.BinarySearch(e.offsets, offset)
-	return character
+// mayGoOn stays false once it has been, since steps is then left as it is.
+func (e *backtrackingEngine) mayGoOn() bool {
+	if e.deadline.IsZero() {
+		e.deadline = time.Now().Add(MaxMatchTime)
+	}
+	if e.err = e.ctx.Err(); e.err == nil && (len(e.retries) > maxRetries || time.Now().After(e.deadline)) {
+		e.err = sqlerr.New(sqlerr.ProgramLimitExceeded, "regular expression backtracks too much").
+			WithDetail("One search may take %v, and keep %d places to go back to.", MaxMatchTime, maxRetries).
+			WithHint("A pattern without lookaround, back references or possessive quantifiers runs in linear time.")
+	}
+	if e.err == nil {
+		e.steps = 0
+	}
+	return e.err == nil
 }
 
-// first finds the match that backtracking comes to first. If there is none, match is left as it was.
-func (e *backtrackingEngine) first(ctx context.Context, expression *regexp2.Regexp, from int, match Match) (bool, error) {
-	if err := ctx.Err(); err != nil {
-		return false, err
-	}
-	if found, err := e.search(expression, from, match); err == nil {
-		return found, nil
-	}
-	return e.searchAtLength(ctx, expression.String(), from, match)
+func (e *backtrackingEngine) note(pc, at, bound int) {
+	e.retries = append(e.retries, retry{int32(pc), int32(at), int32(bound)})
 }
 
-// searchAtLength searches on another goroutine, because a time limit is the library's only way to
-// stop. A cancelled statement returns at once. The search starts over with twice the time until it has had
-// [MaxMatchTime], so what is left running ends in no more time than it had taken.
-func (e *backtrackingEngine) searchAtLength(ctx context.Context, source string, from int, match Match) (bool, error) {
-	private := backtrackingEngine{characters: slices.Clone(e.characters), offsets: slices.Clone(e.offsets)}
-	result, done := slices.Clone(match), make(chan struct{})
-	var found bool
-	var err error
-	go func() {
-		defer close(done)
-		defer sqlerr.Recover(&err)
-		patient := regexp2.MustCompile(source, regexp2.OptionMaxBacktrackingStackSize(1<<24))
-		for patient.MatchTimeout = MaxMatchTime >> 8; patient.MatchTimeout < MaxMatchTime && ctx.Err() == nil; patient.MatchTimeout *= 2 {
-			if found, err = private.search(patient, from, result); !errors.Is(err, regexp2.ErrMatchTimeout) {
-				break
+func (e *backtrackingEngine) set(register int32, value int) {
+	e.note(int(^register), int(e.registers[register]), noRun)
+	e.registers[register] = int32(value)
+}
+
+// goBack returns the latest place to try again, unless only the first few retries are left.
+func (e *backtrackingEngine) goBack(kept int) (pc, at int, ok bool) {
+	for len(e.retries) > kept && e.err == nil {
+		last := e.retries[len(e.retries)-1]
+		e.retries = e.retries[:len(e.retries)-1]
+		switch pc, at = int(last.pc), int(last.at); {
+		case pc < 0:
+			e.registers[^pc] = last.at
+		case last.bound == noRun:
+			return pc, at, true
+		default:
+			if at, ok = e.changeRun(pc, at, int(last.bound)); ok {
+				return pc + 1, at, true
 			}
 		}
-		if err != nil {
-			err = sqlerr.New(sqlerr.ProgramLimitExceeded, "regular expression backtracks too much").
-				WithDetail("One search may take %v.", MaxMatchTime).
-				WithHint("A pattern without lookaround, back references or possessive quantifiers runs in linear time.")
-		}
-	}()
-	select {
-	case <-ctx.Done():
-		return false, ctx.Err()
-	case <-done:
-		copy(match, result)
-		return found, cmp.Or(ctx.Err(), err)
 	}
+	return 0, 0, false
 }
 
-func (e *backtrackingEngine) search(expression *regexp2.Regexp, from int, match Match) (found bool, err error) {
-	err = expression.FindRunesMatches(e.characters, e.characterAt(from), func(view regexp2.MatchView) bool {
-		for group := range len(match) / 2 {
-			match[2*group], match[2*group+1] = -1, -1
-			if index, length, ok := view.GroupRange(group); ok {
-				match[2*group], match[2*group+1] = e.offsets[index], e.offsets[index+length]
-			}
+// once finds the first way in which a part of the program succeeds, and forgets the others.
+func (e *backtrackingEngine) once(pc, at int) (end int, ok bool) {
+	kept := len(e.retries)
+	for canGoOn := true; canGoOn; pc, at, canGoOn = e.goBack(kept) {
+		if end, ok = e.advance(pc, at); ok {
+			undoings := slices.DeleteFunc(e.retries[kept:], func(r retry) bool { return r.pc >= 0 })
+			e.retries = e.retries[:kept+len(undoings)]
+			break
 		}
-		found = true
-		return false
-	})
-	return found, err
+	}
+	return end, ok
+}
+
+// repeat returns where a loop goes after a round. One that took nothing is the last.
+func (e *backtrackingEngine) repeat(pc, at int) (next int) {
+	in := &e.program[pc]
+	count, begun, again := e.registers[in.register], int(e.registers[in.register+1]), pc+int(in.jump)
+	switch {
+	case count < in.least:
+		return again
+	case count >= in.most || at == begun:
+		return pc + 1
+	case in.lazy:
+		e.note(again, at, noRun)
+		return pc + 1
+	}
+	e.note(pc+1, at, noRun)
+	return again
+}
+
+// beginRun takes as many characters as a run prefers. One retry stands for all its other lengths.
+func (e *backtrackingEngine) beginRun(pc, at int) (end int, ok bool) {
+	in := &e.program[pc]
+	at, taken := e.takeRun(in, at, int(in.least))
+	more := int(in.most - in.least)
+	switch end = at; {
+	case taken < int(in.least):
+		return at, false
+	case in.lazy && more > 0:
+		e.note(pc, at, more)
+	case !in.lazy:
+		if end, taken = e.takeRun(in, at, more); taken > 0 && !in.isFinal {
+			e.note(pc, end, at)
+		}
+	}
+	return end, true
+}
+
+// changeRun makes a greedy run one character shorter, or a lazy one longer.
+func (e *backtrackingEngine) changeRun(pc, at, bound int) (end int, ok bool) {
+	in := &e.program[pc]
+	if in.lazy {
+		if end, ok = e.take(in.class, at, in.backward); ok && bound > 1 {
+			e.note(pc, end, bound-1)
+		}
+		return end, ok
+	}
+	if _, end = e.characterAt(at, !in.backward); in.backward && end < bound || !in.backward && end > bound {
+		e.note(pc, end, bound)
+	}
+	return end, true
+}
+
+func (e *backtrackingEngine) takeRun(in *instruction, at, most int) (end, taken int) {
+	for ok := true; taken < most; taken++ {
+		if !in.backward && at < len(e.text) && e.text[at] < utf8.RuneSelf && in.class.ascii[e.text[at]] {
+			at++
+		} else if at, ok = e.take(in.class, at, in.backward); !ok {
+			break
+		}
+	}
+	e.steps += taken
+	return at, taken
+}
+
+// take steps over a character if it is of a class.
+func (e *backtrackingEngine) take(wanted *class, at int, backward bool) (next int, ok bool) {
+	c, next := e.characterAt(at, backward)
+	if next == at || c < utf8.RuneSelf && !wanted.ascii[c] || c >= utf8.RuneSelf && !wanted.set.has(c) {
+		return at, false
+	}
+	return next, true
+}
+
+// takeGroup fails for a group that has taken no part.
+func (e *backtrackingEngine) takeGroup(in *instruction, at int) (next int, ok bool) {
+	from, to := int(e.registers[2*in.group]), int(e.registers[2*in.group+1])
+	if e.steps += to - from; from < 0 {
+		return at, false
+	}
+	left := to - from
+	if in.backward {
+		from = to
+	}
+	for left > 0 {
+		wanted, after := e.characterAt(from, in.backward)
+		c, next := e.characterAt(at, in.backward)
+		if next == at || c != wanted && (!in.ignoresCase || unicode.ToLower(c) != unicode.ToLower(wanted)) {
+			return at, false
+		}
+		left, from, at = left-max(after-from, from-after), after, next
+	}
+	return at, true
+}
+
+// characterAt returns the character after or before an offset, and its other end. At an end of the text, that is the offset itself.
+func (e *backtrackingEngine) characterAt(at int, backward bool) (c rune, next int) {
+	if backward {
+		c, size := utf8.DecodeLastRune(e.text[:at])
+		return c, at - size
+	}
+	c, size := utf8.DecodeRune(e.text[at:])
+	return c, at + size
+}
+
+// holds tests one of the [assertions].
+func (e *backtrackingEngine) holds(assertion byte, at int) bool {
+	switch assertion {
+	case 'A':
+		return at == 0
+	case 'z':
+		return at == len(e.text)
+	case 'G':
+		return at == e.from
+	case '^':
+		return at == 0 || e.text[at-1] == '\n'
+	case '$':
+		return at == len(e.text) || e.text[at] == '\n'
+	}
+	_, endsWord := e.take(wordClass(), at, true)
+	_, startsWord := e.take(wordClass(), at, false)
+	return (endsWord != startsWord) == (assertion == 'b')
 }

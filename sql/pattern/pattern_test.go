@@ -65,6 +65,30 @@ func TestLinearEnginesAgreeWithGo(t *testing.T) {
 	}
 }
 
+func TestBacktrackingAgreesWithGo(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	tokens := []string{"a", "b", "é", ".", "[^a]", "*", "+", "?", "*?", "{2}", "{1,2}?", "|", "(a|ab)", "(b+)", "(.)", "^", "$", "(?:a+|é)"}
+	for range 5000 {
+		source := randomText(random, tokens, 6)
+		want, err := regexp.Compile(source)
+		r, ourErr := CompileRegexp(t.Context(), source, "", types.Spark)
+		if err != nil || ourErr != nil || r.compileBacktracking() != nil || r.linear == nil {
+			continue
+		}
+		preferred := []preference{undecided, longest}[random.IntN(2)]
+		if preferred == longest {
+			want.Longest()
+		}
+		for range 10 {
+			text := []byte(randomText(random, []string{"a", "b", "é", " "}, 7))
+			found, err := r.backtracking.find(text, 0, preferred, r.match)
+			if wanted := want.FindSubmatchIndex(text); err != nil || found != (wanted != nil) || found && !slices.Equal(r.match, wanted) {
+				t.Fatalf("%q on %q: got %v %v, want %v", source, text, found, r.match, wanted)
+			}
+		}
+	}
+}
+
 // mark puts each match in angle brackets.
 func mark(t *testing.T, dialect types.Dialect, source, text string) string {
 	t.Helper()
@@ -100,6 +124,17 @@ func TestDialects(t *testing.T) {
 		{types.Spark, `x++x|(?<n>y)\k<n>`, "xxyy", "xx<yy>"},
 		{types.Spark, `(?<=€)\p{Digit}{2}`, "€123", "€<12>3"},
 		{types.Spark, `x{1001}`, "x", "x"},
+		{types.Spark, `(?<![ab]é{1,2})c`, "aéc éc béééc", "aéc é<c> bééé<c>"},
+		{types.Spark, `(?=(a+))a*b\1`, "baaabac", "baa<aba>c"},
+		{types.Spark, `(?>a|ab)c`, "abc ac", "abc <ac>"},
+		{types.Spark, `(?:(a)|b)\1`, "bb aa", "bb <aa>"},
+		{types.Spark, `^(a\1?){3}`, "aaaaaaa", "<aaaaaa>a"},
+		{types.Spark, `(?:a*|b)*(?=c)`, "abac", "<aba><>c"},
+		{types.Spark, `(?>.+){2}`, "ab", "ab"},
+		{types.Spark, `\Ga`, "aaba", "<a><a>ba"},
+		{types.Spark, `\w+(?<!s)\b`, "cats dog", "cats <dog>"},
+		{types.Postgres, `(a|ab)(?=.)`, "abc", "<ab>c"},
+		{types.Postgres, `x*?a+(?=.)`, "aaa.", "<a><a><a>."},
 		{types.Postgres, `a|ab`, "ab", "<ab>"},
 		{types.Postgres, `\w+`, "déjà vu", "<déjà> <vu>"},
 		{types.Postgres, `x*?\d+`, "x12", "<x1><2>"},
@@ -140,6 +175,16 @@ func TestBacktrackingCanBeCancelled(t *testing.T) {
 		t.Fatal(err)
 	}
 	if _, err = r.Matches([]byte(strings.Repeat("a", 80) + "b")); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBacktrackingKeepsWithinItsMemory(t *testing.T) {
+	r, err := CompileRegexp(t.Context(), `(?:(?:){100000}){100000}`, "", types.Spark)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err = r.Matches(nil); !sqlerr.Is(err, sqlerr.ProgramLimitExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

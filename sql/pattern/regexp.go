@@ -58,7 +58,7 @@ func CompileRegexp(ctx context.Context, source, flags string, dialect types.Dial
 		return nil, err
 	}
 	r.groups, r.names, r.caveats, r.match = t.groups, t.names, t.caveats, make(Match, 2*(t.groups+1))
-	// U+FFFD stands for any byte that is not UTF-8, which only the engine that decodes all its text can see.
+	// U+FFFD stands for any byte that is not UTF-8, which only the backtracking engine can see.
 	if !t.backtracks && !strings.ContainsRune(source, utf8.RuneError) {
 		r.linear = r.compileLinear(t)
 	}
@@ -115,8 +115,7 @@ func (r *Regexp) Matches(text []byte) (found bool, err error) {
 	if err := r.compileBacktracking(); err != nil {
 		return false, err
 	}
-	r.backtracking.load(text)
-	return r.backtracking.first(r.ctx, r.backtracking.expression, 0, r.match)
+	return r.backtracking.find(text, 0, undecided, r.match)
 }
 
 // Each calls yield for each match that starts at or after a byte offset, until it returns false.
@@ -127,7 +126,6 @@ func (r *Regexp) Each(text []byte, from int, yield func(Match) bool) error {
 		if err := r.compileBacktracking(); err != nil {
 			return err
 		}
-		r.backtracking.load(text)
 	}
 	for from <= len(text) {
 		var found bool
@@ -135,7 +133,7 @@ func (r *Regexp) Each(text []byte, from int, yield func(Match) bool) error {
 		if linear {
 			found = r.linear.find(text, from, r.match)
 		} else {
-			found, err = r.backtracking.find(r.ctx, from, r.match)
+			found, err = r.backtracking.find(text, from, r.backtracking.preference, r.match)
 		}
 		if !found || !yield(r.match) {
 			return err

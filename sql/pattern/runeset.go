@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"unicode"
 	"unicode/utf8"
 )
@@ -126,4 +127,9 @@ func appendCharacter(out []byte, c rune) []byte {
 		return utf8.AppendRune(out, c)
 	}
 	return fmt.Appendf(out, `\x{%x}`, c)
+}
+
+func (s runeSet) has(c rune) bool {
+	at := sort.Search(len(s), func(i int) bool { return s[i].high >= c })
+	return at < len(s) && s[at].low <= c
 }
