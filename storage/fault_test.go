@@ -57,7 +57,7 @@ func (p writePath) checkFiles(f *fixture, failure error) {
 }
 
 func (w work) adopt() error {
-	_, err := w.edit("t").Adopt(w.Context())
+	_, err := w.edit("t").Adopt(w.Context(), true, false)
 	return err
 }
 

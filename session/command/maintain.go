@@ -21,7 +21,7 @@ func repair(ctx context.Context, s *Session, statement *ast.Repair) error {
 	if entry.Table.DeclaredOnly {
 		return s.Edit(entry).Repair(ctx, statement.Add, statement.Drop)
 	}
-	return adopt(ctx, s, entry)
+	return adopt(ctx, s, entry, statement.Add, statement.Drop)
 }
 
 func refresh(ctx context.Context, s *Session, statement *ast.Refresh) error {
@@ -35,19 +35,29 @@ func refresh(ctx context.Context, s *Session, statement *ast.Refresh) error {
 	if entry.IsConnected() {
 		return define.Reconnect(ctx, s, entry)
 	}
-	return adopt(ctx, s, entry)
+	return adopt(ctx, s, entry, true, false)
 }
 
-// adopt takes in the files that someone else put in a managed table's folder, unless its rows come from a query.
-func adopt(ctx context.Context, s *Session, entry *warehouse.Entry) error {
+// adopt takes in what someone else did to a managed table's folder, unless its rows come from a query.
+func adopt(ctx context.Context, s *Session, entry *warehouse.Entry, adds, drops bool) error {
 	if entry.IsMaintained() {
 		return nil
 	}
-	count, err := s.Edit(entry).Adopt(ctx)
-	if err != nil || count == 0 {
+	intake, err := s.Edit(entry).Adopt(ctx, adds, drops)
+	if err != nil {
 		return err
 	}
-	s.Notify("table %q took in %d files that were put in its folder", entry.Name, count)
+	if intake.Forgotten > 0 {
+		s.Notify("table %q lost the rows of %d files that were removed from its folder", entry.Name, intake.Forgotten)
+	}
+	if intake.Replaced > 0 {
+		s.Notify("table %q took in %d files that were replaced in its folder", entry.Name, intake.Replaced)
+	}
+	if intake.Strays > 0 {
+		s.Notify("table %q took in %d files that were put in its folder", entry.Name, intake.Strays)
+	} else if intake.Replaced == 0 {
+		return nil
+	}
 	return write.Validate(ctx, s, s.Store.Entry(entry.ID))
 }
 

@@ -1,6 +1,10 @@
 package metastore
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/emberhouse/emberhouse/storage/checksum"
+)
 
 // File is one data file of a managed table.
 type File struct {
@@ -13,6 +17,10 @@ type File struct {
 	Arrival int64
 	// Statistics stays encoded until a query needs it, which keeps start-up quick.
 	Statistics Statistics
+	// Checksums are nil for a file that Spark wrote, or a version before format 3.
+	Checksums checksum.Sums
+	// Modified is its mtime when it was written to a local disk, or zero. That tells a file that was replaced from one that decayed.
+	Modified int64
 }
 
 // Partition is a partition that exists whether or not it has files.

@@ -95,6 +95,9 @@ var migrations = []string{`
 		version       TEXT NOT NULL,
 		missing_since INTEGER NOT NULL
 	) STRICT, WITHOUT ROWID;
+`, `
+	ALTER TABLE files ADD COLUMN checksums BLOB;
+	ALTER TABLE files ADD COLUMN modified INTEGER NOT NULL DEFAULT 0;
 `}
 
 // Metastore is an open SQLite file. Its caller makes one change at a time.

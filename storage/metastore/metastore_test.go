@@ -121,7 +121,7 @@ func TestStreamsRoundTripInAMigratedMetastore(t *testing.T) {
 	}
 	defer store.Close()
 	const table = 16384
-	added := metastore.File{Name: "c", Arrival: 3}
+	added := metastore.File{Name: "c", Arrival: 3, Checksums: []byte{1, 2, 3, 4}, Modified: 11}
 	page := metastore.DeletedPage{File: "c", Number: 2, Bits: []byte{5}}
 	read := metastore.ReadFile{Source: 1, Path: "/in/a", Size: 4, Modified: 5, Inode: 6, Head: -7}
 	progress := &metastore.Progress{Batch: 8, Watermark: new(int64(0)), Sources: []metastore.Offset{{Table: 9, Arrival: 2, Rows: 10}}}

@@ -33,9 +33,10 @@ func (m *Metastore) Load(ctx context.Context) (*State, error) {
 	return state, m.transact(ctx, func(s *statements) {
 		s.query("SELECT id, next_object_id FROM warehouse", []any{&state.WarehouseID, &state.NextID}, func() {})
 		state.loadObjects(s)
-		state.loadContents(s)
+		version := s.version() // A backup leaves an older metastore in its format.
+		state.loadContents(s, version)
 		state.loadJournal(s)
-		if s.version() >= 2 { // A backup leaves an older metastore in its format.
+		if version >= 2 {
 			state.loadStreams(s)
 			state.loadLoose(s)
 		}
@@ -53,12 +54,17 @@ func (state *State) loadObjects(s *statements) {
 		})
 }
 
-func (state *State) loadContents(s *statements) {
+func (state *State) loadContents(s *statements, version int) {
 	var id ID
 	var file File
-	s.query("SELECT table_id, name, partition, size, row_count, statistics FROM files ORDER BY position",
-		[]any{&id, &file.Name, &file.Partition, &file.Size, &file.Rows, (*[]byte)(&file.Statistics)},
-		func() { state.Files[id] = append(state.Files[id], file) })
+	columns, targets := "table_id, name, partition, size, row_count, statistics", []any{&id, &file.Name, &file.Partition, &file.Size, &file.Rows, (*[]byte)(&file.Statistics)}
+	if version >= 2 {
+		columns, targets = columns+", arrival", append(targets, &file.Arrival)
+	}
+	if version >= 3 {
+		columns, targets = columns+", checksums, modified", append(targets, (*[]byte)(&file.Checksums), &file.Modified)
+	}
+	s.query("SELECT "+columns+" FROM files ORDER BY position", targets, func() { state.Files[id] = append(state.Files[id], file) })
 	var partition Partition
 	s.query("SELECT table_id, path, location FROM partitions", []any{&id, &partition.Path, &partition.Location},
 		func() { state.Partitions[id] = append(state.Partitions[id], partition) })
@@ -143,8 +149,8 @@ func (c TableChange) apply(s *statements) {
 		s.exec("DELETE FROM files WHERE table_id = ? AND name = ?", c.Table, file.Name)
 	}
 	for _, file := range c.AddFiles {
-		s.exec("INSERT INTO files (table_id, name, partition, size, row_count, arrival, statistics) VALUES (?, ?, ?, ?, ?, ?, ?)",
-			c.Table, file.Name, file.Partition, file.Size, file.Rows, file.Arrival, []byte(file.Statistics))
+		s.exec("INSERT INTO files (table_id, name, partition, size, row_count, arrival, statistics, checksums, modified) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+			c.Table, file.Name, file.Partition, file.Size, file.Rows, file.Arrival, []byte(file.Statistics), []byte(file.Checksums), file.Modified)
 	}
 	for _, partition := range c.RemovePartitions {
 		s.exec("DELETE FROM partitions WHERE table_id = ? AND path = ?", c.Table, partition.Path)

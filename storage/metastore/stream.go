@@ -134,12 +134,6 @@ const DeletedPageRows = 4096
 func (state *State) loadStreams(s *statements) {
 	s.query("SELECT last_arrival FROM warehouse", []any{&state.LastArrival}, func() {})
 	var id ID
-	var arrival int64
-	loaded := map[ID]int{}
-	s.query("SELECT table_id, arrival FROM files ORDER BY position", []any{&id, &arrival}, func() {
-		state.Files[id][loaded[id]].Arrival = arrival
-		loaded[id]++
-	})
 	var record []byte
 	s.query("SELECT table_id, record FROM progress", []any{&id, &record}, func() {
 		state.Progress[id] = &Progress{}

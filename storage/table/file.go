@@ -13,6 +13,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/checksum"
 	"github.com/emberhouse/emberhouse/storage/fetch"
 	"github.com/emberhouse/emberhouse/storage/format"
 	"github.com/emberhouse/emberhouse/storage/metastore"
@@ -81,8 +82,10 @@ func (s *Shape) source(buffer *fetch.Buffer, file *File) format.Source {
 	}
 	return format.Source{Name: file.Path(), Identity: file.Identity, Open: func() (vfs.File, error) {
 		opened, err := file.Open(s.host.Mounts.Local)
-		if err != nil || file.IsOurs {
-			return opened, err
+		if err != nil {
+			return nil, err
+		} else if file.IsOurs {
+			return file.Checked(opened), nil
 		}
 		now := opened.Identity()
 		if now.Changed = file.Identity.Changed; now != file.Identity { // Retiring it changes only its ctime.
@@ -116,7 +119,15 @@ func (f *File) isRemote() bool { return f.Identity.Device == vfs.RemoteDevice }
 func (h *Host) remoteSource(buffer *fetch.Buffer, file *File) format.Source {
 	path := file.Path()
 	shared := buffer.File(file.Identity, func(ctx context.Context) io.ReaderAt { return h.Mounts.OpenKnown(ctx, path, file.Identity) })
-	return format.Source{Name: path, Identity: file.Identity, Open: func() (vfs.File, error) { return shared, nil }, Expect: shared.Expect}
+	checked := file.Checked(shared)
+	return format.Source{Name: path, Identity: file.Identity, Open: func() (vfs.File, error) { return checked, nil }, Expect: func(ranges []fetch.Range) {
+		for i := 0; i < len(ranges) && file.Checksums != nil; i++ { // Whole blocks are read.
+			ranges[i].Start -= ranges[i].Start % checksum.BlockSize
+			ranges[i].End += checksum.BlockSize - 1
+			ranges[i].End -= ranges[i].End % checksum.BlockSize
+		}
+		shared.Expect(ranges)
+	}}
 }
 
 // CheckHoldsAll refuses the table's files if some of their data has no column to go to.

@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/checksum"
 	"github.com/emberhouse/emberhouse/storage/hive"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
@@ -112,9 +113,6 @@ func (b *backup) copy(ctx context.Context, file metastore.File, path string) err
 		return err
 	}
 	defer input.Close() //nolint:errcheck // It was only read.
-	if size := input.Identity().Size; size != file.Size {
-		return fmt.Errorf("file %s has %d bytes, but was written with %d", file.Name, size, file.Size)
-	}
 	if err := b.makeFolder(filepath.Dir(target)); err != nil {
 		return err
 	}
@@ -122,7 +120,13 @@ func (b *backup) copy(ctx context.Context, file metastore.File, path string) err
 	if err != nil {
 		return err
 	}
-	return errors.Join(vfs.Copy(output, input), ctx.Err())
+	if err := vfs.Copy(output, checksum.Check(input, file.Size, file.Checksums)); err != nil {
+		return fmt.Errorf("file %s: %w", file.Name, err)
+	}
+	if file.Modified != 0 { // With another time, damage to the copy would pass for a change made on purpose.
+		err = os.Chtimes(target, time.Time{}, time.Unix(0, file.Modified))
+	}
+	return errors.Join(err, ctx.Err())
 }
 
 // open finds a file that the server may be moving, by looking along its way from staged to retired.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/checksum"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
 
@@ -88,6 +89,9 @@ func (f *File) Open(system vfs.FileSystem) (vfs.File, error) {
 	defer f.place.mutex.RUnlock()
 	return system.Open(f.place.path)
 }
+
+// Checked returns the opened file as one whose reads fail unless it is as it was written.
+func (f *File) Checked(opened vfs.File) vfs.File { return checksum.Check(opened, f.Size, f.Checksums) }
 
 // discard deletes files that no table holds. On failure, start-up will.
 func (w *Warehouse) discard(places ...*place) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/checksum"
 	"github.com/emberhouse/emberhouse/storage/format"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/summary"
@@ -24,11 +25,13 @@ const (
 type fileWriter struct {
 	shape    *table.Shape
 	file     *warehouse.File
+	disk     vfs.FileSystem
 	output   vfs.WritableFile
 	encoder  format.Encoder
 	ordinals []int
 	// collectors is nil for an external table, of whose files no record is kept.
 	collectors []summary.Collector
+	summer     checksum.Summer
 	scratch    *vector.Arena
 }
 
@@ -48,7 +51,7 @@ func (w *Writer) stage(ctx context.Context, partition, ending string) (*warehous
 }
 
 func (w *Writer) newFile(ctx context.Context, s *stream) (_ *fileWriter, err error) {
-	f, ending := &fileWriter{shape: w.shape}, w.shape.Format.Extension()
+	f, ending := &fileWriter{shape: w.shape, disk: w.editor.library.Mounts.Local}, w.shape.Format.Extension()
 	var columns []format.Column
 	for ordinal, column := range w.shape.Stored {
 		if w.shape.IsStored(ordinal) {
@@ -61,20 +64,24 @@ func (w *Writer) newFile(ctx context.Context, s *stream) (_ *fileWriter, err err
 	if f.file, f.output, err = w.stage(ctx, s.partition, ending); err != nil {
 		return nil, err
 	}
+	if !w.entry.IsExternal() {
+		f.collectors = make([]summary.Collector, len(columns))
+	}
 	resources := w.editor.Resources()
 	resources.Threads /= len(w.streams)
 	if f.encoder, err = w.shape.Format.NewEncoder(f, columns, resources); err != nil {
 		return nil, errors.Join(err, f.output.Close())
 	}
-	if f.scratch = vector.NewArena(w.editor.memory); !w.entry.IsExternal() {
-		f.collectors = make([]summary.Collector, len(columns))
-	}
+	f.scratch = vector.NewArena(w.editor.memory)
 	return f, nil
 }
 
 // Write takes the encoder's bytes.
 func (f *fileWriter) Write(data []byte) (int, error) {
 	n, err := f.output.Write(data)
+	if f.collectors != nil {
+		f.summer.Add(data[:n])
+	}
 	f.file.Size += int64(n)
 	return n, vfs.Explain(err)
 }
@@ -111,6 +118,14 @@ func (f *fileWriter) close(durably bool) (*warehouse.File, error) {
 	f.output = nil
 	if err := output.Close(); err != nil {
 		return nil, vfs.Explain(err)
+	}
+	f.file.Checksums = f.summer.Sums()
+	if path := f.file.Path(); !vfs.IsRemote(path) {
+		info, err := f.disk.Stat(path)
+		if err != nil {
+			return nil, vfs.Explain(err)
+		}
+		f.file.Modified = info.Modified
 	}
 	var statistics []metastore.ColumnStatistics
 	for i := range f.collectors {

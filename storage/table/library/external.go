@@ -41,15 +41,15 @@ func (l *Library) listExternal(ctx context.Context, entry *warehouse.Entry, choo
 		claimed[partition.Path], claimed[partition.Location] = true, true
 	}
 	list.Found = slices.DeleteFunc(list.Found, func(file listing.File) bool {
-		return claimed[file.Path] || claimed[vfs.Dir(file.Path)] || claimed[file.Folder] || !hasAllKeys(entry, file.Folder)
+		return claimed[file.Path] || claimed[vfs.Dir(file.Path)] || claimed[file.Folder] || !HasAllKeys(entry, file.Folder)
 	})
 	list.Recursive = options.Recursive || isNested
 	err = list.AddPartitions(ctx, entry.Table.Location, located)
 	return list.Found, err
 }
 
-// hasAllKeys reports whether a folder is one of a table's partitions. Hive reads no file that is outside them.
-func hasAllKeys(entry *warehouse.Entry, folder string) bool {
+// HasAllKeys reports whether a folder is one of a table's partitions. Hive reads no file that is outside them.
+func HasAllKeys(entry *warehouse.Entry, folder string) bool {
 	keys := hive.ParsePath(folder)
 	for _, id := range entry.Table.PartitionBy {
 		if _, found := partition.Find(keys, entry.Columns[entry.Position(id)].Name); !found {
@@ -109,7 +109,7 @@ func (l *Library) OpenCovered(ctx context.Context, entry *warehouse.Entry, cover
 		keys, err := d.shape.ParsePartitions(folders)
 		marks := make([]bool, len(folders))
 		for i, folder := range folders {
-			marks[i] = err != nil || !hasAllKeys(entry, folder) || covers(d.shape.PartitionPath(keys.Columns, i))
+			marks[i] = err != nil || !HasAllKeys(entry, folder) || covers(d.shape.PartitionPath(keys.Columns, i))
 		}
 		return marks
 	})

@@ -25,13 +25,8 @@ func (l *Library) Strays(ctx context.Context, entry *warehouse.Entry) (found []l
 	return slices.DeleteFunc(found, func(file listing.File) bool { return isAdopted[file.Path] }), err
 }
 
-// OpenStrays returns the rows of the strays that are in a table's partitions, or nil if there are none.
-func (l *Library) OpenStrays(ctx context.Context, entry *warehouse.Entry) (*table.Table, error) {
-	found, err := l.Strays(ctx, entry)
-	found = slices.DeleteFunc(found, func(file listing.File) bool { return !hasAllKeys(entry, file.Folder) })
-	if err != nil || len(found) == 0 {
-		return nil, err
-	}
+// OpenFound returns the rows of some files that someone else put in a managed table's folder.
+func (l *Library) OpenFound(ctx context.Context, entry *warehouse.Entry, found []listing.File) (*table.Table, error) {
 	own, err := l.Shape(entry)
 	if err != nil {
 		return nil, err
