@@ -1,6 +1,8 @@
 package integration
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -58,6 +60,24 @@ func TestPathWithManyPartitions(t *testing.T) {
 	expect(t, conn, "SELECT n FROM "+files+" WHERE a = 9 AND b > 23 ORDER BY n", "249; 1000")
 	_, err := runSimple(t.Context(), conn, "SELECT sum(n) FROM "+files+" WHERE b = 3")
 	expectState(t, err, "0A000")
+}
+
+func TestTextPathWithManyPartitions(t *testing.T) {
+	server := startServer(t)
+	conn := server.connect(t, "postgres")
+	for k := range 600 {
+		folder := filepath.Join(server.files, fmt.Sprint("k=", k))
+		check(t, errors.Join(os.Mkdir(folder, 0o700), os.WriteFile(filepath.Join(folder, "rows"), fmt.Appendf(nil, `{"n":%d}`, 2*k), 0o600)))
+	}
+	check(t, os.Mkdir(filepath.Join(server.files, "k=7/_delta_log"), 0o700)) // Now any statement that enters that partition fails.
+	for from, want := range map[string]string{
+		"read_json('DIR', schema => 'n int, k bigint')": "18|9", "read_text('DIR')": `{"n":18}|9`, "csv.`DIR`": `{"n":18}|9`,
+	} {
+		from = strings.ReplaceAll(from, "DIR", server.files)
+		expect(t, conn, "SELECT * FROM "+from+" WHERE k = 9", want)
+		_, err := runSimple(t.Context(), conn, "SELECT * FROM "+from+" WHERE k = 7")
+		expectState(t, err, "0A000")
+	}
 }
 
 // Each folder in testdata/versions is a backup of what its make.sql made, in that version of the format. Never change one.

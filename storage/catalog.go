@@ -226,14 +226,8 @@ func (c *Catalog) Files(ctx context.Context, format, path string, options map[st
 	columns := catalog.ReadingOf(ctx).Columns
 	if path == "" && c.Store.Connectors.Find(format) != nil {
 		return c.Store.Connectors.Open(ctx, catalog.Definition{Connector: format, Options: options, Columns: columns})
-	} else if columns != nil {
-		files, err := c.Store.Tables.OpenPathAs(ctx, format, path, options, columns)
-		if err != nil {
-			return nil, err
-		}
-		return files, nil
 	}
-	files, notices, err := c.Store.Tables.OpenPathForQuery(ctx, format, path, options)
+	files, notices, err := c.Store.Tables.OpenPathForQuery(ctx, format, path, options, columns)
 	if err != nil {
 		return nil, err
 	}

@@ -109,10 +109,13 @@ func (n noting) Files(ctx context.Context, format, path string, options map[stri
 		return found, err
 	}
 	files, isListed := found.(*table.Table)
-	if !isListed {
-		if files, err = n.session.Tables().OpenPath(ctx, format, path, options); err != nil {
-			return nil, err
-		}
+	if columns := catalog.ReadingOf(ctx).Columns; !isListed && columns != nil {
+		files, err = n.session.Tables().OpenPathAs(ctx, format, path, options, columns)
+	} else if !isListed {
+		files, err = n.session.Tables().OpenPath(ctx, format, path, options)
+	}
+	if err != nil {
+		return nil, err
 	}
 	n.noteStatic(files, true)
 	return found, nil

@@ -23,6 +23,8 @@ import (
 type Schemaless interface {
 	// Infer returns the format of some files, with their columns and with notices of what was assumed.
 	Infer(ctx context.Context, sources []Source) (inferred Format, fields []types.Field, notices []string, err error)
+	// InfersFromAll is false if the first file that has columns decides.
+	InfersFromAll() bool
 	// Declare returns the format of files that have the given columns.
 	Declare(fields []types.Field) (Format, error)
 }

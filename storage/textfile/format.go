@@ -62,6 +62,12 @@ func (f *Format) Infer(ctx context.Context, sources []datafile.Source) (schema S
 	return schema, err
 }
 
+// InfersFromAll reports whether [Format.Infer] needs every file, and not only the first that has columns.
+func (f *Format) InfersFromAll() bool {
+	uniform, ok := f.syntax.(Uniform)
+	return !ok || !uniform.IsUniform()
+}
+
 // With returns the format of files that have the given columns, or refuses a type that they cannot hold.
 func (f Format) With(schema Schema) (*Format, error) {
 	f.schema, f.schemaKey = schema, digest(fmt.Sprintf("%s %#v %v", f.syntaxKey, schema.Fields, schema.Spelling))

@@ -35,6 +35,11 @@ type Syntax interface {
 	Writer(row types.Type) (header []byte, write RowWriter, err error)
 }
 
+// Uniform is a [Syntax] that may take its columns from the first file that has any.
+type Uniform interface {
+	IsUniform() bool
+}
+
 // A RowWriter appends a row of a struct as a record, without its line end.
 type RowWriter func(dst []byte, rows *vector.Vector, row int) ([]byte, error)
 

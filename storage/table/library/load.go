@@ -4,16 +4,13 @@ import (
 	"bytes"
 	"context"
 	"slices"
-	"strings"
 
-	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/format"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/table"
 	"github.com/emberhouse/emberhouse/storage/table/listing"
-	"github.com/emberhouse/emberhouse/storage/table/partition"
 )
 
 // magics start the files of the formats that say what they are.
@@ -41,33 +38,11 @@ func (l *Library) OpenLoad(ctx context.Context, target *metastore.Object, path s
 		return nil, err
 	}
 	columns := metastore.CatalogColumns(target.Columns[:len(target.Columns)-len(target.Table.PartitionBy)])
-	return openDeclared(ctx, l.NewShape(fileFormat, columns, nil), list.Found)
-}
-
-// OpenPathAs returns the files at a path as a table that has the given columns.
-func (l *Library) OpenPathAs(ctx context.Context, formatName, path string, given map[string]string, columns []catalog.Column) (*table.Table, error) {
-	source, _, err := l.surveyPath(ctx, formatName, path, given)
-	if err != nil {
-		return nil, err
-	}
-	return openDeclared(ctx, source.newShape(columns, keysAmong(columns, source.Found)), source.Found)
-}
-
-// keysAmong returns the positions of the columns that the folders of some files give values to.
-func keysAmong(columns []catalog.Column, found []listing.File) (keyColumns []int) {
-	for _, key := range partition.InferColumns(listing.Folders(found)) {
-		if at := slices.IndexFunc(columns, func(c catalog.Column) bool { return strings.EqualFold(c.Name, key.Name) }); at >= 0 {
-			keyColumns = append(keyColumns, at)
-		}
-	}
-	return keyColumns
-}
-
-func openDeclared(ctx context.Context, s *table.Shape, found []listing.File) (*table.Table, error) {
+	s := l.NewShape(fileFormat, columns, nil)
 	if err := s.Declare(); err != nil {
 		return nil, err
 	}
-	return openWhole(ctx, s, found)
+	return openWhole(ctx, s, list.Found)
 }
 
 // openWhole returns the table of some files, unless part of their data would be lost in it.

@@ -109,3 +109,12 @@ func (l *Library) OpenReceived(ctx context.Context, formatName, path string, giv
 	source.Found = []listing.File{{Path: path, Identity: info.Identity}}
 	return source.table(ctx, path)
 }
+
+// OpenPathAs returns the files at a path as a table that has the given columns.
+func (l *Library) OpenPathAs(ctx context.Context, formatName, path string, given map[string]string, columns []catalog.Column) (*table.Table, error) {
+	source, _, err := l.surveyPath(ctx, formatName, path, given)
+	if err != nil {
+		return nil, err
+	}
+	return source.tableAs(ctx, columns)
+}

@@ -62,6 +62,30 @@ func (s *survey) newShape(columns []catalog.Column, keyColumns []int) *table.Sha
 	return shape
 }
 
+// tableAs returns the files as a table that has the given columns.
+func (s *survey) tableAs(ctx context.Context, columns []catalog.Column) (*table.Table, error) {
+	shape, err := s.shapeAs(columns)
+	if err != nil {
+		return nil, err
+	}
+	return openWhole(ctx, shape, s.Found)
+}
+
+func (s *survey) shapeAs(columns []catalog.Column) (*table.Shape, error) {
+	shape := s.newShape(columns, keysAmong(columns, s.Found))
+	return shape, shape.Declare()
+}
+
+// keysAmong returns the positions of the columns that the folders of some files give values to.
+func keysAmong(columns []catalog.Column, found []listing.File) (keyColumns []int) {
+	for _, key := range partition.InferColumns(listing.Folders(found)) {
+		if at := slices.IndexFunc(columns, func(c catalog.Column) bool { return strings.EqualFold(c.Name, key.Name) }); at >= 0 {
+			keyColumns = append(keyColumns, at)
+		}
+	}
+	return keyColumns
+}
+
 // columns returns the files' columns. A folder's key takes the place of a column of the same name.
 func (s *survey) columns(ctx context.Context, path string, keys []catalog.Column) (columns []catalog.Column, err error) {
 	if len(s.Found) == 0 {

@@ -19,13 +19,15 @@ type pathQuery struct {
 	library      *Library
 	format, path string
 	options      map[string]string
+	// columns are nil unless the query gives them.
+	columns []catalog.Column
 }
 
 // OpenPathForQuery is [Library.OpenPath] for a query, which may want few of many partitions. The names of their
-// folders give the keys, and the first file gives the other columns, so the rest need not be entered until a scan wants
-// them. The notices say what was assumed of the files.
-func (l *Library) OpenPathForQuery(ctx context.Context, formatName, path string, given map[string]string) (_ catalog.Table, notices []string, err error) {
-	q := pathQuery{library: l, format: formatName, options: given}
+// folders give the keys, and the first file gives the other columns unless they are given, so the rest need not be
+// entered until a scan wants them. The notices say what was assumed of the files.
+func (l *Library) OpenPathForQuery(ctx context.Context, formatName, path string, given map[string]string, columns []catalog.Column) (_ catalog.Table, notices []string, err error) {
+	q := pathQuery{library: l, format: formatName, options: given, columns: columns}
 	if q.path, err = vfs.Parse(path); err != nil {
 		return nil, nil, err
 	}
@@ -40,7 +42,12 @@ func (l *Library) OpenPathForQuery(ctx context.Context, formatName, path string,
 	if err != nil {
 		return nil, nil, err
 	}
-	listed, err := l.tableAt(ctx, source, q.path, pathKey(formatName, q.path, given))
+	var listed *table.Table
+	if columns != nil {
+		listed, err = source.tableAs(ctx, columns)
+	} else {
+		listed, err = l.tableAt(ctx, source, q.path, pathKey(formatName, q.path, given))
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -53,7 +60,8 @@ func (q pathQuery) list(ctx context.Context, choose listing.Choice) (*survey, er
 	if err != nil {
 		return nil, err
 	}
-	if _, isSchemaless := source.bare.Format.(format.Schemaless); !isSchemaless && !source.options.mergeSchemas {
+	schemaless, isSchemaless := source.bare.Format.(format.Schemaless)
+	if !source.options.mergeSchemas && (q.columns != nil || !isSchemaless || !schemaless.InfersFromAll()) {
 		source.Choose = choose
 	}
 	return source, source.AddPattern(ctx, q.path)
@@ -89,6 +97,14 @@ func (p *probe) choose(folders []string) []bool {
 // openWide returns nil if the files that were found do not bear out what the folders' names say, since a folder
 // without files counts for nothing.
 func (q pathQuery) openWide(ctx context.Context, first *survey, depth int) (catalog.Table, error) {
+	foundKeys := partition.InferColumns(listing.Folders(first.Found))
+	if q.columns != nil {
+		s, err := first.shapeAs(q.columns)
+		if err != nil || len(foundKeys) < depth {
+			return nil, err
+		}
+		return q.newWide(s, len(foundKeys)), nil
+	}
 	var partitions []string
 	above, err := q.list(ctx, func(folders []string) []bool {
 		isLast := len(hive.ParsePath(folders[0])) == depth
@@ -101,17 +117,17 @@ func (q pathQuery) openWide(ctx context.Context, first *survey, depth int) (cata
 		return nil, err
 	}
 	keys := partition.InferColumns(append(partitions, listing.Folders(above.Found)...))
-	if !haveSameTypes(keys, partition.InferColumns(listing.Folders(first.Found))) {
+	if !haveSameTypes(keys, foundKeys) {
 		return nil, nil
 	}
 	s, err := first.shape(ctx, q.path, keys)
-	if err != nil {
+	if err != nil || len(s.Columns()) == len(keys) { // A file of blank lines says nothing.
 		return nil, err
 	}
 	key := pathKey(q.format, q.path, q.options)
 	wide := q.library.recallPath(key).wide
 	if wide == nil || !haveSameTypes(wide.Columns(), s.Columns()) || !slices.Equal(wide.KeyColumns, s.KeyColumns) {
-		wide = q.newWide(s)
+		wide = q.newWide(s, len(keys))
 		q.library.rememberPath(key, pathListing{wide: wide})
 	}
 	return wide, nil
@@ -121,7 +137,7 @@ func haveSameTypes(a, b []catalog.Column) bool {
 	return slices.EqualFunc(a, b, func(a, b catalog.Column) bool { return a.Name == b.Name && a.Type.Equal(b.Type) })
 }
 
-func (q pathQuery) newWide(s *table.Shape) *wideTable {
+func (q pathQuery) newWide(s *table.Shape, depth int) *wideTable {
 	var last lastListing
 	return &wideTable{Shape: s, open: func(ctx context.Context, _ catalog.ScanRequest, choose listing.Choice) (*table.Table, error) {
 		source, err := q.list(ctx, choose)
@@ -129,11 +145,15 @@ func (q pathQuery) newWide(s *table.Shape) *wideTable {
 			return nil, err
 		}
 		for _, file := range source.Found {
-			if len(hive.ParsePath(file.Folder)) > len(s.KeyColumns) {
+			if len(hive.ParsePath(file.Folder)) > depth {
 				return nil, sqlerr.New(sqlerr.DataException, "folder %q has more partition keys than the first of the others", file.Folder).
 					WithHint("Set the option mergeSchema, under which every folder is looked at first.")
 			}
 		}
-		return last.update(s, source.Found, false)
+		listed, err := last.update(s, source.Found, false)
+		if err == nil && q.columns != nil {
+			err = listed.CheckHoldsAll(ctx)
+		}
+		return listed, err
 	}}
 }

@@ -63,6 +63,9 @@ func (s *Syntax) Infer(ctx context.Context, files []*textfile.File) (schema text
 	return schema, err
 }
 
+// IsUniform implements [textfile.Uniform].
+func (s *Syntax) IsUniform() bool { return !s.Guessing && !s.infersTypes }
+
 // columnsOf returns string columns: those of the first file as Spark has it, or else of all files, matched by name.
 func (s *Syntax) columnsOf(files []*textfile.File) (fields []types.Field, notices []string, err error) {
 	isKnown, hasHeader := map[string]bool{}, false

@@ -31,6 +31,9 @@ func (l *Lines) Infer(context.Context, []*textfile.File) (textfile.Schema, error
 	return textfile.Schema{Fields: []types.Field{{Name: "value", Type: types.String}}}, nil
 }
 
+// IsUniform implements [textfile.Uniform].
+func (l *Lines) IsUniform() bool { return true }
+
 // Examine implements [textfile.Syntax].
 func (l *Lines) Examine(textfile.Head) (textfile.Layout, error) {
 	lines := layout{newSplitter: func(fields []types.Field) (textfile.Splitter, error) {
