@@ -123,3 +123,13 @@ func TestAWriteThatCannotFitFails(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestEmptyingAPartitionKeepsTheLinkAboveIt(t *testing.T) {
+	server := startServer(t)
+	conn, location, elsewhere := server.connect(t, "postgres"), filepath.Join(server.files, "t"), filepath.Join(server.files, "archive")
+	query(t, conn, "CREATE TABLE t USING parquet PARTITIONED BY (y, m) LOCATION '"+location+"' AS SELECT n, 2020 AS y, n AS m FROM generate_series(1, 2) AS n")
+	year := filepath.Join(location, "y=2020")
+	check(t, errors.Join(os.Rename(year, elsewhere), os.Symlink(elsewhere, year)))
+	query(t, conn, "INSERT OVERWRITE t PARTITION (y = 2020, m = 1) SELECT 0 WHERE false")
+	expect(t, conn, "TABLE t", "2|2020|2")
+}

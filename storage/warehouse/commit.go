@@ -255,7 +255,7 @@ func (c *commit) moveFiles(ctx context.Context) error {
 		return err
 	}
 	for folder, stop := range c.vacated {
-		for folder != stop && vfs.IsInside(folder, stop) && !c.needed[folder] && c.system.Remove(folder) == nil {
+		for folder != stop && vfs.IsInside(folder, stop) && !c.needed[folder] && c.removeIfEmpty(folder) {
 			folder = filepath.Dir(folder)
 		}
 	}
@@ -267,6 +267,12 @@ func (c *commit) moveFiles(ctx context.Context) error {
 		c.removeIfUnused(folder)
 	}
 	return err
+}
+
+// removeIfEmpty leaves a link to a folder, which could be removed however much it led to.
+func (c *commit) removeIfEmpty(folder string) (isRemoved bool) {
+	info, err := c.system.Stat(folder)
+	return err == nil && !info.IsLink && c.system.Remove(folder) == nil
 }
 
 func appendPlaces(places []*place, files []*File) []*place {
