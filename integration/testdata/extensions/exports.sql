@@ -160,3 +160,13 @@ COPY again FROM '${DIR}/headless.csv';
 
 COPY again FROM '${DIR}/headless*.csv';
 ---- error 22P04 header
+
+-- The exports in a folder's subfolders are not its own to replace.
+COPY (SELECT 1 AS n) TO '${DIR}/reports/monday/' (FORMAT parquet);
+
+COPY (SELECT 2 AS n) TO '${DIR}/reports' (FORMAT parquet);
+---- error 58P02 holds another export
+
+SELECT n FROM read_parquet('${DIR}/reports/monday');
+----
+1

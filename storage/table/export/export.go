@@ -16,12 +16,14 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/hive"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/table/edit"
 	"github.com/emberhouse/emberhouse/storage/table/library"
@@ -172,7 +174,11 @@ func (e *Exporter) earlierExport(ctx context.Context, entry *warehouse.Entry) (f
 		return nil, err
 	}
 	for _, file := range list.Found {
-		if warehouse.IsExported(filepath.Base(file.Path)) {
+		isExported := warehouse.IsExported(filepath.Base(file.Path))
+		if below := strings.TrimPrefix(vfs.Dir(file.Path), folder); isExported && len(hive.ParsePath(below)) < strings.Count(below, "/") {
+			return nil, sqlerr.New(sqlerr.DuplicateFile, "folder %q holds another export, in %s", folder, vfs.Dir(file.Path)).
+				WithHint("Choose an empty folder, or remove that export yourself.")
+		} else if isExported {
 			files = append(files, warehouse.FoundFile(file.Path, "", file.Identity))
 		} else if file.Size > 0 {
 			return nil, sqlerr.New(sqlerr.DuplicateFile, "folder %q holds files that no export wrote, such as %s", folder, file.Path).
