@@ -129,3 +129,30 @@ TRUNCATE orders;
 SELECT count(*) FROM parts FULL JOIN orders ON id = part;
 ----
 0
+
+-- A volatile common table is computed once, however many writes read it.
+CREATE TABLE once_parents (id uuid);
+CREATE TABLE once_children (id uuid);
+
+WITH made(id) AS (SELECT gen_random_uuid() FROM generate_series(1, 3)), parents AS (INSERT INTO once_parents TABLE made)
+INSERT INTO once_children TABLE made;
+
+WITH made AS (SELECT (SELECT gen_random_uuid()) AS id), parents AS (INSERT INTO once_parents TABLE made RETURNING id)
+SELECT count(*) FROM made JOIN parents USING (id);
+----
+1
+
+SELECT count(*) FROM once_parents JOIN once_children USING (id);
+----
+3
+
+-- So is a MERGE's source: each of its rows either matches or does not.
+CREATE TABLE once_merged (k int, n int);
+INSERT INTO once_merged SELECT 2 * n, 0 FROM generate_series(1, 200) AS n;
+
+MERGE INTO once_merged t USING (SELECT n, 2 * n + (random() < 0.5)::int AS k FROM generate_series(1, 200) AS n) s ON t.k = s.k
+WHEN MATCHED THEN UPDATE SET n = s.n WHEN NOT MATCHED THEN INSERT VALUES (s.k, s.n);
+
+SELECT count(*), count(DISTINCT n) FROM once_merged WHERE n > 0;
+----
+200|200

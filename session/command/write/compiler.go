@@ -24,6 +24,8 @@ type compiler struct {
 	// private tables have names that start with a sign and a number.
 	private map[string]catalog.Table
 	targets []*target
+	// operations are those so far, in the order in which they run.
+	operations []*operation
 	// with are the common tables that the operation at hand can see.
 	with *ast.With
 }

@@ -14,10 +14,14 @@ func (c *compiler) merge(syntax *ast.Merge) (*operation, error) {
 	if err != nil {
 		return nil, err
 	}
+	other := syntax.Source
+	if len(syntax.Clauses) > 1 {
+		other = c.settled(other)
+	}
 	joins := map[ast.MergeMatch]*ast.Join{
-		ast.Matched:            {Kind: ast.InnerJoin, Left: s.relation, Right: syntax.Source, On: syntax.On},
-		ast.NotMatched:         {Kind: ast.AntiJoin, Left: syntax.Source, Right: s.relation, On: syntax.On},
-		ast.NotMatchedBySource: {Kind: ast.AntiJoin, Left: s.relation, Right: syntax.Source, On: syntax.On},
+		ast.Matched:            {Kind: ast.InnerJoin, Left: s.relation, Right: other, On: syntax.On},
+		ast.NotMatched:         {Kind: ast.AntiJoin, Left: other, Right: s.relation, On: syntax.On},
+		ast.NotMatchedBySource: {Kind: ast.AntiJoin, Left: s.relation, Right: other, On: syntax.On},
 	}
 	op := &operation{verb: "MERGE", target: s.target}
 	passedOver, isExhausted := map[ast.MergeMatch][]ast.Expr{}, map[ast.MergeMatch]bool{}
@@ -26,7 +30,7 @@ func (c *compiler) merge(syntax *ast.Merge) (*operation, error) {
 			return nil, sqlerr.New(sqlerr.SyntaxError, "unreachable WHEN clause specified after unconditional WHEN clause")
 		}
 		source := rowSource{from: []ast.Relation{joins[clause.Match]}, conditions: append(slices.Clip(passedOver[clause.Match]), clause.Condition)}
-		st, err := c.mergeStep(s, clause, syntax.Source, source)
+		st, err := c.mergeStep(s, clause, other, source)
 		if err != nil {
 			return nil, err
 		}

@@ -17,12 +17,11 @@ func compile(ctx context.Context, s *task.Session, syntax ast.Statement) (*state
 		with, syntax = *compound.With, compound.Statement
 	}
 	for triesLeft := len(with.Tables) * len(with.Tables); ; triesLeft-- {
-		c, compiled := newCompiler(ctx, s), &statement{}
-		failed, err := c.commonTables(compiled, with)
+		c := newCompiler(ctx, s)
+		failed, err := c.commonTables(with)
 		if err == nil {
 			last, err := c.operation(syntax)
-			compiled.operations, compiled.targets, compiled.parameters = append(compiled.operations, last), c.targets, c.analyzer.Parameters()
-			return compiled, err
+			return &statement{operations: append(c.operations, last), targets: c.targets, parameters: c.analyzer.Parameters()}, err
 		}
 		if !with.Recursive || triesLeft == 0 || !sqlerr.Is(err, sqlerr.UndefinedTable) {
 			return nil, err
@@ -31,22 +30,27 @@ func compile(ctx context.Context, s *task.Session, syntax ast.Statement) (*state
 	}
 }
 
-// commonTables compiles the writes in a WITH clause, and puts a query of its result in the place of each.
-func (c *compiler) commonTables(compiled *statement, with ast.With) (failed int, err error) {
+// commonTables compiles the writes and the volatile queries in a WITH clause, and puts a query of its result in the place of each.
+func (c *compiler) commonTables(with ast.With) (failed int, err error) {
 	visible := ast.With{Recursive: with.Recursive}
 	for i, common := range with.Tables {
-		if common.Write != nil {
+		var output *heldRows
+		if common.Write == nil {
+			c.with = &ast.With{Recursive: visible.Recursive, Tables: append(slices.Clip(visible.Tables), common)}
+			output = c.holdIfVolatile(task.SelectAll(ast.Name{common.Name}))
+		} else {
 			c.with = &ast.With{Recursive: visible.Recursive, Tables: visible.Tables}
 			op, err := c.operation(common.Write)
 			if err != nil {
 				return i, err
 			}
-			output := &heldRows{}
-			compiled.operations, compiled.outputs = append(compiled.operations, op), append(compiled.outputs, output)
-			if op.result == nil {
+			if c.operations = append(c.operations, op); op.result == nil {
 				continue
 			}
-			output.Schema = task.ResultColumns(op.result.analyzed)
+			output = &heldRows{}
+			op.output, output.Schema = output, task.ResultColumns(op.result.analyzed)
+		}
+		if output != nil {
 			common.Write, common.Query = nil, task.SelectAll(c.offer(output, ast.Identifier{}).Name)
 		}
 		visible.Tables = append(visible.Tables, common)

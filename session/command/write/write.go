@@ -31,15 +31,15 @@ type operation struct {
 	steps  []*step
 	// result gives the rows that the operation returns, and is nil if there are none.
 	result *query
+	// output, if set, takes those rows for later operations to read.
+	output *heldRows
 	// changed holds the rows that the steps changed, for result to read.
 	changed *changedRows
 }
 
-// statement is some operations that run as one. All but the last are in a WITH clause.
+// statement is some operations that run as one. All but the last are in a WITH clause, or hold volatile rows.
 type statement struct {
 	operations []*operation
-	// outputs take the results of those in the WITH clause.
-	outputs    []*heldRows
 	targets    []*target
 	parameters []types.Type
 }
@@ -77,14 +77,14 @@ func (st *statement) run(ctx context.Context, s *task.Session, emit task.Emit) (
 		defer sinks[t].close()
 	}
 	var count int64
-	for i, op := range st.operations {
+	for _, op := range st.operations {
 		defer op.changed.clear()
 		if count, err = op.run(ctx, s, sinks[op.target]); err != nil {
 			return "", err
 		}
-		if i < len(st.outputs) && op.result != nil {
-			defer st.outputs[i].clear()
-			hold := func(batch vector.Batch) error { return st.outputs[i].add(sinks[op.target], batch) }
+		if op.output != nil {
+			defer op.output.clear()
+			hold := func(batch vector.Batch) error { return op.output.add(sinks[st.targets[0]], batch) }
 			if err := op.result.run(ctx, s, hold); err != nil {
 				return "", err
 			}
