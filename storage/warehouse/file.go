@@ -93,15 +93,39 @@ func (f *File) Open(system vfs.FileSystem) (vfs.File, error) {
 // Checked returns the opened file as one whose reads fail unless it is as it was written.
 func (f *File) Checked(opened vfs.File) vfs.File { return checksum.Check(opened, f.Size, f.Checksums) }
 
-// discard deletes files that no table holds. On failure, start-up will.
+// Deleting takes time for each file and for its bytes. A transaction waits for no more than a few milliseconds' worth.
+const (
+	mostDeletedInTurn = 16 << 20
+	bytesWorthAFile   = 256 << 10
+)
+
+// discard deletes files that no table holds, and finishes in the background if that is much work. On failure, start-up will.
 func (w *Warehouse) discard(places ...*place) {
 	var remote []metastore.LooseFile
+	var later []*place
+	var work int64
 	for _, p := range places {
-		if path := p.current(); vfs.IsRemote(path) {
+		path := p.current()
+		if vfs.IsRemote(path) {
 			remote = append(remote, metastore.LooseFile{Path: path, Version: p.version})
-		} else {
-			w.discardLocal(p)
+			continue
 		}
+		if work <= mostDeletedInTurn {
+			info, _ := w.system.Stat(path) // One that cannot be described will not take long.
+			work += max(info.Size, bytesWorthAFile)
+		}
+		if work <= mostDeletedInTurn {
+			w.discardLocal(p)
+		} else {
+			later = append(later, p)
+		}
+	}
+	if later != nil {
+		w.deleting.Go(func() {
+			for _, p := range later {
+				w.discardLocal(p)
+			}
+		})
 	}
 	w.loose.sweep(remote, sweepPatience)
 }

@@ -46,6 +46,7 @@ type Warehouse struct {
 	// backupLock is the file that a backup locks.
 	backupLock string
 	budget     *memory.Budget
+	deleting   sync.WaitGroup
 
 	// committing is held for a whole commit. Held for reading, it keeps files from moving.
 	committing      sync.RWMutex
@@ -92,6 +93,7 @@ func (w *Warehouse) Close(ctx context.Context) error {
 	w.committing.Lock()
 	defer w.committing.Unlock()
 	w.loose.close()
+	w.deleting.Wait()
 	return errors.Join(vfs.Explain(w.tidy(ctx)), w.metastore.Close())
 }
 
