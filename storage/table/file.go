@@ -95,9 +95,19 @@ func (s *Shape) source(buffer *fetch.Buffer, file *File) format.Source {
 	}}
 }
 
-// Summary describes a stored column as it was when the file was written, or else says nothing.
-func (s *Shape) Summary(described *warehouse.File, ordinal int) summary.Column {
-	file := s.host.fileOf(described)
+// Summary says what is certain of a stored column when one of our files is read.
+func (s *Shape) Summary(file *warehouse.File, ordinal int) summary.Column {
+	column := s.asWritten(s.host.fileOf(file), ordinal)
+	if s.IsText() {
+		if column.Nulls = -1; !s.Stored[ordinal].Type.IsExact() {
+			column.Min, column.Max = nil, nil
+		}
+	}
+	return column
+}
+
+// asWritten describes a stored column as it was when the file was written, or else says nothing.
+func (s *Shape) asWritten(file *File, ordinal int) summary.Column {
 	file.summarize.Do(func() {
 		stored := map[metastore.ColumnID]metastore.ColumnStatistics{}
 		for _, statistics := range file.Statistics.Decode() {

@@ -61,6 +61,13 @@ func (s *Shape) Declare() (err error) {
 	return err
 }
 
+// IsText reports whether rows may be read back otherwise than they were written. Any value may be spelled as NULL is,
+// a pattern may cut a date short, and a line break may make two rows of one.
+func (s *Shape) IsText() bool {
+	_, isText := s.Format.(format.Schemaless)
+	return isText
+}
+
 // Columns implements [catalog.Table].
 func (s *Shape) Columns() []catalog.Column { return s.columns }
 

@@ -131,7 +131,7 @@ func (t *Table) estimateFrom(ordinal int, files []*File, values *vector.Vector) 
 	var distinct summary.Counter
 	distinct.Merge(merged.Sketch)
 	for _, file := range files {
-		column := t.Summary(file.File, ordinal)
+		column := t.asWritten(file, ordinal)
 		if column.Rows == 0 { // The file is older than the column.
 			column = summary.Column{Rows: file.Rows, Nulls: file.Rows}
 		}

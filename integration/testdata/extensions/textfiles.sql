@@ -116,3 +116,24 @@ SELECT sum(key) FROM src;
 
 LOAD DATA INPATH '${DIR}/pair.parquet' INTO TABLE src;
 ---- error 58P01 pair.parquet
+
+-- A filter finds values as they are read, which in text is not always as they were written.
+CREATE TABLE respelled (s string, n int, d date) USING csv OPTIONS (nullValue '0', dateFormat 'yyyy-MM');
+INSERT INTO respelled VALUES ('0', 0, DATE '2024-05-06');
+
+SELECT count(*) FROM respelled WHERE s IS NULL AND n IS NULL AND d = DATE '2024-05-01';
+----
+1
+
+CREATE TABLE broken_lines (value string) USING text;
+INSERT INTO broken_lines VALUES (E'a\nb\nc'), ('d');
+
+DELETE FROM broken_lines WHERE value || '' IN ('a', 'b');
+
+TABLE broken_lines;
+----
+c
+d
+
+COPY (SELECT '#1' AS s) TO '${DIR}/commented.csv' (FORMAT csv, comment '#');
+---- error 22000 would be read as a comment

@@ -24,7 +24,7 @@ func (e Editor) Delete(ctx context.Context, t *table.Table, rows *table.RowSet) 
 	}
 	isTouched := func(source int) bool { return rows.CountIn(source) > 0 }
 	hasSurvivors := func(source int) bool {
-		return isTouched(source) && (source >= len(t.Files) || rows.CountIn(source) < t.Files[source].Rows)
+		return isTouched(source) && (source >= len(t.Files) || t.IsText() || rows.CountIn(source) < t.Files[source].Rows)
 	}
 	e.remove(t, isTouched)
 	request, rowID := t.WholeRows(e.memory), len(t.Columns())

@@ -128,6 +128,10 @@ func (s *Syntax) Writer(row types.Type) (header []byte, _ textfile.RowWriter, er
 		if s.isOpenCSV || s.Quote == serde.None {
 			return dst, s.Break().CheckRecord(dst[start:])
 		}
+		if len(dst) > start && dst[start] == s.comment && s.comment != serde.None {
+			return nil, sqlerr.New(sqlerr.DataException, "a row starts with %q, and would be read as a comment", s.comment).
+				WithHint("Set the option quoteAll.")
+		}
 		return dst, nil
 	}, err
 }
