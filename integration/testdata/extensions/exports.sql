@@ -170,3 +170,12 @@ COPY (SELECT 2 AS n) TO '${DIR}/reports' (FORMAT parquet);
 SELECT n FROM read_parquet('${DIR}/reports/monday');
 ----
 1
+
+-- A temporary table never has the only copy of what was loaded.
+COPY (SELECT 1 AS n) TO '${DIR}/kept.parquet';
+CREATE TEMPORARY TABLE fleeting (n int);
+LOAD DATA INPATH '${DIR}/kept.parquet' INTO TABLE fleeting;
+
+SELECT n FROM read_parquet('${DIR}/kept.parquet') JOIN fleeting USING (n);
+----
+1

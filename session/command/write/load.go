@@ -40,6 +40,8 @@ func (c *compiler) load(syntax *ast.LoadData) (*operation, error) {
 	op.verb, op.before = "LOAD DATA", func(ctx context.Context, s *task.Session, out *sink) (bool, error) {
 		if !syntax.Local && s.Store.Store.Disposable {
 			s.Notify("the files are left in place, because the data folder is temporary")
+		} else if !syntax.Local && t.Temporary && !t.IsExternal() {
+			s.Notify("the files are left in place, because the table is temporary")
 		} else if !syntax.Local {
 			if err := out.editor.Consume(files); err != nil {
 				return false, err
