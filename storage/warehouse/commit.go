@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 )
@@ -16,6 +17,10 @@ import (
 // Either way it ends the transaction. A conflict with another is SQLSTATE 40001.
 func (t *Transaction) Commit(ctx context.Context) error {
 	defer t.Rollback()
+	if t.stranded != nil {
+		return sqlerr.Unsupported("writing to the external table %q, and dropping or moving it, in one transaction", t.stranded.Name).
+			WithHint("Its files reach its folder at the commit. COMMIT between the two statements.")
+	}
 	if !t.HasChanges() {
 		return nil
 	}

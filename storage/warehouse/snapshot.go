@@ -46,6 +46,9 @@ func (e *Entry) withContents(contents Contents) *Entry {
 	return &Entry{Object: e.Object, Contents: contents, DefinitionMemo: e.DefinitionMemo}
 }
 
+// HasUnlisted reports whether an external table differs from what a listing of its folder shows.
+func (c *Contents) HasUnlisted() bool { return len(c.Files)+len(c.Removed)+len(c.Gathered) > 0 }
+
 // gatheredSize is zero for a nil entry.
 func (e *Entry) gatheredSize() (bytes int64) {
 	if e == nil {

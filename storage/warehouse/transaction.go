@@ -20,6 +20,9 @@ type Transaction struct {
 	changes   map[metastore.ID]change
 	names     map[nameKey][]metastore.ID // Every name that it has given, even if since undone.
 
+	// stranded is an external table that was dropped or moved while it had changes for its folder.
+	stranded *Entry
+
 	// memory is charged for the rows that are gathered.
 	memory       *memory.Account
 	gatheredSize int64
@@ -240,6 +243,9 @@ func (t *Transaction) set(id metastore.ID, entry *Entry) *Entry {
 	if !ok {
 		changed.before = t.snapshot.entries[id]
 	}
+	if old := changed.after; old != nil && old.IsExternal() && old.HasUnlisted() && (entry == nil || entry.Table.Location != old.Table.Location) {
+		t.stranded = old
+	}
 	t.chargeGathered(entry.gatheredSize() - changed.after.gatheredSize())
 	changed.after = entry
 	if t.changes[id] = changed; changed.before == nil && entry == nil {
@@ -266,14 +272,17 @@ func (t *Transaction) chargeGathered(bytes int64) {
 type Savepoint struct {
 	changes      map[metastore.ID]change
 	gatheredSize int64
+	stranded     *Entry
 }
 
 // Savepoint returns the present moment.
-func (t *Transaction) Savepoint() Savepoint { return Savepoint{maps.Clone(t.changes), t.gatheredSize} }
+func (t *Transaction) Savepoint() Savepoint {
+	return Savepoint{maps.Clone(t.changes), t.gatheredSize, t.stranded}
+}
 
 // RollbackTo undoes what was done since a savepoint.
 func (t *Transaction) RollbackTo(savepoint Savepoint) {
-	t.changes = maps.Clone(savepoint.changes)
+	t.changes, t.stranded = maps.Clone(savepoint.changes), savepoint.stranded
 	t.rebaseAppends()
 	t.chargeGathered(savepoint.gatheredSize - t.gatheredSize)
 }

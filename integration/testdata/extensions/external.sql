@@ -93,3 +93,24 @@ UNION ALL SELECT length(c), cs[1] = 'a' FROM read_avro('${DIR}/padded.avro', sch
 2|t
 2|t
 2|t
+
+-- Rows that were written must not vanish with the table's name.
+BEGIN;
+CREATE TABLE outlet USING parquet LOCATION '${DIR}/outlet' AS SELECT 1 AS n;
+DROP TABLE outlet;
+
+COMMIT;
+---- error 0A000 dropping or moving it
+
+BEGIN;
+CREATE TABLE outlet USING parquet LOCATION '${DIR}/outlet' AS SELECT 1 AS n;
+SAVEPOINT written;
+ALTER TABLE outlet SET LOCATION '${DIR}/other_outlet';
+ROLLBACK TO written;
+COMMIT;
+
+DROP TABLE outlet;
+
+SELECT n FROM read_parquet('${DIR}/outlet');
+----
+1

@@ -125,7 +125,7 @@ func (l *Library) openExternal(ctx context.Context, entry *warehouse.Entry, choo
 		}
 		return err
 	})
-	if err != nil || len(entry.Files)+len(entry.Removed)+len(entry.Gathered) == 0 {
+	if err != nil || !entry.HasUnlisted() {
 		return listed, err
 	}
 	removed := pathsOf(entry.Removed)
