@@ -106,6 +106,11 @@ func TestEveryFormatVersionOpens(t *testing.T) {
 		if version.Name() != "1" {
 			testStoredStreamsGoOn(t, conn)
 		}
+		if version.Name() >= "3" {
+			path := filesOf(t, data, "lines")[0]
+			decay(t, path, 0)
+			expectDamage(t, conn, "CLEAR CACHE; TABLE lines", path)
+		}
 	}
 }
 
