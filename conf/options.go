@@ -7,8 +7,10 @@
 package conf
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -118,6 +120,9 @@ func (o *Options) complete(s *spelled) (err error) {
 	if o.AllowPaths, err = allowedPaths(o.AllowPaths); err != nil {
 		return err
 	}
+	if err = cmp.Or(checkAddress("--listen", o.Listen, DefaultListen), checkAddress("--http", o.HTTP, DefaultHTTP)); err != nil {
+		return err
+	}
 	if err = o.Logging.check(); err != nil {
 		return err
 	}
@@ -126,6 +131,13 @@ func (o *Options) complete(s *spelled) (err error) {
 	}
 	o.Settings, err = startingSettings(s.settings)
 	return err
+}
+
+func checkAddress(flag, address, example string) error {
+	if _, _, err := net.SplitHostPort(address); err != nil {
+		return fmt.Errorf("%s %s: want HOST:PORT, such as %s", flag, address, example)
+	}
+	return nil
 }
 
 func allowedPaths(given []string) ([]string, error) {

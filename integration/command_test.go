@@ -174,11 +174,19 @@ func (p program) testHelp(t *testing.T) {
 	for args, want := range map[string]string{"sqll": "sql", "sql": "give one", "sql --nope": "sql --help", "sql -o xml 1": "table, csv, json",
 		"sql --dialect postgres --hivevar a=1 1": "needs --dialect spark", "sql --warehouse w 1": "needs --data", "backup": "backup DEST",
 		"select 1": "sqlserver sql 'SELECT 1'", "sql -c 1": "with no flag", "-f job.sql": "sqlserver sql -f FILE", "--port 1": "--listen",
-		".": "sqlserver --data '.'", "start": "with no command"} {
+		".": "sqlserver --data '.'", "start": "with no command", "version": "--version", "--listen 5544": "HOST:PORT",
+		"sql --connect localhost:5544 1": "postgres://USER@HOST"} {
 		_, remarks := finish(t, p.in(folder, strings.Fields(args)...), 1)
 		expectText(t, remarks, want)
 	}
 	expectEmpty(t, folder)
+	writeFile(t, filepath.Join(folder, "job.sql"), "SELECT 1")
+	writeFile(t, filepath.Join(folder, "r.json"), "{}")
+	for text, want := range map[string]string{"job.sql": "-f 'job.sql'", "r.json": "read_json(", "-- Nightly.\nSELECT 1": "put -- before it"} {
+		_, remarks := p.sql(t, folder, 1, text)
+		expectText(t, remarks, want)
+	}
+	p.sql(t, folder, 0, "--", "-- Nightly.\nSELECT 1")
 }
 
 func TestProgressIsSentOnRequest(t *testing.T) {

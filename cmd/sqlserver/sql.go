@@ -123,9 +123,12 @@ func assign(ctx context.Context, connection *client.Connection, flag, prefix str
 func (f *sqlFlags) script(args []string) (client.Script, error) {
 	switch {
 	case len(args) == 1 && f.file == "":
+		if file, err := os.Stat(args[0]); err == nil && !file.IsDir() && filepath.Ext(args[0]) != "" {
+			return client.Script{}, fmt.Errorf("%q is a file, and not SQL\n%s", args[0], fileAdvice(args[0]))
+		}
 		return client.Script{Text: args[0], Data: os.Stdin}, nil
 	case len(args) > 0 || f.file == "":
-		return client.Script{}, errors.New(`give one quoted text or one file, as in: sqlserver sql 'SELECT 1', or: sqlserver sql -f job.sql`)
+		return client.Script{}, errors.New(`give one quoted text or one file, as in: sqlserver sql 'SELECT 1', or: sqlserver sql -f job.sql, where - is standard input`)
 	case f.file == "-":
 		text, err := io.ReadAll(os.Stdin)
 		return client.Script{Name: "<stdin>", Text: string(text)}, err

@@ -120,7 +120,7 @@ func (c *Connection) useDisposableFolder(options *conf.Options) error {
 func configureURL(target Target) (*pgconn.Config, error) {
 	config, err := pgconn.ParseConfig(target.URL)
 	if err != nil {
-		return nil, fmt.Errorf("--connect: %w", err)
+		return nil, fmt.Errorf("--connect wants a URL such as postgres://USER@HOST:5432/spark: %w", err)
 	}
 	if target.User != "" && target.User != config.User {
 		return nil, errors.New("with --connect, name the user in the URL")
