@@ -1,8 +1,6 @@
 package analyzer
 
 import (
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/emberhouse/emberhouse/analyzer/parse"
@@ -11,6 +9,7 @@ import (
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/coerce"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -91,7 +90,7 @@ func (b *binder) view(found *catalog.Relation) rowset.Rows {
 		return rowset.None()
 	}
 	for i, column := range declared {
-		if !haveSameFields(result.Columns[i].Value.Type(), column.Type) {
+		if !coerce.KeepsFields(result.Columns[i].Value.Type(), column.Type) {
 			b.Fail(sqlerr.New(sqlerr.InvalidObjectDefinition, "column %q of view %q no longer has the fields that it was made with", column.Name, found.Name).
 				WithHint("Make it again with CREATE OR REPLACE VIEW."))
 			return rowset.None()
@@ -102,15 +101,6 @@ func (b *binder) view(found *catalog.Relation) rowset.Rows {
 		column.Origin = Origin{Relation: found.ID, Column: i + 1}
 	}
 	return result
-}
-
-// haveSameFields reports whether converting a type to the declared one, which goes by position, would leave each value under its own name.
-// A view from Hive declares col1, col2 and so on for struct(a, b), which name nothing.
-func haveSameFields(actual, declared types.Type) bool {
-	return actual.Kind != declared.Kind || slices.EqualFunc(actual.Fields, declared.Fields, func(a, d types.Field) bool {
-		isUnnamed := actual.Kind != types.KindStruct || d.Name != "col" && strings.TrimRight(d.Name, "0123456789") == "col"
-		return (isUnnamed || strings.EqualFold(a.Name, d.Name)) && haveSameFields(a.Type, d.Type)
-	})
 }
 
 func (b *binder) viewQuery(view *catalog.View) rowset.Rows {

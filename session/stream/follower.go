@@ -8,6 +8,8 @@ import (
 	"github.com/emberhouse/emberhouse/analyzer/parse"
 	"github.com/emberhouse/emberhouse/session/command/task"
 	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/coerce"
+	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/feed"
 	"github.com/emberhouse/emberhouse/storage/metastore"
@@ -113,13 +115,18 @@ func (b *batch) analyze(driver metastore.ID, isIncremental bool) error {
 	if err != nil {
 		return sqlerr.Unplaced(err) // The position is in the stored text.
 	}
-	if b.query = result.Query; len(b.query.Result) != len(b.entry.Columns) {
-		return sqlerr.New(sqlerr.InvalidObjectDefinition, "the query of %q no longer gives the columns that it was made with", b.entry.Name)
+	if b.query = result.Query; !slices.EqualFunc(b.query.Result, b.entry.Columns, fits) {
+		return sqlerr.New(sqlerr.InvalidObjectDefinition, "the query of %q no longer gives the columns that it was made with", b.entry.Name).
+			WithHint("Drop it, and create it again.")
 	}
 	if slices.ContainsFunc(b.inputs.entries, func(input *warehouse.Entry) bool { return input.ID == b.entry.ID }) {
 		return sqlerr.New(sqlerr.InvalidObjectDefinition, "%q would read itself", b.entry.Name)
 	}
 	return nil
+}
+
+func fits(output *expr.Column, column metastore.Column) bool {
+	return coerce.KeepsFields(output.Type(), column.Type.Type)
 }
 
 // analyzeView reads a materialized view's largest table as a stream, if its query allows that at a small cost in state.

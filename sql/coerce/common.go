@@ -91,6 +91,15 @@ func (r Rules) merge(a, b types.Type, nested func(a, b types.Type) (types.Type, 
 
 func haveSameName(a, b types.Field) bool { return strings.EqualFold(a.Name, b.Name) }
 
+// KeepsFields reports whether converting a type to the declared one, which goes by position, would leave each value under its own name.
+// A view from Hive declares col1, col2 and so on for struct(a, b), which name nothing.
+func KeepsFields(actual, declared types.Type) bool {
+	return actual.Kind != declared.Kind || slices.EqualFunc(actual.Fields, declared.Fields, func(a, d types.Field) bool {
+		isUnnamed := actual.Kind != types.KindStruct || d.Name != "col" && strings.TrimRight(d.Name, "0123456789") == "col"
+		return (isUnnamed || haveSameName(a, d)) && KeepsFields(a.Type, d.Type)
+	})
+}
+
 func later(a, b types.Type) types.Type {
 	if b.Kind > a.Kind {
 		return b

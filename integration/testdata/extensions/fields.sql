@@ -137,10 +137,18 @@ SET dialect = spark;
 CREATE TABLE under (s array<struct<a: int, b: int>>);
 INSERT INTO under VALUES (array(named_struct('a', 1, 'b', 2)));
 CREATE VIEW above AS SELECT s FROM under;
+CREATE MATERIALIZED VIEW stored AS SELECT s FROM under;
+CREATE STREAMING TABLE following TRIGGER AVAILABLE NOW AS SELECT s FROM STREAM under;
 ALTER TABLE under ALTER COLUMN s.element.b FIRST;
 
 SELECT * FROM above;
 ---- error 42P17 no longer has the fields
+
+REFRESH MATERIALIZED VIEW stored;
+---- error 42P17 no longer gives the columns
+
+REFRESH STREAMING TABLE following;
+---- error 42P17 no longer gives the columns
 
 ALTER TABLE under ALTER COLUMN s.element.a FIRST;
 SELECT s[0].a FROM above;
