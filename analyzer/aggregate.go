@@ -3,7 +3,6 @@ package analyzer
 import (
 	"slices"
 
-	"github.com/emberhouse/emberhouse/analyzer/block"
 	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/analyzer/window"
@@ -105,11 +104,11 @@ func (b *binder) summary(fitted *typing.Fitted, m modifiers) expr.Expr {
 		return b.windowCall(fitted, plan.WindowCall{Function: bound, Args: fitted.Args, Distinct: m.distinct, Filter: m.filter}, m)
 	case fitted.Kind == function.Window:
 		return b.Failf(sqlerr.WrongObjectType, "window function %s requires an OVER clause", fitted.Called)
-	case m.distinct && !isAmong(block.SortValues(m.orderBy), fitted.Args):
+	case m.distinct && !isAmong(plan.SortValues(m.orderBy), fitted.Args):
 		return b.Failf(sqlerr.InvalidColumnReference, "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list")
 	}
 	call := plan.AggregateCall{Function: bound, Args: fitted.Args, Distinct: m.distinct, Filter: m.filter, OrderBy: m.orderBy}
-	operands := slices.Concat(call.Args, block.SortValues(call.OrderBy), []expr.Expr{call.Filter})
+	operands := append(call.Operands(), call.Filter)
 	read := rowset.Reads(operands...)
 	owner := b.aggregator("aggregate", read)
 	if owner == nil {

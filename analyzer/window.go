@@ -3,7 +3,6 @@ package analyzer
 import (
 	"slices"
 
-	"github.com/emberhouse/emberhouse/analyzer/block"
 	"github.com/emberhouse/emberhouse/analyzer/rowset"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/analyzer/window"
@@ -51,7 +50,7 @@ func (b *binder) windowCall(fitted *typing.Fitted, call plan.WindowCall, m modif
 		w, m.orderBy = &window.Spec{PartitionBy: w.PartitionBy, OrderBy: m.orderBy, Frame: window.DefaultFrame}, nil
 		w.Frame.End.Kind = plan.UnboundedFollowing
 	}
-	switch read := rowset.Reads(slices.Concat(call.Args, w.PartitionBy, block.SortValues(w.OrderBy), []expr.Expr{call.Filter})...); {
+	switch read := rowset.Reads(slices.Concat(call.Args, w.PartitionBy, plan.SortValues(w.OrderBy), []expr.Expr{call.Filter})...); {
 	case k.HasWindow(read):
 		return b.Failf(sqlerr.WindowingError, "window function calls cannot be nested")
 	case len(m.orderBy) > 0:

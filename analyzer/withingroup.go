@@ -3,11 +3,11 @@ package analyzer
 import (
 	"slices"
 
-	"github.com/emberhouse/emberhouse/analyzer/block"
 	"github.com/emberhouse/emberhouse/analyzer/construct"
 	"github.com/emberhouse/emberhouse/analyzer/typing"
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/expr"
+	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 )
 
@@ -31,7 +31,7 @@ func (b *binder) withinGroup(name string, call *ast.Call, arguments []typing.Arg
 		if m.over == nil {
 			b.needOnePerGroup(typing.Values(arguments))
 		}
-		arguments = slices.Concat(typing.Positional(block.SortValues(m.orderBy)...), arguments)
+		arguments = slices.Concat(typing.Positional(plan.SortValues(m.orderBy)...), arguments)
 		m.options.Descending, m.orderBy = m.orderBy[0].Descending, nil
 	}
 	return arguments
@@ -69,5 +69,5 @@ func (b *binder) hypothetical(callee typing.Callee, values []expr.Expr, m modifi
 	}
 	inner := *b
 	inner.inherited = &modifiers{filter: m.filter}
-	return inner.expandHere(formula, before, after, b.Apply("struct", block.SortValues(keys)...))
+	return inner.expandHere(formula, before, after, b.Apply("struct", plan.SortValues(keys)...))
 }

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/emberhouse/emberhouse/execution"
-	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -143,7 +142,7 @@ func TestLongPartitionsAgreeWithWholeOnes(t *testing.T) {
 		}
 		for range 2 {
 			name := vectortest.Pick(f.Source, slices.Sorted(maps.Keys(candidates))...)
-			bound := bind(name, pipeline.TypesOf(candidates[name])...)
+			bound := bind(name, expr.TypesOf(candidates[name])...)
 			window.Calls = append(window.Calls, plan.WindowCall{Column: f.columns.New(name, bound.Result), Function: bound, Args: candidates[name],
 				Distinct: name == "count" && f.IntN(2) == 0, Frame: f.frame(len(window.OrderBy) > 0)})
 		}

@@ -58,7 +58,7 @@ func (e *executor) repeatedJoin(j join.Join, left, right pipeline.Stream) pipeli
 		}
 	}
 	e.cleanups = append(e.cleanups, release)
-	varies := variesByRound(j.Node.Right) || slices.ContainsFunc(plan.Exprs(j.Node), readsSubquery)
+	varies := variesByRound(j.Node.Right) || slices.ContainsFunc(plan.Exprs(j.Node), expr.ReadsBoundValue)
 	return func(sink pipeline.Sink) (err error) {
 		if table == nil || varies {
 			release()
@@ -72,12 +72,5 @@ func (e *executor) repeatedJoin(j join.Join, left, right pipeline.Stream) pipeli
 
 func variesByRound(node plan.Node) bool {
 	_, isShared := node.(*plan.SharedScan)
-	return isShared || slices.ContainsFunc(plan.Exprs(node), readsSubquery) || slices.ContainsFunc(node.Inputs(), variesByRound)
-}
-
-func readsSubquery(e expr.Expr) bool {
-	return expr.Contains(e, func(e expr.Expr) bool {
-		parameter, ok := e.(*expr.Parameter)
-		return ok && parameter.Index < 0
-	})
+	return isShared || slices.ContainsFunc(plan.Exprs(node), expr.ReadsBoundValue) || slices.ContainsFunc(node.Inputs(), variesByRound)
 }

@@ -13,7 +13,7 @@ func (e *executor) recursive(node *plan.Recursive, wanted []*expr.Column) pipeli
 	e.recursions++
 	step := e.computed(node.Step.Input, node.Step.Values)
 	e.recursions--
-	columnTypes, positions := pipeline.TypesOf(node.Columns), pipeline.Positions(wanted, node.Columns)
+	columnTypes, positions := expr.TypesOf(node.Columns), pipeline.Positions(wanted, node.Columns)
 
 	return func(sink pipeline.Sink) error {
 		history := e.runner.NewArena()

@@ -16,7 +16,7 @@ func (e *executor) with(node *plan.With, wanted []*expr.Column) pipeline.Stream 
 	// A recursion that never ends is of use under a limit, but only if it is not held.
 	streams := e.recursions == 0 && plan.CountReads(node.Input, node.ID) == 1
 	return func(sink pipeline.Sink) error {
-		kept := spill.NewKept(e.runner, pipeline.TypesOf(node.Definition.Values), definition)
+		kept := spill.NewKept(e.runner, expr.TypesOf(node.Definition.Values), definition)
 		defer kept.Close()
 		if put(&e.shared, node.ID, kept.Stream); streams {
 			e.shared[node.ID] = definition

@@ -90,7 +90,7 @@ func (v *validator) expression(e expr.Expr, visible expr.ColumnSet) {
 			v.fail("column %s is read where no input gives it", e.Name)
 		}
 	case *expr.Parameter:
-		if e.Index < 0 && !v.bound[e.Index] {
+		if e.IsBound() && !v.bound[e.Index] {
 			v.fail("%s is read where it is not bound", expr.Format(e))
 		}
 	case *expr.Lambda:

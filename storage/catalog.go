@@ -65,19 +65,15 @@ func (c *Catalog) Path() (schemas []*warehouse.Entry) {
 // Schema finds a schema, or returns nil.
 func (c *Catalog) Schema(name catalog.Identifier) *warehouse.Entry {
 	switch {
-	case matches(name, "default"):
+	case name.Matches("default"):
 		return c.Entry(metastore.PublicSchema)
-	case matches(name, "pg_temp"):
+	case name.Matches("pg_temp"):
 		return c.Entry(c.workspace.temporary)
 	}
 	if found := c.Members(0, name, metastore.KindSchema); len(found) > 0 && c.IsVisible(found[0]) {
 		return found[0]
 	}
 	return nil
-}
-
-func matches(name catalog.Identifier, text string) bool {
-	return name.Text == text || !name.Exact && strings.EqualFold(name.Text, text)
 }
 
 // Members returns a schema's objects of some kinds that a name matches: those spelled exactly so,
@@ -116,7 +112,7 @@ func (c *Catalog) QualifiedSchema(name catalog.Name) *warehouse.Entry {
 
 // IsDatabase reports whether a name is one of those that the warehouse goes by.
 func IsDatabase(name catalog.Identifier) bool {
-	return matches(name, "postgres") || matches(name, "spark") || matches(name, "spark_catalog")
+	return name.Matches("postgres") || name.Matches("spark") || name.Matches("spark_catalog")
 }
 
 // Find returns the table or view that has a name, or nil.

@@ -99,7 +99,7 @@ func (k *Block) Rows(c Clauses) rowset.Rows {
 	node = groups.where(c.Qualify, node)
 	c.Order.mapValues(groups.expr)
 	// As in PostgreSQL, generators that do not decide the order expand the rows that DISTINCT ON keeps.
-	if !k.generated.IsEmpty() && !k.HasGenerator(rowset.Reads(slices.Concat(c.Order.DistinctOn, SortValues(c.Order.Keys))...)) {
+	if !k.generated.IsEmpty() && !k.HasGenerator(rowset.Reads(slices.Concat(c.Order.DistinctOn, plan.SortValues(c.Order.Keys))...)) {
 		node = k.firstOfEach(node, c.Order)
 	}
 	node = k.generate(node, k.generated, groups)

@@ -19,18 +19,9 @@ type Ordering struct {
 
 // SortsByDistinctOnFirst reports whether no other key comes before one of DISTINCT ON.
 func (o *Ordering) SortsByDistinctOnFirst() bool {
-	values := SortValues(o.Keys)
+	values := plan.SortValues(o.Keys)
 	other := slices.IndexFunc(values, func(value expr.Expr) bool { return indexOf(o.DistinctOn, value) < 0 })
 	return other < 0 || !slices.ContainsFunc(o.DistinctOn, func(value expr.Expr) bool { return indexOf(values[:other], value) < 0 })
-}
-
-// SortValues returns what some keys sort by.
-func SortValues(keys []plan.SortKey) []expr.Expr {
-	values := make([]expr.Expr, len(keys))
-	for i, key := range keys {
-		values[i] = key.Value
-	}
-	return values
 }
 
 func (o *Ordering) mapValues(change func(expr.Expr) expr.Expr) {

@@ -45,7 +45,7 @@ func (p *parser) exprAbove(floor lex.Level) ast.Expr {
 		case "like", "ilike":
 			left = p.like(position, left, operator, negated)
 		case "rlike", "regexp":
-			left = negate(keywordCall(position, "rlike", left, p.operand()), negated)
+			left = negate(ast.NewCall(position, "rlike", left, p.operand()), negated)
 		default:
 			left = p.binary(position, left, operator, level)
 		}
@@ -135,7 +135,7 @@ func (p *parser) suffixed(operand ast.Expr) ast.Expr {
 		case p.accept("collate"):
 			operand = &ast.Collate{Position: position, Operand: operand, Collation: p.name()}
 		case p.accept("at", "time", "zone"):
-			operand = keywordCall(position, "timezone", p.primary(), operand)
+			operand = ast.NewCall(position, "timezone", p.primary(), operand)
 		default:
 			return operand
 		}

@@ -41,10 +41,6 @@ func (p *parser) keywordSyntax() ast.Expr {
 	return enclosed(p, func() ast.Expr { return read(position, keyword) })
 }
 
-func keywordCall(position ast.Position, name string, arguments ...ast.Expr) *ast.Call {
-	return &ast.Call{Position: position, Name: ast.NewName(position, name), Arguments: arguments}
-}
-
 func (p *parser) cast(position ast.Position, keyword string) ast.Expr {
 	cast := &ast.Cast{Position: position, Operand: p.expr()}
 	p.expect("as")
@@ -71,7 +67,7 @@ func (p *parser) structure(position ast.Position, keyword string) ast.Expr {
 	if keyword == "row" {
 		return &ast.Row{Position: position, Fields: fields}
 	}
-	return keywordCall(position, keyword, fields...)
+	return ast.NewCall(position, keyword, fields...)
 }
 
 func (p *parser) extract(position ast.Position, keyword string) ast.Expr {
@@ -80,13 +76,13 @@ func (p *parser) extract(position ast.Position, keyword string) ast.Expr {
 		field = p.Spelling(p.next)
 	}
 	p.next += 2
-	return keywordCall(position, keyword, stringLiteral(position, field), p.expr())
+	return ast.NewCall(position, keyword, stringLiteral(position, field), p.expr())
 }
 
 // separatedBy returns a reader of arguments that keywords, or commas, separate. The last may be left out.
 func (p *parser) separatedBy(separators ...string) func(ast.Position, string) ast.Expr {
 	return func(position ast.Position, keyword string) ast.Expr {
-		call := keywordCall(position, keyword, p.operand())
+		call := ast.NewCall(position, keyword, p.operand())
 		for _, separator := range separators {
 			if !p.acceptAny(separator, ",") {
 				break
@@ -107,7 +103,7 @@ func (p *parser) trim(position ast.Position, _ string) ast.Expr {
 	default:
 		p.accept("both")
 	}
-	call := keywordCall(position, name)
+	call := ast.NewCall(position, name)
 	call.Dialect = types.Postgres
 	if !p.is("from") {
 		call.Arguments = list(p, p.expr)
@@ -139,7 +135,7 @@ func (p *parser) unitArithmetic(position ast.Position, keyword string) ast.Expr 
 	if unit.Kind == lex.String {
 		p.fail(sqlerr.New(sqlerr.InvalidParameterValue, "the unit of %s is written without quotes", keyword).At(int(at)))
 	}
-	call := keywordCall(position, name, stringLiteral(at, strings.ToUpper(unit.Value)))
+	call := ast.NewCall(position, name, stringLiteral(at, strings.ToUpper(unit.Value)))
 	for p.accept(",") {
 		call.Arguments = append(call.Arguments, p.expr())
 	}

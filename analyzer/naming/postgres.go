@@ -1,4 +1,7 @@
 // Package naming makes up the name of an output column that has no alias, as each dialect does.
+//
+// It reads only the syntax. [Postgres] picks one word, such as the name of the function, and [Spark] writes the
+// whole expression out.
 package naming
 
 import (

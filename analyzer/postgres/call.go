@@ -33,7 +33,7 @@ func (c *converter) call(node *pg.Node) *ast.Call {
 		return call
 	}
 	c.refuse("this kind of expression (%s)", nodeKind(node))
-	return keywordCall(0, "")
+	return ast.NewCall(0, "")
 }
 
 // nodeKind returns PostgreSQL's name for a node, such as xml_expr.
@@ -47,11 +47,7 @@ func (c *converter) callAt(location int32, arguments []*pg.Node) *ast.Call {
 	position := c.seek(location)
 	name := c.source.At(c.cursor).Value
 	c.cursor++
-	return keywordCall(position, name, c.exprs(arguments)...)
-}
-
-func keywordCall(position ast.Position, name string, arguments ...ast.Expr) *ast.Call {
-	return &ast.Call{Position: position, Name: ast.NewName(position, name), Arguments: arguments}
+	return ast.NewCall(position, name, c.exprs(arguments)...)
 }
 
 func (c *converter) functionCall(f *pg.FuncCall) *ast.Call {
@@ -73,7 +69,7 @@ func (c *converter) functionCall(f *pg.FuncCall) *ast.Call {
 // syntaxCall converts a call that was written with keywords, such as EXTRACT(f FROM x).
 func (c *converter) syntaxCall(f *pg.FuncCall) *ast.Call {
 	name := lastWord(f.Funcname)
-	call := keywordCall(c.position(f.Location), name, c.exprs(f.Args)...)
+	call := ast.NewCall(c.position(f.Location), name, c.exprs(f.Args)...)
 	switch name {
 	case "position":
 		slices.Reverse(call.Arguments)

@@ -15,7 +15,7 @@ func (c *converter) jsonSyntax(node *pg.Node) *ast.Call {
 	case *pg.Node_JsonObjectConstructor:
 		object := n.JsonObjectConstructor
 		c.refuseIf(object.Unique, "JSON_OBJECT WITH UNIQUE")
-		call := keywordCall(c.seek(object.Location), c.jsonFunction("build_object", object.Output, object.AbsentOnNull))
+		call := ast.NewCall(c.seek(object.Location), c.jsonFunction("build_object", object.Output, object.AbsentOnNull))
 		call.Label = "json_object"
 		for _, member := range object.Exprs {
 			call.Arguments = append(call.Arguments, c.jsonMember(member.GetJsonKeyValue())...)
@@ -24,7 +24,7 @@ func (c *converter) jsonSyntax(node *pg.Node) *ast.Call {
 	case *pg.Node_JsonArrayConstructor:
 		array := n.JsonArrayConstructor
 		elements := each(array.Exprs, func(element *pg.Node) ast.Expr { return c.jsonValue(element.GetJsonValueExpr()) })
-		call := keywordCall(c.position(array.Location), c.jsonFunction("build_array", array.Output, array.AbsentOnNull), elements...)
+		call := ast.NewCall(c.position(array.Location), c.jsonFunction("build_array", array.Output, array.AbsentOnNull), elements...)
 		call.Label = "json_array"
 		return call
 	case *pg.Node_JsonObjectAgg:
@@ -54,7 +54,7 @@ func castToJSON(e ast.Expr, style ast.CastStyle) ast.Expr {
 }
 
 func (c *converter) jsonAggregate(label, job string, arguments []ast.Expr, skipsNulls bool, clauses *pg.JsonAggConstructor) *ast.Call {
-	call := keywordCall(c.position(clauses.Location), c.jsonFunction(job, clauses.Output, skipsNulls), arguments...)
+	call := ast.NewCall(c.position(clauses.Location), c.jsonFunction(job, clauses.Output, skipsNulls), arguments...)
 	call.Label = label
 	call.OrderBy, call.Filter, call.Over = c.sortKeys(clauses.AggOrder), c.expr(clauses.AggFilter), c.over(clauses.Over)
 	return call
@@ -78,7 +78,7 @@ func (c *converter) isJSON(test *pg.JsonIsPredicate) ast.Expr {
 	kind := map[pg.JsonValueType]string{
 		pg.JsonValueType_JS_TYPE_OBJECT: "object", pg.JsonValueType_JS_TYPE_ARRAY: "array", pg.JsonValueType_JS_TYPE_SCALAR: "scalar",
 	}[test.ItemType]
-	return keywordCall(position, "is_json", c.expr(test.Expr),
+	return ast.NewCall(position, "is_json", c.expr(test.Expr),
 		&ast.Literal{Position: position, Kind: ast.StringLiteral, Text: cmp.Or(kind, "value")},
 		&ast.Literal{Position: position, Kind: ast.StringLiteral, Text: strconv.FormatBool(test.UniqueKeys)})
 }

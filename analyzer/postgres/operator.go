@@ -22,7 +22,7 @@ func (c *converter) operation(e *pg.A_Expr) ast.Expr {
 	case pg.A_Expr_Kind_AEXPR_DISTINCT, pg.A_Expr_Kind_AEXPR_NOT_DISTINCT:
 		return &ast.IsDistinct{Position: position, Left: left, Right: c.expr(e.Rexpr), Negated: e.Kind == pg.A_Expr_Kind_AEXPR_NOT_DISTINCT}
 	case pg.A_Expr_Kind_AEXPR_NULLIF:
-		return keywordCall(position, "nullif", left, c.expr(e.Rexpr))
+		return ast.NewCall(position, "nullif", left, c.expr(e.Rexpr))
 	case pg.A_Expr_Kind_AEXPR_IN:
 		return &ast.In{Position: position, Operand: left, List: c.exprs(e.Rexpr.GetList().Items), Negated: symbol == "<>"}
 	case pg.A_Expr_Kind_AEXPR_LIKE:

@@ -70,7 +70,7 @@ func (c *converter) searchTrail(search *pg.CTESearchClause) trail {
 // pathTrail is an array of the keys of all the rows that led to this one.
 func pathTrail(name ast.Identifier, key *ast.Row) trail {
 	step := &ast.Array{Elements: []ast.Expr{key}}
-	return trail{name, step, keywordCall(name.Position, "array_cat", columnNamed(name), step)}
+	return trail{name, step, ast.NewCall(name.Position, "array_cat", columnNamed(name), step)}
 }
 
 // markTrail says whether a row's key is in its path already. It also returns the value that says so.

@@ -21,7 +21,7 @@ func Match[T any](items []T, nameOf func(T) string, name catalog.Identifier) []T
 	for _, item := range items {
 		if text := nameOf(item); text == name.Text {
 			exact = append(exact, item)
-		} else if !name.Exact && strings.EqualFold(text, name.Text) {
+		} else if name.Matches(text) {
 			loose = append(loose, item)
 		}
 	}

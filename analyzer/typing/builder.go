@@ -170,12 +170,3 @@ func isFoldable(e expr.Expr) bool {
 	}
 	return true
 }
-
-// TypesOf returns the type of each expression.
-func TypesOf(exprs []expr.Expr) []types.Type {
-	each := make([]types.Type, len(exprs))
-	for i, e := range exprs {
-		each[i] = e.Type()
-	}
-	return each
-}

@@ -195,7 +195,7 @@ func (b *Builder) passLambda(argument Argument, param *function.Param, match *ov
 	}
 	lambda := &expr.Lambda{Body: argument.Value}
 	if argument.Lambda != nil {
-		parameters := param.LambdaArgs(TypesOf(fitted.Args), argument.Arity)
+		parameters := param.LambdaArgs(expr.TypesOf(fitted.Args), argument.Arity)
 		if len(parameters) != argument.Arity {
 			return b.Failf(sqlerr.DatatypeMismatch, "%s cannot take a lambda of %d parameters", fitted.Called, argument.Arity)
 		}
@@ -212,7 +212,7 @@ func (b *Builder) passLambda(argument Argument, param *function.Param, match *ov
 // a [function.Call] that come from clauses rather than from arguments.
 func (b *Builder) Bind(fitted *Fitted, options function.Call) *function.Bound {
 	call := options
-	call.Env, call.Name, call.Args, call.Labels = b.In(fitted.Dialect).Env, fitted.Called, TypesOf(fitted.Args), fitted.Labels
+	call.Env, call.Name, call.Args, call.Labels = b.In(fitted.Dialect).Env, fitted.Called, expr.TypesOf(fitted.Args), fitted.Labels
 	call.Constants = make([]*vector.Vector, len(fitted.Args))
 	for i, arg := range fitted.Args {
 		call.Constants[i] = constantOf(arg)

@@ -2,6 +2,7 @@ package grouping
 
 import (
 	"github.com/emberhouse/emberhouse/execution/pipeline"
+	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/keys"
 	"github.com/emberhouse/emberhouse/sql/plan"
@@ -22,7 +23,7 @@ type callState struct {
 
 func newCallState(a *vector.Arena, call plan.AggregateCall) *callState {
 	s := &callState{call: call, accumulator: call.Function.NewAccumulator(a)}
-	columns := append([]types.Type{types.Int32}, pipeline.TypesOf(operands(call))...)
+	columns := append([]types.Type{types.Int32}, expr.TypesOf(call.Operands())...)
 	if call.Distinct {
 		s.seen = keys.NewTable(a, columns[:1+len(call.Args)]...)
 	}

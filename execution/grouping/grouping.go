@@ -65,7 +65,7 @@ func (g Grouping) keyColumns() []*expr.Column { return g.Input[:len(g.Node.Keys)
 func (g Grouping) newPartial(a *vector.Arena) *partial {
 	p := &partial{arena: a}
 	if len(g.Node.Keys) > 0 {
-		p.table = keys.NewTable(a, pipeline.TypesOf(g.keyColumns())...)
+		p.table = keys.NewTable(a, expr.TypesOf(g.keyColumns())...)
 	}
 	for _, call := range g.Node.Calls {
 		p.states = append(p.states, newCallState(a, call))

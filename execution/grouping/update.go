@@ -9,7 +9,6 @@ import (
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/fusion"
-	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
@@ -39,15 +38,6 @@ type callUpdater struct {
 	first, end int
 }
 
-// operands are a call's arguments and then its sort keys.
-func operands(call plan.AggregateCall) []expr.Expr {
-	all := slices.Clone(call.Args)
-	for _, key := range call.OrderBy {
-		all = append(all, key.Value)
-	}
-	return all
-}
-
 func (g Grouping) newUpdater(w *pipeline.Worker, p *partial, fusable *fusion.Loop) *updater {
 	u := &updater{arena: w.Arena, partial: p, keys: len(g.Node.Keys)}
 	var fused, unfused []*callState
@@ -74,9 +64,9 @@ func (g Grouping) newCallGroup(scope eval.Scope, states []*callState) *callGroup
 		call := state.call
 		c := callUpdater{state: state, context: scope.FunctionContext(call.Function), first: len(shared)}
 		if call.Filter != nil {
-			c.filter, c.program = eval.NewFilter(scope, g.Input, expr.Conjuncts(call.Filter)), eval.Compile(scope, g.Input, operands(call)...)
+			c.filter, c.program = eval.NewFilter(scope, g.Input, expr.Conjuncts(call.Filter)), eval.Compile(scope, g.Input, call.Operands()...)
 		} else {
-			shared = append(shared, operands(call)...)
+			shared = append(shared, call.Operands()...)
 		}
 		c.end = len(shared)
 		group.calls = append(group.calls, c)

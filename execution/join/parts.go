@@ -26,7 +26,7 @@ func (j Join) acrossParts(r *pipeline.Runner, left pipeline.Stream, parts []pipe
 		if err := j.giveMatches(r, left, part, sink); err != nil {
 			return err
 		}
-		kept := spill.NewKept(r, pipeline.TypesOf(columns), j.noteMatches(r, marked, columns, part))
+		kept := spill.NewKept(r, expr.TypesOf(columns), j.noteMatches(r, marked, columns, part))
 		err := kept.Fill()
 		release()
 		if marked, release = kept.Stream, kept.Close; err != nil {

@@ -14,7 +14,7 @@ import (
 
 // collect holds the right input in memory if it fits, and otherwise in partitions on disk.
 func (t *Table) collect(right pipeline.Stream) (err error) {
-	collector := pipeline.Collector{Types: pipeline.TypesOf(t.Right), Into: t.arenas, NullRow: t.padsLeftRows()}
+	collector := pipeline.Collector{Types: expr.TypesOf(t.Right), Into: t.arenas, NullRow: t.padsLeftRows()}
 	if t.depth >= spill.MaxDepth {
 		t.rows, err = collector.Collect(right)
 		return err

@@ -7,6 +7,7 @@ import (
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/execution/spill"
 	"github.com/emberhouse/emberhouse/execution/window"
+	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -71,7 +72,7 @@ type storedPartition struct {
 
 func (p *partitioner) store(blocks []window.Block, edges []int) error {
 	if p.open == nil {
-		columns := append(pipeline.TypesOf(p.Input), types.Bool)
+		columns := append(expr.TypesOf(p.Input), types.Bool)
 		p.open = &storedPartition{types: columns, file: spill.NewFile(p.runner, columns)}
 	}
 	s, known := p.open, len(p.open.blocks)

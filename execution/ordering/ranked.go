@@ -38,7 +38,7 @@ func (n Window) contenders(w *pipeline.Worker, next pipeline.Consumer) pipeline.
 	}
 	a, state, top := w.Arena, w.NewArena(), n.Node.Top
 	values := append([]expr.Expr{key.Value, expr.True}, n.Node.PartitionBy...)
-	program, partitions := eval.Compile(w.Scope, n.Input, values...), keys.NewTable(state, pipeline.TypesOf(values[1:])...)
+	program, partitions := eval.Compile(w.Scope, n.Input, values...), keys.NewTable(state, expr.TypesOf(values[1:])...)
 	var leaders []int64 // Each partition's least values so far, in order.
 	return func(batch vector.Batch) error {
 		if len(leaders) > maxLeaders {

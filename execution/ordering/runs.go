@@ -36,11 +36,11 @@ func newRuns(r *pipeline.Runner, given layout) *runs {
 	l := given
 	l.values = append(slices.Clip(l.values), expr.Null(types.Int64))
 	l.keys, l.keyPositions = append(slices.Clip(l.keys), plan.SortKey{}), append(slices.Clip(l.keyPositions), len(given.values))
-	return &runs{runner: r, given: given, layout: l, file: spill.NewFile(r, pipeline.TypesOf(l.values))}
+	return &runs{runner: r, given: given, layout: l, file: spill.NewFile(r, expr.TypesOf(l.values))}
 }
 
 func (s *runs) collector(into *pipeline.Arenas) pipeline.Collector {
-	return pipeline.Collector{Types: pipeline.TypesOf(s.layout.values), Into: into}
+	return pipeline.Collector{Types: expr.TypesOf(s.layout.values), Into: into}
 }
 
 // write sorts some rows into a run.

@@ -1,4 +1,6 @@
 // Package ordering runs the operators that put rows in order or depend on it: sort, top-N, limit and window.
+//
+// Rows that do not fit in memory are written as sorted runs and merged. Start reading at [Sort], then [Window].
 package ordering
 
 import (
@@ -81,7 +83,7 @@ func (s Sort) each(r *pipeline.Runner, input pipeline.Stream, top int64, take fu
 	}
 	runs := newRuns(r, l)
 	defer runs.file.Close()
-	rows, err := pipeline.Collector{Types: pipeline.TypesOf(l.values), Into: arenas, Overflow: runs.write}.Collect(input)
+	rows, err := pipeline.Collector{Types: expr.TypesOf(l.values), Into: arenas, Overflow: runs.write}.Collect(input)
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func (n Window) Run(r *pipeline.Runner, input pipeline.Stream, sink pipeline.Sin
 		}
 		return split.Overflow(w, pieces)
 	}
-	rows, err := pipeline.Collector{Types: pipeline.TypesOf(n.Input), Into: arenas, Overflow: overflow, MaxRows: cachedRows}.Collect(input)
+	rows, err := pipeline.Collector{Types: expr.TypesOf(n.Input), Into: arenas, Overflow: overflow, MaxRows: cachedRows}.Collect(input)
 	if err != nil {
 		return err
 	}

@@ -6,20 +6,10 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
-
-// TypesOf returns the type of each expression.
-func TypesOf[E expr.Expr](exprs []E) []types.Type {
-	all := make([]types.Type, len(exprs))
-	for i, e := range exprs {
-		all[i] = e.Type()
-	}
-	return all
-}
 
 // Piece is a batch of flat columns.
 type Piece struct {

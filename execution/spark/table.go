@@ -28,7 +28,7 @@ type reading struct {
 // request describes a scan, so that its table can rule files out.
 func (p *placer) request(scan *plan.Scan) catalog.ScanRequest {
 	bind := func(e expr.Expr) expr.Expr {
-		if parameter, ok := e.(*expr.Parameter); ok && parameter.Index >= 0 {
+		if parameter, ok := e.(*expr.Parameter); ok && !parameter.IsBound() {
 			if value, err := p.statement.Scope.Constant(e); err == nil {
 				return &expr.Literal{Value: value}
 			}

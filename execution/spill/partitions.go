@@ -29,7 +29,7 @@ type Partitions struct {
 
 // NewPartitions returns empty partitions, which the caller closes, for rows of the given columns.
 func NewPartitions(r *pipeline.Runner, columns []*expr.Column, keys []expr.Expr, depth int) *Partitions {
-	return &Partitions{NewFile(r, pipeline.TypesOf(columns)), depth, columns, keys, make([]*buffer, r.Threads)}
+	return &Partitions{NewFile(r, expr.TypesOf(columns)), depth, columns, keys, make([]*buffer, r.Threads)}
 }
 
 // Close releases the partitions, which may be nil.

@@ -44,7 +44,7 @@ func (e *Estimator) calendarValues(call *expr.Call) (float64, bool) {
 		}
 	}
 	field, isField := unitNamed(name)
-	switch rounds := isPointInTime(call.Type()); {
+	switch rounds := call.Type().IsPointInTime(); {
 	case days == 0:
 		return 0, false
 	case !isField:
@@ -55,13 +55,9 @@ func (e *Estimator) calendarValues(call *expr.Call) (float64, bool) {
 	return min(days/field.days+1, field.cycle), true
 }
 
-func isPointInTime(t types.Type) bool {
-	return t.Kind == types.KindDate || t.Kind == types.KindTimestamp || t.Kind == types.KindTimestampTZ
-}
-
 // daysSpanned returns the length of a date's or a timestamp's range, or zero if that is unknown.
 func (e *Estimator) daysSpanned(value expr.Expr) float64 {
-	if !isPointInTime(value.Type()) {
+	if !value.Type().IsPointInTime() {
 		return 0
 	}
 	if call, ok := value.(*expr.Call); ok && call.IsCast() {

@@ -112,7 +112,7 @@ func (p *planner) startSome(a *aggregation, node *plan.Aggregate, calls []plan.A
 	for i, call := range calls {
 		state := p.Columns.New(call.Function.Name, a.steps[i].Start.Result)
 		if values = append(values, state); slices.Contains(positions, i) {
-			node.Calls = append(node.Calls, plan.AggregateCall{Column: state, Function: a.steps[i].Start, Args: partial.Operands(call), Filter: call.Filter})
+			node.Calls = append(node.Calls, plan.AggregateCall{Column: state, Function: a.steps[i].Start, Args: call.Operands(), Filter: call.Filter})
 		} else {
 			absent = append(absent, plan.Item{Column: state, Value: expr.Null(state.Type())})
 		}

@@ -1,4 +1,7 @@
 // Package lower rewrites nodes into the simpler ones that later rules and the engine work with.
+//
+// [Node] must run, since the engine has no operators for what it removes. The other rules choose what is computed
+// once and shared, and what is written out where it is read.
 package lower
 
 import (

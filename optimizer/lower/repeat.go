@@ -3,7 +3,6 @@ package lower
 import (
 	"slices"
 
-	"github.com/emberhouse/emberhouse/optimizer/property"
 	"github.com/emberhouse/emberhouse/optimizer/rewrite"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
@@ -71,7 +70,7 @@ func (t twins) nodes(a, b plan.Node) bool {
 		t[column.ID] = theirs[i]
 	}
 	return slices.EqualFunc(plan.Exprs(a), plan.Exprs(b), func(a, b expr.Expr) bool {
-		return expr.IsDeterministic(a) && !property.ReadsBoundValue(a) && expr.Same(rewrite.Substitution(t).Apply(a), b)
+		return expr.IsDeterministic(a) && !expr.ReadsBoundValue(a) && expr.Same(rewrite.Substitution(t).Apply(a), b)
 	})
 }
 

@@ -133,14 +133,6 @@ func EqualMeansSame(t types.Type) bool {
 	return t.Layout() == types.LayoutInteger || t.Layout() == types.LayoutBytes && t.Kind != types.KindJSONB
 }
 
-// ReadsBoundValue reports whether e reads a subquery's value, which is known only below its [plan.Bind].
-func ReadsBoundValue(e expr.Expr) bool {
-	return expr.Contains(e, func(e expr.Expr) bool {
-		parameter, ok := e.(*expr.Parameter)
-		return ok && parameter.Index < 0
-	})
-}
-
 // UpperBound returns the greatest value that a condition allows one of some integer columns.
 func UpperBound(condition expr.Expr, columns expr.ColumnSet) (int64, bool) {
 	compare, ok := condition.(*expr.Compare)

@@ -21,7 +21,7 @@ func readerConditions(with *plan.With) (readers [][]expr.Expr) {
 	plan.Walk(with.Input, func(n plan.Node) bool {
 		var conditions []expr.Expr
 		if filter, ok := n.(*plan.Filter); ok {
-			n, conditions = filter.Input, slices.DeleteFunc(slices.Clone(filter.Conditions), property.ReadsBoundValue)
+			n, conditions = filter.Input, slices.DeleteFunc(slices.Clone(filter.Conditions), expr.ReadsBoundValue)
 		}
 		scan, ok := n.(*plan.SharedScan)
 		if !ok || scan.ID != with.ID {

@@ -1,5 +1,8 @@
 // Package rewrite holds what every optimizer rule works with: the statement's [Context], and ways
 // to build, copy and rename parts of a plan.
+//
+// Plans are immutable and each column is defined by one node. So [Edit] changes a copy of a node, and
+// [Context.Clone] gives new columns to a part that is to stand in a plan twice.
 package rewrite
 
 import (

@@ -1,5 +1,7 @@
 // Package simplify holds the rules that always make an expression or a plan smaller or cheaper,
 // whatever the data.
+//
+// Each exported function is one rule, which returns what it was given if it does not apply. They can be read in any order.
 package simplify
 
 import (

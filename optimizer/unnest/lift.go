@@ -31,7 +31,7 @@ func (b *binder) lift(n plan.Node) (rest plan.Node, conditions []expr.Expr, ok b
 		return b.liftThrough(n, 1, true)
 	case *plan.Bind:
 		rest, lifted, ok := b.liftThrough(n, 1, true)
-		return rest, lifted, ok && !slices.ContainsFunc(lifted, property.ReadsBoundValue)
+		return rest, lifted, ok && !slices.ContainsFunc(lifted, expr.ReadsBoundValue)
 	}
 	return nil, nil, false
 }

@@ -128,3 +128,8 @@ type Bound struct {
 	Kind   BoundKind
 	Offset Expr
 }
+
+// NewCall makes a plain call to the built-in function that some syntax stands for.
+func NewCall(position Position, name string, arguments ...Expr) *Call {
+	return &Call{Position: position, Name: NewName(position, name), Arguments: arguments}
+}

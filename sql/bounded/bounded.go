@@ -21,7 +21,7 @@ type Range struct{ Least, Greatest int64 }
 // RangeOf returns the finite values of a type, as far as 64 bits go.
 func RangeOf(t types.Type) Range {
 	least, greatest := t.Range()
-	if t.Kind == types.KindDate || t.Kind == types.KindTimestamp || t.Kind == types.KindTimestampTZ {
+	if t.IsPointInTime() {
 		return Range{least + 1, greatest - 1}
 	}
 	return Range{least, greatest}

@@ -1,8 +1,13 @@
 // Package catalog is what the front end and the engine see of storage: names, tables and their rows.
+//
+// A [Catalog] finds a [Relation] by its name, as of one snapshot. A [Table] is scanned by many
+// workers at once. Whatever else a table can do is an interface of its own, which callers test for. A [Connector]
+// makes tables of another system's data.
 package catalog
 
 import (
 	"context"
+	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/types"
 )
@@ -27,6 +32,11 @@ type Identifier struct {
 	Text string
 	// Exact is set by double quotes. Without it, a name also matches the one that differs only in letter case.
 	Exact bool
+}
+
+// Matches reports whether the identifier can mean a name, though an exact match would come first.
+func (i Identifier) Matches(name string) bool {
+	return i.Text == name || !i.Exact && strings.EqualFold(i.Text, name)
 }
 
 // Name is [[database.]schema.]object.

@@ -56,11 +56,6 @@ func IsComparable(t types.Type) bool {
 	return !slices.ContainsFunc(t.Fields, func(field types.Field) bool { return !IsComparable(field.Type) })
 }
 
-// isPointInTime is true of date and the two timestamps, whose kinds are in widening order.
-func isPointInTime(t types.Type) bool {
-	return t.Kind == types.KindDate || t.Kind == types.KindTimestamp || t.Kind == types.KindTimestampTZ
-}
-
 func haveSameShape(a, b types.Type) bool {
 	return a.IsNested() && a.Kind == b.Kind && len(a.Fields) == len(b.Fields)
 }

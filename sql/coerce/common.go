@@ -72,7 +72,7 @@ func (r Rules) merge(a, b types.Type, nested func(a, b types.Type) (types.Type, 
 		return a, true
 	case a.IsNumeric() && b.IsNumeric():
 		return r.widerNumber(a, b), true
-	case isPointInTime(a) && isPointInTime(b):
+	case a.IsPointInTime() && b.IsPointInTime():
 		return Unlimited(later(a, b)), true
 	case haveSameShape(a, b):
 		if a.Kind == types.KindStruct && r.isSpark() && !r.ByPosition && !slices.EqualFunc(a.Fields, b.Fields, haveSameName) {

@@ -50,7 +50,7 @@ func (r Rules) Cost(from, to types.Type) Cost {
 	switch {
 	case from.Kind == types.KindString || to.Kind == types.KindString:
 		return Reinterpret + readingRank(to)
-	case from.IsNumeric() && to.IsNumeric(), isPointInTime(from) && isPointInTime(to):
+	case from.IsNumeric() && to.IsNumeric(), from.IsPointInTime() && to.IsPointInTime():
 		return Narrow + Cost(from.Kind-to.Kind)
 	}
 	return Impossible
@@ -82,7 +82,7 @@ func flavorCost(from, to types.Type) Cost {
 }
 
 func wideningCost(from, to types.Type) Cost {
-	sameFamily := from.IsNumeric() && to.IsNumeric() || isPointInTime(from) && isPointInTime(to)
+	sameFamily := from.IsNumeric() && to.IsNumeric() || from.IsPointInTime() && to.IsPointInTime()
 	switch {
 	case from.Kind == types.KindTime && to.Kind == types.KindInterval && to.Flavor == types.Plain:
 		return ToReal

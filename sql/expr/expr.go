@@ -71,6 +71,9 @@ type Parameter struct {
 	CanFail bool
 }
 
+// IsBound reports whether it is a subquery's value, which is known only below its Bind node.
+func (p *Parameter) IsBound() bool { return p.Index < 0 }
+
 func (p *Parameter) Type() types.Type         { return p.DataType }
 func (p *Parameter) WithChildren([]Expr) Expr { return p }
 
@@ -132,3 +135,12 @@ type Coalesce struct{ Args []Expr }
 func (c *Coalesce) Type() types.Type              { return c.Args[0].Type() }
 func (c *Coalesce) Children() []Expr              { return c.Args }
 func (c *Coalesce) WithChildren(args []Expr) Expr { return &Coalesce{args} }
+
+// TypesOf returns the type of each expression.
+func TypesOf[E Expr](exprs []E) []types.Type {
+	all := make([]types.Type, len(exprs))
+	for i, e := range exprs {
+		all[i] = e.Type()
+	}
+	return all
+}

@@ -18,7 +18,7 @@ func Format(e Expr) string {
 	case *Literal:
 		return formatValue(e.Value)
 	case *Parameter:
-		if e.Index < 0 {
+		if e.IsBound() {
 			return fmt.Sprintf("$subquery%d", -e.Index)
 		}
 		return fmt.Sprintf("$%d", e.Index+1)

@@ -157,3 +157,8 @@ func CanFail(e Expr) bool {
 			matches(e, func(parameter *Parameter) bool { return parameter.CanFail })
 	})
 }
+
+// ReadsBoundValue reports whether e reads a parameter that [Parameter.IsBound].
+func ReadsBoundValue(e Expr) bool {
+	return Contains(e, func(e Expr) bool { return matches(e, (*Parameter).IsBound) })
+}

@@ -37,6 +37,9 @@ func (c *AggregateCall) SameAs(other AggregateCall) bool {
 		slices.EqualFunc(c.Args, other.Args, expr.Same) && slices.EqualFunc(c.OrderBy, other.OrderBy, SortKey.SameAs)
 }
 
+// Operands are the call's arguments and then its sort keys.
+func (c *AggregateCall) Operands() []expr.Expr { return slices.Concat(c.Args, SortValues(c.OrderBy)) }
+
 func (c *AggregateCall) visit(visit func(*expr.Expr)) {
 	c.Args, c.OrderBy = visitList(c.Args, visit), visitEach(c.OrderBy, visit, (*SortKey).visit)
 	visit(&c.Filter)

@@ -23,6 +23,15 @@ func (k *SortKey) Over(values *vector.Vector) sorting.Key {
 	return sorting.Key{Values: values, Descending: k.Descending, NullsFirst: k.NullsFirst}
 }
 
+// SortValues returns what some keys sort by.
+func SortValues(keys []SortKey) []expr.Expr {
+	values := make([]expr.Expr, len(keys))
+	for i, key := range keys {
+		values[i] = key.Value
+	}
+	return values
+}
+
 func (k *SortKey) visit(visit func(*expr.Expr)) { visit(&k.Value) }
 
 // Sort orders its input. Rows with equal keys keep their order. Projections, filters, generators, limits

@@ -45,7 +45,7 @@ func isConstant(e expr.Expr) bool {
 		case *expr.Column:
 			return true
 		case *expr.Parameter:
-			return e.Index < 0
+			return e.IsBound()
 		case *expr.Call:
 			return e.Function.Volatility == function.Volatile
 		}

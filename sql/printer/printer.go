@@ -201,7 +201,7 @@ func (s *sources) gather(p *Printer, n plan.Node) {
 func subqueriesRead(n plan.Node) (indexes []int) {
 	for _, e := range plan.Exprs(n) {
 		expr.Walk(e, func(e expr.Expr) bool {
-			if parameter, ok := e.(*expr.Parameter); ok && parameter.Index < 0 {
+			if parameter, ok := e.(*expr.Parameter); ok && parameter.IsBound() {
 				indexes = append(indexes, parameter.Index)
 			}
 			return true

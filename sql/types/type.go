@@ -191,6 +191,11 @@ func (t Type) IsFloat() bool { return t.Kind == KindFloat32 || t.Kind == KindFlo
 // IsNumeric reports whether t is a number of any kind.
 func (t Type) IsNumeric() bool { return t.Kind >= KindInt8 && t.Kind <= KindFloat64 }
 
+// IsPointInTime reports whether t is a date or one of the two timestamps, whose kinds are in widening order.
+func (t Type) IsPointInTime() bool {
+	return t.Kind == KindDate || t.Kind == KindTimestamp || t.Kind == KindTimestampTZ
+}
+
 // IsNested reports whether t is an array, a map or a struct.
 func (t Type) IsNested() bool { return t.Kind >= KindArray }
 

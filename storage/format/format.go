@@ -1,4 +1,7 @@
 // Package format is what a table needs of a kind of data file, and the formats that provide it.
+//
+// A [Format] opens a [File], which is cut into parts that a [Reader] takes one at a time, and makes the [Encoder] that
+// writes one. The files here adapt the packages that do the decoding. Start reading at [New].
 package format
 
 import (

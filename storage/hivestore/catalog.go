@@ -21,7 +21,7 @@ const rememberedTables = 1024
 
 // IsCatalog reports whether an identifier is [CatalogName].
 func IsCatalog(name catalog.Identifier) bool {
-	return name.Text == CatalogName || !name.Exact && strings.EqualFold(name.Text, CatalogName)
+	return name.Matches(CatalogName)
 }
 
 // Has reports whether a relation's name has the form hive.database.table.

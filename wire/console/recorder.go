@@ -8,7 +8,6 @@ import (
 	"github.com/emberhouse/emberhouse/session/monitor"
 	"github.com/emberhouse/emberhouse/sql/pgtypes"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
-	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
@@ -62,7 +61,7 @@ func (r *recorder) Start(columns []session.Column) {
 	r.size -= r.current.size
 	r.current, r.encoders = result{Columns: []column{}}, nil
 	for _, c := range columns {
-		isTemporal := c.Type.Kind == types.KindDate || c.Type.Kind == types.KindTimestamp || c.Type.Kind == types.KindTimestampTZ
+		isTemporal := c.Type.IsPointInTime()
 		r.current.Columns = append(r.current.Columns, column{c.Name, c.Type.NameIn(r.session.Settings().Dialect), c.Type.IsNumeric() && !c.Type.NamesObjects(), isTemporal})
 		r.encoders = append(r.encoders, r.session.Encoder(c.Type, false))
 	}

@@ -1,5 +1,8 @@
 // Package grant runs the statements that make roles and give them privileges. Package permit has
 // already decided that the user may.
+//
+// Each exported statement changes objects in the session's transaction, so it can be rolled back. Start reading at
+// [CreateRole] and [Privileges].
 package grant
 
 import (

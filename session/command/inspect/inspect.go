@@ -1,4 +1,6 @@
 // Package inspect runs Spark's SHOW and DESCRIBE statements, with Spark's columns.
+//
+// Each is a function that lists rows when the statement runs, and changes nothing. Start reading at [Show] and [Describe].
 package inspect
 
 import (

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/function/aggregate"
 	"github.com/emberhouse/emberhouse/sql/keys"
@@ -14,15 +13,6 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// Operands are the arguments of a call's [Steps.Start].
-func Operands(call plan.AggregateCall) []expr.Expr {
-	all := slices.Clone(call.Args)
-	for _, key := range call.OrderBy {
-		all = append(all, key.Value)
-	}
-	return all
-}
-
 // rowKeeper is a call whose state is an array with a struct of the operands of each row.
 type rowKeeper struct {
 	plan.AggregateCall
@@ -31,7 +21,7 @@ type rowKeeper struct {
 
 func keepingRows(call plan.AggregateCall) Steps {
 	var operands []types.Type
-	for _, operand := range Operands(call) {
+	for _, operand := range call.Operands() {
 		operands = append(operands, operand.Type())
 	}
 	k := rowKeeper{call, types.Array(rowType(operands))}

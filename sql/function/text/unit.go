@@ -3,6 +3,8 @@ package text
 import (
 	"math/bits"
 	"unicode/utf8"
+
+	"github.com/emberhouse/emberhouse/sql/digits"
 )
 
 // A unit is what places and lengths count.
@@ -15,13 +17,6 @@ const (
 
 const highBits = 0x8080808080808080
 
-// word reads the first eight bytes of s, which the compiler does in one load.
-func word(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-}
-
 func isASCII(s string) bool {
 	var seen uint64
 	if len(s) < 8 {
@@ -30,8 +25,8 @@ func isASCII(s string) bool {
 		}
 		return seen < utf8.RuneSelf
 	}
-	for seen = word(s[len(s)-8:]); len(s) > 8; s = s[8:] {
-		seen |= word(s)
+	for seen = digits.Word(s[len(s)-8:]); len(s) > 8; s = s[8:] {
+		seen |= digits.Word(s)
 	}
 	return seen&highBits == 0
 }
@@ -42,7 +37,7 @@ func (u unit) length(s string) int64 {
 	}
 	count := len(s)
 	for ; len(s) >= 8; s = s[8:] {
-		w := word(s)
+		w := digits.Word(s)
 		count -= bits.OnesCount64(w &^ (w << 1) & highBits) // Continuation bytes begin with the bits 10.
 	}
 	for i := range len(s) {

@@ -81,7 +81,7 @@ func (d dialect) search(input expr.Expr, values ...expr.Expr) []string {
 
 func isSubqueryValue(e expr.Expr) bool {
 	parameter, ok := e.(*expr.Parameter)
-	return ok && parameter.Index < 0
+	return ok && parameter.IsBound()
 }
 
 func (d dialect) Literal(value *vector.Vector) (string, error) {

@@ -130,7 +130,7 @@ func (f *field) scalarDecoder(t types.Type) func(*vector.Builder, string) bool {
 			out.AppendBytes(data)
 			return err == nil
 		}
-	case t.Kind == types.KindDate || t.Kind == types.KindTimestamp || t.Kind == types.KindTimestampTZ:
+	case t.IsPointInTime():
 		return momentDecoder(dateParsers(f.dateFormat), t.Kind == types.KindDate)
 	}
 	return nil
