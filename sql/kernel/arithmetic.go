@@ -55,16 +55,6 @@ func Sum[T Int](values []T) int64 {
 	return sum
 }
 
-// SumWhere adds up the values at which mask is true, wrapping at 64 bits.
-func SumWhere[T Int](values []T, mask []bool) int64 {
-	chosen := Bytes(mask[:len(values)])
-	done, sum, _ := active.sumWhere[width[T]()].reduce(len(values), &operands{a: start(values), b: start(mask)})
-	for i := done; i < len(values); i++ {
-		sum += int64(values[i]) & -int64(chosen[i])
-	}
-	return sum
-}
-
 // RunningSum replaces each value with the sum of first and all values up to it, each raised by step.
 // It returns the last sum.
 func RunningSum(values []int64, first, step int64) int64 {

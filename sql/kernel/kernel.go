@@ -49,7 +49,7 @@ type routines struct {
 	multiplyFloats, divideFloats     byWidth
 	rankFloats                       byWidth
 	toFloats                         routine
-	minMax, sum, sumWhere            byWidth
+	minMax, sum                      byWidth
 	runningSum, matchBits, setBits   routine
 	matchStringStops                 routine
 	hash, hashInto                   byWidth

@@ -150,7 +150,7 @@ func checkWidth[T Int](t *testing.T) {
 	agree(t, "reductions", func(random *rand.Rand, rows int) any {
 		values := integers[T](random, rows)
 		least, greatest := MinMax(values)
-		return []any{least, greatest, Sum(values), SumWhere(values, randomMask(random, rows))}
+		return []any{least, greatest, Sum(values)}
 	})
 	agree(t, "maps", func(random *rand.Rand, rows int) any {
 		values := integers[T](random, rows)

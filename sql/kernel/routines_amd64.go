@@ -185,12 +185,6 @@ var avx2 = routines{
 		sum32AVX2,
 		sum64AVX2,
 	},
-	sumWhere: byWidth{
-		sumWhere8AVX2,
-		sumWhere16AVX2,
-		sumWhere32AVX2,
-		sumWhere64AVX2,
-	},
 	hash: byWidth{
 		hash8AVX2,
 		hash16AVX2,
@@ -401,12 +395,6 @@ var avx512 = routines{
 		sum32AVX512,
 		sum64AVX512,
 	},
-	sumWhere: byWidth{
-		sumWhere8AVX512,
-		sumWhere16AVX512,
-		sumWhere32AVX512,
-		sumWhere64AVX512,
-	},
 	hash: byWidth{
 		hash8AVX512,
 		hash16AVX512,
@@ -524,10 +512,6 @@ func sum8AVX2(rows int, in *operands) (first, second int64)
 func sum16AVX2(rows int, in *operands) (first, second int64)
 func sum32AVX2(rows int, in *operands) (first, second int64)
 func sum64AVX2(rows int, in *operands) (first, second int64)
-func sumWhere8AVX2(rows int, in *operands) (first, second int64)
-func sumWhere16AVX2(rows int, in *operands) (first, second int64)
-func sumWhere32AVX2(rows int, in *operands) (first, second int64)
-func sumWhere64AVX2(rows int, in *operands) (first, second int64)
 func hash8AVX2(rows int, in *operands) (first, second int64)
 func hash16AVX2(rows int, in *operands) (first, second int64)
 func hash32AVX2(rows int, in *operands) (first, second int64)
@@ -630,10 +614,6 @@ func sum8AVX512(rows int, in *operands) (first, second int64)
 func sum16AVX512(rows int, in *operands) (first, second int64)
 func sum32AVX512(rows int, in *operands) (first, second int64)
 func sum64AVX512(rows int, in *operands) (first, second int64)
-func sumWhere8AVX512(rows int, in *operands) (first, second int64)
-func sumWhere16AVX512(rows int, in *operands) (first, second int64)
-func sumWhere32AVX512(rows int, in *operands) (first, second int64)
-func sumWhere64AVX512(rows int, in *operands) (first, second int64)
 func hash8AVX512(rows int, in *operands) (first, second int64)
 func hash16AVX512(rows int, in *operands) (first, second int64)
 func hash32AVX512(rows int, in *operands) (first, second int64)

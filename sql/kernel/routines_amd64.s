@@ -7254,226 +7254,6 @@ loop100:
 	VZEROUPPER
 	RET
 
-// func sumWhere8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX2
-TEXT ·sumWhere8AVX2(SB), NOSPLIT, $0-32
-	XORL         AX, AX
-	MOVQ         AX, first+16(FP)
-	MOVQ         AX, second+24(FP)
-	MOVQ         in+8(FP), AX
-	MOVQ         8(AX), AX
-	MOVQ         in+8(FP), CX
-	MOVQ         16(CX), CX
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VMOVDQU      Y1, Y2
-	VMOVDQU      Y1, Y3
-	MOVQ         $0x0000000000000080, DX
-	VMOVQ        DX, X4
-	VPBROADCASTB X4, Y4
-	MOVQ         rows+0(FP), DX
-	XORL         BX, BX
-
-loop101:
-	VMOVDQU      (AX)(BX*1), Y5
-	VMOVDQU      (CX)(BX*1), Y6
-	VPSUBB       Y6, Y0, Y6
-	VPAND        Y5, Y6, Y5
-	VPXOR        Y5, Y4, Y5
-	VPSADBW      Y5, Y1, Y5
-	VPADDQ       Y5, Y2, Y2
-	VMOVDQU      32(AX)(BX*1), Y5
-	VMOVDQU      32(CX)(BX*1), Y6
-	VPSUBB       Y6, Y0, Y6
-	VPAND        Y5, Y6, Y5
-	VPXOR        Y5, Y4, Y5
-	VPSADBW      Y5, Y1, Y5
-	VPADDQ       Y5, Y3, Y3
-	ADDQ         $0x40, BX
-	CMPQ         BX, DX
-	JB           loop101
-	VPADDQ       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X7
-	VPADDQ       Y7, Y2, Y2
-	VPSRLDQ      $0x08, Y2, Y0
-	VPADDQ       Y0, Y2, Y2
-	VMOVQ        X2, AX
-	MOVQ         rows+0(FP), CX
-	SHLQ         $0x07, CX
-	SUBQ         CX, AX
-	MOVQ         AX, first+16(FP)
-	VZEROUPPER
-	RET
-
-// func sumWhere16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX2
-TEXT ·sumWhere16AVX2(SB), NOSPLIT, $0-32
-	XORL         AX, AX
-	MOVQ         AX, first+16(FP)
-	MOVQ         AX, second+24(FP)
-	MOVQ         in+8(FP), AX
-	MOVQ         8(AX), AX
-	MOVQ         in+8(FP), CX
-	MOVQ         16(CX), CX
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VMOVDQU      Y1, Y2
-	VMOVDQU      Y1, Y1
-	MOVQ         rows+0(FP), DX
-	XORL         BX, BX
-
-loop102:
-	VPMOVSXWQ    (AX)(BX*2), Y4
-	VPMOVSXBQ    (CX)(BX*1), Y5
-	VPSUBQ       Y5, Y0, Y5
-	VPAND        Y4, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPMOVSXWQ    8(AX)(BX*2), Y4
-	VPMOVSXBQ    4(CX)(BX*1), Y5
-	VPSUBQ       Y5, Y0, Y5
-	VPAND        Y4, Y5, Y4
-	VPADDQ       Y4, Y1, Y1
-	VPMOVSXWQ    16(AX)(BX*2), Y4
-	VPMOVSXBQ    8(CX)(BX*1), Y5
-	VPSUBQ       Y5, Y0, Y5
-	VPAND        Y4, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPMOVSXWQ    24(AX)(BX*2), Y4
-	VPMOVSXBQ    12(CX)(BX*1), Y5
-	VPSUBQ       Y5, Y0, Y5
-	VPAND        Y4, Y5, Y4
-	VPADDQ       Y4, Y1, Y1
-	ADDQ         $0x10, BX
-	CMPQ         BX, DX
-	JB           loop102
-	VPADDQ       Y1, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPADDQ       Y3, Y2, Y2
-	VPSRLDQ      $0x08, Y2, Y0
-	VPADDQ       Y0, Y2, Y2
-	VMOVQ        X2, AX
-	MOVQ         AX, first+16(FP)
-	VZEROUPPER
-	RET
-
-// func sumWhere32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX2
-TEXT ·sumWhere32AVX2(SB), NOSPLIT, $0-32
-	XORL         AX, AX
-	MOVQ         AX, first+16(FP)
-	MOVQ         AX, second+24(FP)
-	MOVQ         in+8(FP), AX
-	MOVQ         8(AX), AX
-	MOVQ         in+8(FP), CX
-	MOVQ         16(CX), CX
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VMOVDQU      Y1, Y2
-	VMOVDQU      Y1, Y1
-	MOVQ         rows+0(FP), DX
-	XORL         BX, BX
-
-loop103:
-	VPMOVSXDQ    (AX)(BX*4), Y4
-	VPMOVSXBQ    (CX)(BX*1), Y5
-	VPSUBQ       Y5, Y0, Y5
-	VPAND        Y4, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPMOVSXDQ    16(AX)(BX*4), Y4
-	VPMOVSXBQ    4(CX)(BX*1), Y5
-	VPSUBQ       Y5, Y0, Y5
-	VPAND        Y4, Y5, Y4
-	VPADDQ       Y4, Y1, Y1
-	VPMOVSXDQ    32(AX)(BX*4), Y4
-	VPMOVSXBQ    8(CX)(BX*1), Y5
-	VPSUBQ       Y5, Y0, Y5
-	VPAND        Y4, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPMOVSXDQ    48(AX)(BX*4), Y4
-	VPMOVSXBQ    12(CX)(BX*1), Y5
-	VPSUBQ       Y5, Y0, Y5
-	VPAND        Y4, Y5, Y4
-	VPADDQ       Y4, Y1, Y1
-	ADDQ         $0x10, BX
-	CMPQ         BX, DX
-	JB           loop103
-	VPADDQ       Y1, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPADDQ       Y3, Y2, Y2
-	VPSRLDQ      $0x08, Y2, Y0
-	VPADDQ       Y0, Y2, Y2
-	VMOVQ        X2, AX
-	MOVQ         AX, first+16(FP)
-	VZEROUPPER
-	RET
-
-// func sumWhere64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX2
-TEXT ·sumWhere64AVX2(SB), NOSPLIT, $0-32
-	XORL         AX, AX
-	MOVQ         AX, first+16(FP)
-	MOVQ         AX, second+24(FP)
-	MOVQ         in+8(FP), AX
-	MOVQ         8(AX), AX
-	MOVQ         in+8(FP), CX
-	MOVQ         16(CX), CX
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VMOVDQU      Y1, Y2
-	VMOVDQU      Y1, Y1
-	MOVQ         rows+0(FP), DX
-	XORL         BX, BX
-
-loop104:
-	VMOVDQU      (AX)(BX*8), Y4
-	VPMOVSXBQ    (CX)(BX*1), Y5
-	VPSUBQ       Y5, Y0, Y5
-	VPAND        Y4, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VMOVDQU      32(AX)(BX*8), Y4
-	VPMOVSXBQ    4(CX)(BX*1), Y5
-	VPSUBQ       Y5, Y0, Y5
-	VPAND        Y4, Y5, Y4
-	VPADDQ       Y4, Y1, Y1
-	VMOVDQU      64(AX)(BX*8), Y4
-	VPMOVSXBQ    8(CX)(BX*1), Y5
-	VPSUBQ       Y5, Y0, Y5
-	VPAND        Y4, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
-	VMOVDQU      96(AX)(BX*8), Y4
-	VPMOVSXBQ    12(CX)(BX*1), Y5
-	VPSUBQ       Y5, Y0, Y5
-	VPAND        Y4, Y5, Y4
-	VPADDQ       Y4, Y1, Y1
-	ADDQ         $0x10, BX
-	CMPQ         BX, DX
-	JB           loop104
-	VPADDQ       Y1, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPADDQ       Y3, Y2, Y2
-	VPSRLDQ      $0x08, Y2, Y0
-	VPADDQ       Y0, Y2, Y2
-	VMOVQ        X2, AX
-	MOVQ         AX, first+16(FP)
-	VZEROUPPER
-	RET
-
 // func hash8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·hash8AVX2(SB), NOSPLIT, $0-32
@@ -7495,7 +7275,7 @@ TEXT ·hash8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop105:
+loop101:
 	VPMOVSXBQ (CX)(BX*1), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -7586,7 +7366,7 @@ loop105:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop105
+	JB        loop101
 	VZEROUPPER
 	RET
 
@@ -7611,7 +7391,7 @@ TEXT ·hash16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop106:
+loop102:
 	VPMOVSXWQ (CX)(BX*2), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -7702,7 +7482,7 @@ loop106:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop106
+	JB        loop102
 	VZEROUPPER
 	RET
 
@@ -7727,7 +7507,7 @@ TEXT ·hash32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop107:
+loop103:
 	VPMOVSXDQ (CX)(BX*4), Y2
 	VPSRLQ    $0x20, Y2, Y3
 	VPMULUDQ  Y3, Y0, Y3
@@ -7818,7 +7598,7 @@ loop107:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop107
+	JB        loop103
 	VZEROUPPER
 	RET
 
@@ -7843,7 +7623,7 @@ TEXT ·hash64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop108:
+loop104:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPSRLQ   $0x20, Y2, Y3
 	VPMULUDQ Y3, Y0, Y3
@@ -7934,7 +7714,7 @@ loop108:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop108
+	JB       loop104
 	VZEROUPPER
 	RET
 
@@ -7959,7 +7739,7 @@ TEXT ·hashInto8AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop109:
+loop105:
 	VPMOVSXBQ (CX)(BX*1), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -8054,7 +7834,7 @@ loop109:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop109
+	JB        loop105
 	VZEROUPPER
 	RET
 
@@ -8079,7 +7859,7 @@ TEXT ·hashInto16AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop110:
+loop106:
 	VPMOVSXWQ (CX)(BX*2), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -8174,7 +7954,7 @@ loop110:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop110
+	JB        loop106
 	VZEROUPPER
 	RET
 
@@ -8199,7 +7979,7 @@ TEXT ·hashInto32AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop111:
+loop107:
 	VPMOVSXDQ (CX)(BX*4), Y2
 	VPADDQ    (AX)(BX*8), Y2, Y2
 	VPSRLQ    $0x20, Y2, Y3
@@ -8294,7 +8074,7 @@ loop111:
 	VMOVDQU   Y2, 96(AX)(BX*8)
 	ADDQ      $0x10, BX
 	CMPQ      BX, DX
-	JB        loop111
+	JB        loop107
 	VZEROUPPER
 	RET
 
@@ -8319,7 +8099,7 @@ TEXT ·hashInto64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop112:
+loop108:
 	VMOVDQU  (CX)(BX*8), Y2
 	VPADDQ   (AX)(BX*8), Y2, Y2
 	VPSRLQ   $0x20, Y2, Y3
@@ -8414,7 +8194,7 @@ loop112:
 	VMOVDQU  Y2, 96(AX)(BX*8)
 	ADDQ     $0x10, BX
 	CMPQ     BX, DX
-	JB       loop112
+	JB       loop108
 	VZEROUPPER
 	RET
 
@@ -8443,7 +8223,7 @@ TEXT ·runningSumAVX2(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop113:
+loop109:
 	VPADDQ   (AX)(DX*8), Y1, Y3
 	VPSLLDQ  $0x08, Y3, Y4
 	VPADDQ   Y4, Y3, Y3
@@ -8486,7 +8266,7 @@ loop113:
 	VPADDQ   Y4, Y0, Y0
 	ADDQ     $0x10, DX
 	CMPQ     DX, CX
-	JB       loop113
+	JB       loop109
 	VMOVQ    X0, AX
 	MOVQ     AX, first+16(FP)
 	VZEROUPPER
@@ -8514,7 +8294,7 @@ TEXT ·findPairAVX2(SB), NOSPLIT, $0-32
 	XORL         BX, BX
 	LEAQ         -32(DX), DI
 
-loop114:
+loop110:
 	CMPQ      BX, DI
 	CMOVQGT   DI, BX
 	VPCMPEQB  (AX)(BX*1), Y0, Y2
@@ -8522,17 +8302,17 @@ loop114:
 	VPAND     Y2, Y3, Y2
 	VPMOVMSKB Y2, SI
 	TZCNTQ    SI, SI
-	JCC       hit115
+	JCC       hit111
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop114
+	JB        loop110
 	MOVQ      $-1, SI
-	JMP       done116
+	JMP       done112
 
-hit115:
+hit111:
 	ADDQ BX, SI
 
-done116:
+done112:
 	MOVQ SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -8558,14 +8338,14 @@ TEXT ·snappyByElementAVX2(SB), NOSPLIT, $0-32
 	LEAQ snappyTags<>+0(SB), R11
 	LEAQ snappyLeast<>+0(SB), R12
 
-next117:
+next113:
 	CMPQ    BX, SI
-	JGT     done118
+	JGT     done114
 	MOVBLZX (BX), DI
 
-element119:
+element115:
 	CMPQ    CX, DX
-	JGT     done118
+	JGT     done114
 	MOVWLZX (R11)(DI*8), R8
 	MOVWLZX 2(R11)(DI*8), R9
 	ANDL    1(BX), R9
@@ -8574,9 +8354,9 @@ element119:
 	MOVQ    CX, R10
 	SUBQ    R9, R10
 	CMPQ    R10, AX
-	JLT     done118
+	JLT     done114
 	CMPL    R9, (R12)(DI*4)
-	JCS     rare120
+	JCS     rare116
 	LEAQ    1(BX), R9
 	MOVL    DI, R13
 	SHRL    $0x02, DI
@@ -8596,22 +8376,22 @@ element119:
 	CMOVLNE R10, DI
 	ADDQ    R8, CX
 	CMPQ    BX, SI
-	JLE     element119
-	JMP     done118
+	JLE     element115
+	JMP     done114
 
-rare120:
+rare116:
 	CMPL    DI, $0x000000f0
-	JNE     copy121
+	JNE     copy117
 	MOVBLZX 1(BX), R8
 	INCQ    R8
 	LEAQ    (BX)(R8*1), R10
 	CMPQ    R10, SI
-	JGT     done118
+	JGT     done114
 	LEAQ    (CX)(R8*1), R10
 	CMPQ    R10, DX
-	JGT     done118
+	JGT     done114
 
-literal124:
+literal120:
 	VMOVDQU 2(BX)(R9*1), Y0
 	VMOVDQU Y0, (CX)(R9*1)
 	VMOVDQU 34(BX)(R9*1), Y0
@@ -8620,18 +8400,18 @@ literal124:
 	VMOVDQU Y0, 64(CX)(R9*1)
 	ADDQ    $0x60, R9
 	CMPQ    R9, R8
-	JLT     literal124
+	JLT     literal120
 	LEAQ    2(BX)(R8*1), BX
 	ADDQ    R8, CX
-	JMP     next117
+	JMP     next113
 
-copy121:
+copy117:
 	TESTQ   R9, R9
-	JZ      done118
+	JZ      done114
 	ANDL    $0x03, DI
 	LEAQ    1(BX)(DI*1), BX
 	CMPQ    R9, $0x10
-	JCS     repeats122
+	JCS     repeats118
 	VMOVDQU (R10), X0
 	VMOVDQU X0, (CX)
 	VMOVDQU 16(R10), X0
@@ -8641,9 +8421,9 @@ copy121:
 	VMOVDQU 48(R10), X0
 	VMOVDQU X0, 48(CX)
 	ADDQ    R8, CX
-	JMP     next117
+	JMP     next113
 
-repeats122:
+repeats118:
 	LEAQ    snappyRepeats<>+0(SB), DI
 	SHLQ    $0x05, R9
 	VMOVDQU (R10), X0
@@ -8652,14 +8432,14 @@ repeats122:
 	MOVQ    CX, R10
 	ADDQ    R8, CX
 
-repeat123:
+repeat119:
 	VMOVDQU X0, (R10)
 	ADDQ    R9, R10
 	CMPQ    R10, CX
-	JLT     repeat123
-	JMP     next117
+	JLT     repeat119
+	JMP     next113
 
-done118:
+done114:
 	SUBQ AX, CX
 	MOVQ in+8(FP), AX
 	MOVQ 8(AX), AX
@@ -8693,7 +8473,7 @@ TEXT ·inRange8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop125:
+loop121:
 	VMOVDQU64  (AX)(BX*1), Z3
 	VPSUBB     Z0, Z3, Z3
 	VPCMPUB    $0x02, Z1, Z3, K1
@@ -8701,7 +8481,7 @@ loop125:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop125
+	JB         loop121
 	VZEROUPPER
 	RET
 
@@ -8729,7 +8509,7 @@ TEXT ·inRange16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop126:
+loop122:
 	VMOVDQU64  (AX)(BX*2), Z3
 	VPSUBW     Z0, Z3, Z3
 	VPCMPUW    $0x02, Z1, Z3, K1
@@ -8741,7 +8521,7 @@ loop126:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop126
+	JB         loop122
 	VZEROUPPER
 	RET
 
@@ -8769,7 +8549,7 @@ TEXT ·inRange32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop127:
+loop123:
 	VMOVDQU64  (AX)(BX*4), Z3
 	VPSUBD     Z0, Z3, Z3
 	VPCMPUD    $0x02, Z1, Z3, K1
@@ -8789,7 +8569,7 @@ loop127:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop127
+	JB         loop123
 	VZEROUPPER
 	RET
 
@@ -8817,7 +8597,7 @@ TEXT ·inRange64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop128:
+loop124:
 	VMOVDQU64  (AX)(BX*8), Z3
 	VPSUBQ     Z0, Z3, Z3
 	VPCMPUQ    $0x02, Z1, Z3, K1
@@ -8853,7 +8633,7 @@ loop128:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop128
+	JB         loop124
 	VZEROUPPER
 	RET
 
@@ -8875,14 +8655,14 @@ TEXT ·less8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop129:
+loop125:
 	VMOVDQU64  (AX)(SI*1), Z1
 	VPCMPB     $0x01, (CX)(SI*1), Z1, K1
 	VMOVDQU8.Z Z0, K1, Z1
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop129
+	JB         loop125
 	VZEROUPPER
 	RET
 
@@ -8904,7 +8684,7 @@ TEXT ·less16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop130:
+loop126:
 	VMOVDQU64  (AX)(SI*2), Z1
 	VPCMPW     $0x01, (CX)(SI*2), Z1, K1
 	VMOVDQU64  64(AX)(SI*2), Z1
@@ -8914,7 +8694,7 @@ loop130:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop130
+	JB         loop126
 	VZEROUPPER
 	RET
 
@@ -8936,7 +8716,7 @@ TEXT ·less32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop131:
+loop127:
 	VMOVDQU64  (AX)(SI*4), Z1
 	VPCMPD     $0x01, (CX)(SI*4), Z1, K1
 	VMOVDQU64  64(AX)(SI*4), Z1
@@ -8952,7 +8732,7 @@ loop131:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop131
+	JB         loop127
 	VZEROUPPER
 	RET
 
@@ -8974,7 +8754,7 @@ TEXT ·less64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop132:
+loop128:
 	VMOVDQU64  (AX)(SI*8), Z1
 	VPCMPQ     $0x01, (CX)(SI*8), Z1, K1
 	VMOVDQU64  64(AX)(SI*8), Z1
@@ -9002,7 +8782,7 @@ loop132:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop132
+	JB         loop128
 	VZEROUPPER
 	RET
 
@@ -9024,14 +8804,14 @@ TEXT ·equal8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop133:
+loop129:
 	VMOVDQU64  (AX)(SI*1), Z1
 	VPCMPB     $0x00, (CX)(SI*1), Z1, K1
 	VMOVDQU8.Z Z0, K1, Z1
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop133
+	JB         loop129
 	VZEROUPPER
 	RET
 
@@ -9053,7 +8833,7 @@ TEXT ·equal16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop134:
+loop130:
 	VMOVDQU64  (AX)(SI*2), Z1
 	VPCMPW     $0x00, (CX)(SI*2), Z1, K1
 	VMOVDQU64  64(AX)(SI*2), Z1
@@ -9063,7 +8843,7 @@ loop134:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop134
+	JB         loop130
 	VZEROUPPER
 	RET
 
@@ -9085,7 +8865,7 @@ TEXT ·equal32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop135:
+loop131:
 	VMOVDQU64  (AX)(SI*4), Z1
 	VPCMPD     $0x00, (CX)(SI*4), Z1, K1
 	VMOVDQU64  64(AX)(SI*4), Z1
@@ -9101,7 +8881,7 @@ loop135:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop135
+	JB         loop131
 	VZEROUPPER
 	RET
 
@@ -9123,7 +8903,7 @@ TEXT ·equal64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop136:
+loop132:
 	VMOVDQU64  (AX)(SI*8), Z1
 	VPCMPQ     $0x00, (CX)(SI*8), Z1, K1
 	VMOVDQU64  64(AX)(SI*8), Z1
@@ -9151,7 +8931,7 @@ loop136:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop136
+	JB         loop132
 	VZEROUPPER
 	RET
 
@@ -9184,7 +8964,7 @@ TEXT ·testBits8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop137:
+loop133:
 	VPMOVSXBQ  (AX)(SI*1), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -9260,7 +9040,7 @@ loop137:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop137
+	JB         loop133
 	VZEROUPPER
 	RET
 
@@ -9293,7 +9073,7 @@ TEXT ·testBits16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop138:
+loop134:
 	VPMOVSXWQ  (AX)(SI*2), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -9369,7 +9149,7 @@ loop138:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop138
+	JB         loop134
 	VZEROUPPER
 	RET
 
@@ -9402,7 +9182,7 @@ TEXT ·testBits32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop139:
+loop135:
 	VPMOVSXDQ  (AX)(SI*4), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -9478,7 +9258,7 @@ loop139:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop139
+	JB         loop135
 	VZEROUPPER
 	RET
 
@@ -9511,7 +9291,7 @@ TEXT ·testBits64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop140:
+loop136:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -9587,7 +9367,7 @@ loop140:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop140
+	JB         loop136
 	VZEROUPPER
 	RET
 
@@ -9608,13 +9388,13 @@ TEXT ·matchBitsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop141:
+loop137:
 	VPCMPB $0x00, (AX)(BX*1), Z0, K1
 	KMOVQ  K1, (CX)
 	ADDQ   $0x08, CX
 	ADDQ   $0x40, BX
 	CMPQ   BX, DX
-	JB     loop141
+	JB     loop137
 	VZEROUPPER
 	RET
 
@@ -9643,7 +9423,7 @@ TEXT ·matchStringStopsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop142:
+loop138:
 	VMOVDQU64 (AX)(BX*1), Z4
 	VPXORQ    Z0, Z4, Z5
 	VPSUBUSB  Z1, Z5, Z5
@@ -9654,7 +9434,7 @@ loop142:
 	ADDQ      $0x08, CX
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop142
+	JB        loop138
 	VZEROUPPER
 	RET
 
@@ -9673,14 +9453,14 @@ TEXT ·andAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop143:
+loop139:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPANDQ    Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop143
+	JB        loop139
 	VZEROUPPER
 	RET
 
@@ -9699,14 +9479,14 @@ TEXT ·orAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop144:
+loop140:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPORQ     Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop144
+	JB        loop140
 	VZEROUPPER
 	RET
 
@@ -9725,14 +9505,14 @@ TEXT ·andNotAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop145:
+loop141:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPANDNQ   Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop145
+	JB        loop141
 	VZEROUPPER
 	RET
 
@@ -9752,12 +9532,12 @@ TEXT ·notAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop146:
+loop142:
 	VPXORQ    (CX)(BX*1), Z0, Z1
 	VMOVDQU64 Z1, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop146
+	JB        loop142
 	VZEROUPPER
 	RET
 
@@ -9788,7 +9568,7 @@ TEXT ·rowsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop147:
+loop143:
 	VMOVDQU64     (CX)(SI*1), Z2
 	VPSLLW        $0x07, Z2, Z2
 	VPMOVB2M      Z2, K1
@@ -9831,7 +9611,7 @@ loop147:
 	ADDQ          R8, DX
 	ADDQ          $0x40, SI
 	CMPQ          SI, BX
-	JB            loop147
+	JB            loop143
 	MOVQ          DX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9857,7 +9637,7 @@ TEXT ·setBitsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop148:
+loop144:
 	MOVQ          (AX), DI
 	KMOVQ         DI, K1
 	VPCOMPRESSB.Z Z0, K1, Z3
@@ -9865,19 +9645,19 @@ loop148:
 	POPCNTQ       DI, DI
 	ADDQ          DI, DX
 
-sixteen149:
+sixteen145:
 	VPMOVZXBD X3, Z4
 	VPADDD    Z2, Z4, Z4
 	VMOVDQU64 Z4, (CX)(R8*4)
 	VALIGND   $0x04, Z3, Z3, Z3
 	ADDQ      $0x10, R8
 	CMPQ      R8, DX
-	JB        sixteen149
+	JB        sixteen145
 	VPADDD    Z1, Z2, Z2
 	ADDQ      $0x08, AX
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop148
+	JB        loop144
 	MOVQ      DX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9898,7 +9678,7 @@ TEXT ·compress8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop150:
+loop146:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -9911,7 +9691,7 @@ loop150:
 	ADDQ          R8, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop150
+	JB            loop146
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9932,7 +9712,7 @@ TEXT ·compress16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop151:
+loop147:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -9957,7 +9737,7 @@ loop151:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop151
+	JB            loop147
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -9978,7 +9758,7 @@ TEXT ·compress32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop152:
+loop148:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -10021,7 +9801,7 @@ loop152:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop152
+	JB            loop148
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -10042,7 +9822,7 @@ TEXT ·compress64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop153:
+loop149:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -10121,7 +9901,7 @@ loop153:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop153
+	JB            loop149
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -10146,7 +9926,7 @@ TEXT ·expand8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop154:
+loop150:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -10159,7 +9939,7 @@ loop154:
 	ADDQ      R8, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop154
+	JB        loop150
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -10184,7 +9964,7 @@ TEXT ·expand16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop155:
+loop151:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -10209,7 +9989,7 @@ loop155:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop155
+	JB        loop151
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -10234,7 +10014,7 @@ TEXT ·expand32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop156:
+loop152:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -10277,7 +10057,7 @@ loop156:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop156
+	JB        loop152
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -10302,7 +10082,7 @@ TEXT ·expand64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop157:
+loop153:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -10381,7 +10161,7 @@ loop157:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop157
+	JB        loop153
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -10389,6 +10169,85 @@ loop157:
 // func lookUp8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
 // Requires: AVX, AVX512F, AVX512VBMI
 TEXT ·lookUp8AVX512(SB), NOSPLIT, $128-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	LEAQ (SP), DI
+	MOVQ in+8(FP), AX
+	MOVQ 16(AX), AX
+	MOVQ AX, SI
+	MOVQ in+8(FP), AX
+	MOVQ 24(AX), AX
+	MOVQ AX, CX
+
+copy154:
+	MOVB      -1(SI)(CX*1), AL
+	MOVB      AL, -1(DI)(CX*1)
+	DECQ      CX
+	JNZ       copy154
+	MOVQ      in+8(FP), AX
+	MOVQ      (AX), AX
+	MOVQ      in+8(FP), CX
+	MOVQ      8(CX), CX
+	VMOVDQU64 (SP), Z0
+	VMOVDQU64 64(SP), Z1
+	MOVQ      rows+0(FP), DX
+	XORL      BX, BX
+
+loop155:
+	VMOVDQU64 (CX)(BX*1), Z2
+	VPERMI2B  Z1, Z0, Z2
+	VMOVDQU64 Z2, (AX)(BX*1)
+	ADDQ      $0x40, BX
+	CMPQ      BX, DX
+	JB        loop155
+	VZEROUPPER
+	RET
+
+// func lookUp16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·lookUp16AVX512(SB), NOSPLIT, $128-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	LEAQ (SP), DI
+	MOVQ in+8(FP), AX
+	MOVQ 16(AX), AX
+	MOVQ AX, SI
+	MOVQ in+8(FP), AX
+	MOVQ 24(AX), AX
+	MOVQ AX, CX
+
+copy156:
+	MOVB      -1(SI)(CX*1), AL
+	MOVB      AL, -1(DI)(CX*1)
+	DECQ      CX
+	JNZ       copy156
+	MOVQ      in+8(FP), AX
+	MOVQ      (AX), AX
+	MOVQ      in+8(FP), CX
+	MOVQ      8(CX), CX
+	VMOVDQU64 (SP), Z0
+	VMOVDQU64 64(SP), Z1
+	MOVQ      rows+0(FP), DX
+	XORL      BX, BX
+
+loop157:
+	VPMOVSXBW (CX)(BX*1), Z2
+	VPERMI2W  Z1, Z0, Z2
+	VMOVDQU64 Z2, (AX)(BX*2)
+	VPMOVSXBW 32(CX)(BX*1), Z2
+	VPERMI2W  Z1, Z0, Z2
+	VMOVDQU64 Z2, 64(AX)(BX*2)
+	ADDQ      $0x40, BX
+	CMPQ      BX, DX
+	JB        loop157
+	VZEROUPPER
+	RET
+
+// func lookUp32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·lookUp32AVX512(SB), NOSPLIT, $128-32
 	XORL AX, AX
 	MOVQ AX, first+16(FP)
 	MOVQ AX, second+24(FP)
@@ -10415,18 +10274,27 @@ copy158:
 	XORL      BX, BX
 
 loop159:
-	VMOVDQU64 (CX)(BX*1), Z2
-	VPERMI2B  Z1, Z0, Z2
-	VMOVDQU64 Z2, (AX)(BX*1)
+	VPMOVSXBD (CX)(BX*1), Z2
+	VPERMI2D  Z1, Z0, Z2
+	VMOVDQU64 Z2, (AX)(BX*4)
+	VPMOVSXBD 16(CX)(BX*1), Z2
+	VPERMI2D  Z1, Z0, Z2
+	VMOVDQU64 Z2, 64(AX)(BX*4)
+	VPMOVSXBD 32(CX)(BX*1), Z2
+	VPERMI2D  Z1, Z0, Z2
+	VMOVDQU64 Z2, 128(AX)(BX*4)
+	VPMOVSXBD 48(CX)(BX*1), Z2
+	VPERMI2D  Z1, Z0, Z2
+	VMOVDQU64 Z2, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
 	JB        loop159
 	VZEROUPPER
 	RET
 
-// func lookUp16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX512BW, AVX512F
-TEXT ·lookUp16AVX512(SB), NOSPLIT, $128-32
+// func lookUp64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// Requires: AVX, AVX512F
+TEXT ·lookUp64AVX512(SB), NOSPLIT, $128-32
 	XORL AX, AX
 	MOVQ AX, first+16(FP)
 	MOVQ AX, second+24(FP)
@@ -10453,94 +10321,6 @@ copy160:
 	XORL      BX, BX
 
 loop161:
-	VPMOVSXBW (CX)(BX*1), Z2
-	VPERMI2W  Z1, Z0, Z2
-	VMOVDQU64 Z2, (AX)(BX*2)
-	VPMOVSXBW 32(CX)(BX*1), Z2
-	VPERMI2W  Z1, Z0, Z2
-	VMOVDQU64 Z2, 64(AX)(BX*2)
-	ADDQ      $0x40, BX
-	CMPQ      BX, DX
-	JB        loop161
-	VZEROUPPER
-	RET
-
-// func lookUp32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX512F
-TEXT ·lookUp32AVX512(SB), NOSPLIT, $128-32
-	XORL AX, AX
-	MOVQ AX, first+16(FP)
-	MOVQ AX, second+24(FP)
-	LEAQ (SP), DI
-	MOVQ in+8(FP), AX
-	MOVQ 16(AX), AX
-	MOVQ AX, SI
-	MOVQ in+8(FP), AX
-	MOVQ 24(AX), AX
-	MOVQ AX, CX
-
-copy162:
-	MOVB      -1(SI)(CX*1), AL
-	MOVB      AL, -1(DI)(CX*1)
-	DECQ      CX
-	JNZ       copy162
-	MOVQ      in+8(FP), AX
-	MOVQ      (AX), AX
-	MOVQ      in+8(FP), CX
-	MOVQ      8(CX), CX
-	VMOVDQU64 (SP), Z0
-	VMOVDQU64 64(SP), Z1
-	MOVQ      rows+0(FP), DX
-	XORL      BX, BX
-
-loop163:
-	VPMOVSXBD (CX)(BX*1), Z2
-	VPERMI2D  Z1, Z0, Z2
-	VMOVDQU64 Z2, (AX)(BX*4)
-	VPMOVSXBD 16(CX)(BX*1), Z2
-	VPERMI2D  Z1, Z0, Z2
-	VMOVDQU64 Z2, 64(AX)(BX*4)
-	VPMOVSXBD 32(CX)(BX*1), Z2
-	VPERMI2D  Z1, Z0, Z2
-	VMOVDQU64 Z2, 128(AX)(BX*4)
-	VPMOVSXBD 48(CX)(BX*1), Z2
-	VPERMI2D  Z1, Z0, Z2
-	VMOVDQU64 Z2, 192(AX)(BX*4)
-	ADDQ      $0x40, BX
-	CMPQ      BX, DX
-	JB        loop163
-	VZEROUPPER
-	RET
-
-// func lookUp64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX512F
-TEXT ·lookUp64AVX512(SB), NOSPLIT, $128-32
-	XORL AX, AX
-	MOVQ AX, first+16(FP)
-	MOVQ AX, second+24(FP)
-	LEAQ (SP), DI
-	MOVQ in+8(FP), AX
-	MOVQ 16(AX), AX
-	MOVQ AX, SI
-	MOVQ in+8(FP), AX
-	MOVQ 24(AX), AX
-	MOVQ AX, CX
-
-copy164:
-	MOVB      -1(SI)(CX*1), AL
-	MOVB      AL, -1(DI)(CX*1)
-	DECQ      CX
-	JNZ       copy164
-	MOVQ      in+8(FP), AX
-	MOVQ      (AX), AX
-	MOVQ      in+8(FP), CX
-	MOVQ      8(CX), CX
-	VMOVDQU64 (SP), Z0
-	VMOVDQU64 64(SP), Z1
-	MOVQ      rows+0(FP), DX
-	XORL      BX, BX
-
-loop165:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPERMI2Q  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*8)
@@ -10555,7 +10335,7 @@ loop165:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop165
+	JB        loop161
 	VZEROUPPER
 	RET
 
@@ -10583,7 +10363,7 @@ TEXT ·unpack8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop166:
+loop162:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -10591,7 +10371,7 @@ loop166:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop166
+	JB             loop162
 	VZEROUPPER
 	RET
 
@@ -10619,7 +10399,7 @@ TEXT ·unpack16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop167:
+loop163:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -10632,7 +10412,7 @@ loop167:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop167
+	JB             loop163
 	VZEROUPPER
 	RET
 
@@ -10660,7 +10440,7 @@ TEXT ·unpack32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop168:
+loop164:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -10683,7 +10463,7 @@ loop168:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop168
+	JB             loop164
 	VZEROUPPER
 	RET
 
@@ -10711,7 +10491,7 @@ TEXT ·unpack64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop169:
+loop165:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -10734,7 +10514,7 @@ loop169:
 	ADDQ           BX, CX
 	ADDQ           $0x20, SI
 	CMPQ           SI, DX
-	JB             loop169
+	JB             loop165
 	VZEROUPPER
 	RET
 
@@ -10751,14 +10531,14 @@ TEXT ·convert8To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop170:
+loop166:
 	VPMOVSXBW (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*2)
 	VPMOVSXBW 32(CX)(BX*1), Z0
 	VMOVDQU64 Z0, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop170
+	JB        loop166
 	VZEROUPPER
 	RET
 
@@ -10775,7 +10555,7 @@ TEXT ·convert8To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop171:
+loop167:
 	VPMOVSXBD (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*4)
 	VPMOVSXBD 16(CX)(BX*1), Z0
@@ -10786,7 +10566,7 @@ loop171:
 	VMOVDQU64 Z0, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop171
+	JB        loop167
 	VZEROUPPER
 	RET
 
@@ -10803,7 +10583,7 @@ TEXT ·convert8To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop172:
+loop168:
 	VPMOVSXBQ (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXBQ 8(CX)(BX*1), Z0
@@ -10814,7 +10594,7 @@ loop172:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop172
+	JB        loop168
 	VZEROUPPER
 	RET
 
@@ -10831,14 +10611,14 @@ TEXT ·convert16To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop173:
+loop169:
 	VMOVDQU64 (CX)(BX*2), Z0
 	VPMOVWB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*2), Z0
 	VPMOVWB   Z0, 32(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop173
+	JB        loop169
 	VZEROUPPER
 	RET
 
@@ -10855,7 +10635,7 @@ TEXT ·convert16To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop174:
+loop170:
 	VPMOVSXWD (CX)(BX*2), Z0
 	VMOVDQU64 Z0, (AX)(BX*4)
 	VPMOVSXWD 32(CX)(BX*2), Z0
@@ -10866,7 +10646,7 @@ loop174:
 	VMOVDQU64 Z0, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop174
+	JB        loop170
 	VZEROUPPER
 	RET
 
@@ -10883,7 +10663,7 @@ TEXT ·convert16To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop175:
+loop171:
 	VPMOVSXWQ (CX)(BX*2), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXWQ 16(CX)(BX*2), Z0
@@ -10894,7 +10674,7 @@ loop175:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop175
+	JB        loop171
 	VZEROUPPER
 	RET
 
@@ -10911,7 +10691,7 @@ TEXT ·convert32To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop176:
+loop172:
 	VMOVDQU64 (CX)(BX*4), Z0
 	VPMOVDB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*4), Z0
@@ -10922,7 +10702,7 @@ loop176:
 	VPMOVDB   Z0, 48(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop176
+	JB        loop172
 	VZEROUPPER
 	RET
 
@@ -10939,7 +10719,7 @@ TEXT ·convert32To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop177:
+loop173:
 	VMOVDQU64 (CX)(BX*4), Z0
 	VPMOVDW   Z0, (AX)(BX*2)
 	VMOVDQU64 64(CX)(BX*4), Z0
@@ -10950,7 +10730,7 @@ loop177:
 	VPMOVDW   Z0, 96(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop177
+	JB        loop173
 	VZEROUPPER
 	RET
 
@@ -10967,7 +10747,7 @@ TEXT ·convert32To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop178:
+loop174:
 	VPMOVSXDQ (CX)(BX*4), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXDQ 32(CX)(BX*4), Z0
@@ -10978,7 +10758,7 @@ loop178:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop178
+	JB        loop174
 	VZEROUPPER
 	RET
 
@@ -10995,7 +10775,7 @@ TEXT ·convert64To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop179:
+loop175:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -11006,7 +10786,7 @@ loop179:
 	VPMOVQB   Z0, 24(AX)(BX*1)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop179
+	JB        loop175
 	VZEROUPPER
 	RET
 
@@ -11023,7 +10803,7 @@ TEXT ·convert64To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop180:
+loop176:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQW   Z0, (AX)(BX*2)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -11034,7 +10814,7 @@ loop180:
 	VPMOVQW   Z0, 48(AX)(BX*2)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop180
+	JB        loop176
 	VZEROUPPER
 	RET
 
@@ -11051,7 +10831,7 @@ TEXT ·convert64To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop181:
+loop177:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQD   Z0, (AX)(BX*4)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -11062,7 +10842,7 @@ loop181:
 	VPMOVQD   Z0, 96(AX)(BX*4)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop181
+	JB        loop177
 	VZEROUPPER
 	RET
 
@@ -11102,7 +10882,7 @@ TEXT ·unpackBigEndianAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop182:
+loop178:
 	VPERMB    (CX), Z2, Z3
 	VPSLLVQ   Z1, Z3, Z3
 	VPSRLVQ   Z0, Z3, Z3
@@ -11125,7 +10905,7 @@ loop182:
 	ADDQ      DX, CX
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop182
+	JB        loop178
 	VZEROUPPER
 	RET
 
@@ -11146,7 +10926,7 @@ TEXT ·unzigzagAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop183:
+loop179:
 	VMOVDQU64 (AX)(DX*8), Z2
 	VPANDQ    Z2, Z0, Z3
 	VPSUBQ    Z3, Z1, Z3
@@ -11173,7 +10953,7 @@ loop183:
 	VMOVDQU64 Z2, 192(AX)(DX*8)
 	ADDQ      $0x20, DX
 	CMPQ      DX, CX
-	JB        loop183
+	JB        loop179
 	VZEROUPPER
 	RET
 
@@ -11228,9 +11008,9 @@ TEXT ·varints32AVX512(SB), NOSPLIT, $0-32
 	SUBQ         $0x40, DX
 	SUBQ         $0x40, BX
 
-loop184:
+loop180:
 	CMPQ          DI, DX
-	JG            done186
+	JG            done182
 	VMOVDQU64     (CX)(DI*1), Z9
 	VPMOVB2M      Z9, K1
 	KMOVQ         K1, R9
@@ -11242,7 +11022,7 @@ loop184:
 	MOVQ          R9, R11
 	SHRQ          $0x02, R11
 	ANDQ          R11, R9
-	JNZ           done186
+	JNZ           done182
 	LEAQ          (R8)(R10*2), R10
 	MOVQ          R10, R8
 	SHRQ          $0x38, R8
@@ -11255,7 +11035,7 @@ loop184:
 	POPCNTQ       R10, R10
 	ADDQ          R10, SI
 
-more185:
+more181:
 	VPERMB     Z10, Z5, Z11
 	VPADDB     Z1, Z11, Z11
 	VPERMB     Z9, Z11, Z11
@@ -11290,12 +11070,12 @@ more185:
 	VALIGND    $0x04, Z10, Z10, Z10
 	ADDQ       $0x20, R9
 	CMPQ       R9, SI
-	JB         more185
+	JB         more181
 	ADDQ       $0x38, DI
 	CMPQ       SI, BX
-	JLE        loop184
+	JLE        loop180
 
-done186:
+done182:
 	MOVQ SI, first+16(FP)
 	MOVQ DI, second+24(FP)
 	VZEROUPPER
@@ -11352,9 +11132,9 @@ TEXT ·varints64AVX512(SB), NOSPLIT, $0-32
 	SUBQ         $0x40, DX
 	SUBQ         $0x40, BX
 
-loop187:
+loop183:
 	CMPQ          DI, DX
-	JG            done189
+	JG            done185
 	VMOVDQU64     (CX)(DI*1), Z10
 	VPMOVB2M      Z10, K1
 	KMOVQ         K1, R9
@@ -11369,7 +11149,7 @@ loop187:
 	MOVQ          R9, R11
 	SHRQ          $0x04, R11
 	ANDQ          R11, R9
-	JNZ           done189
+	JNZ           done185
 	LEAQ          (R8)(R10*2), R10
 	MOVQ          R10, R8
 	SHRQ          $0x38, R8
@@ -11382,7 +11162,7 @@ loop187:
 	POPCNTQ       R10, R10
 	ADDQ          R10, SI
 
-more188:
+more184:
 	VPERMB     Z11, Z6, Z12
 	VPADDB     Z1, Z12, Z12
 	VPERMB     Z10, Z12, Z12
@@ -11425,12 +11205,12 @@ more188:
 	VALIGND    $0x02, Z11, Z11, Z11
 	ADDQ       $0x10, R9
 	CMPQ       R9, SI
-	JB         more188
+	JB         more184
 	ADDQ       $0x38, DI
 	CMPQ       SI, BX
-	JLE        loop187
+	JLE        loop183
 
-done189:
+done185:
 	MOVQ SI, first+16(FP)
 	MOVQ DI, second+24(FP)
 	VZEROUPPER
@@ -11451,14 +11231,14 @@ TEXT ·add8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop190:
+loop186:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPADDB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop190
+	JB        loop186
 	VZEROUPPER
 	RET
 
@@ -11477,7 +11257,7 @@ TEXT ·add16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop191:
+loop187:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPADDW    Z1, Z0, Z0
@@ -11488,7 +11268,7 @@ loop191:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop191
+	JB        loop187
 	VZEROUPPER
 	RET
 
@@ -11507,7 +11287,7 @@ TEXT ·add32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop192:
+loop188:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPADDD    Z1, Z0, Z0
@@ -11526,7 +11306,7 @@ loop192:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop192
+	JB        loop188
 	VZEROUPPER
 	RET
 
@@ -11545,7 +11325,7 @@ TEXT ·add64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop193:
+loop189:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPADDQ    Z1, Z0, Z0
@@ -11564,7 +11344,7 @@ loop193:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop193
+	JB        loop189
 	VZEROUPPER
 	RET
 
@@ -11583,14 +11363,14 @@ TEXT ·subtract8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop194:
+loop190:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPSUBB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop194
+	JB        loop190
 	VZEROUPPER
 	RET
 
@@ -11609,7 +11389,7 @@ TEXT ·subtract16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop195:
+loop191:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPSUBW    Z1, Z0, Z0
@@ -11620,7 +11400,7 @@ loop195:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop195
+	JB        loop191
 	VZEROUPPER
 	RET
 
@@ -11639,7 +11419,7 @@ TEXT ·subtract32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop196:
+loop192:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPSUBD    Z1, Z0, Z0
@@ -11658,7 +11438,7 @@ loop196:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop196
+	JB        loop192
 	VZEROUPPER
 	RET
 
@@ -11677,7 +11457,7 @@ TEXT ·subtract64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop197:
+loop193:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPSUBQ    Z1, Z0, Z0
@@ -11696,7 +11476,7 @@ loop197:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop197
+	JB        loop193
 	VZEROUPPER
 	RET
 
@@ -11715,7 +11495,7 @@ TEXT ·multiply8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop198:
+loop194:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPMULLW   Z0, Z1, Z2
@@ -11729,7 +11509,7 @@ loop198:
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop198
+	JB        loop194
 	VZEROUPPER
 	RET
 
@@ -11748,7 +11528,7 @@ TEXT ·multiply16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop199:
+loop195:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPMULLW   Z0, Z1, Z0
@@ -11759,7 +11539,7 @@ loop199:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop199
+	JB        loop195
 	VZEROUPPER
 	RET
 
@@ -11778,7 +11558,7 @@ TEXT ·multiply32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop200:
+loop196:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPMULLD   Z0, Z1, Z0
@@ -11797,7 +11577,7 @@ loop200:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop200
+	JB        loop196
 	VZEROUPPER
 	RET
 
@@ -11816,7 +11596,7 @@ TEXT ·multiply64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop201:
+loop197:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPMULLQ   Z0, Z1, Z0
@@ -11835,7 +11615,7 @@ loop201:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop201
+	JB        loop197
 	VZEROUPPER
 	RET
 
@@ -11860,7 +11640,7 @@ TEXT ·affine8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop202:
+loop198:
 	VMOVDQU64 (CX)(BX*1), Z2
 	VPMULLW   Z2, Z0, Z3
 	VPSLLW    $0x08, Z3, Z3
@@ -11874,7 +11654,7 @@ loop202:
 	VMOVDQU64 Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop202
+	JB        loop198
 	VZEROUPPER
 	RET
 
@@ -11899,7 +11679,7 @@ TEXT ·affine16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop203:
+loop199:
 	VMOVDQU64 (CX)(BX*2), Z2
 	VPMULLW   Z2, Z0, Z2
 	VPADDW    Z1, Z2, Z2
@@ -11910,7 +11690,7 @@ loop203:
 	VMOVDQU64 Z2, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop203
+	JB        loop199
 	VZEROUPPER
 	RET
 
@@ -11935,7 +11715,7 @@ TEXT ·affine32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop204:
+loop200:
 	VMOVDQU64 (CX)(BX*4), Z2
 	VPMULLD   Z2, Z0, Z2
 	VPADDD    Z1, Z2, Z2
@@ -11954,7 +11734,7 @@ loop204:
 	VMOVDQU64 Z2, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop204
+	JB        loop200
 	VZEROUPPER
 	RET
 
@@ -11979,7 +11759,7 @@ TEXT ·affine64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop205:
+loop201:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPADDQ    Z1, Z2, Z2
@@ -11998,7 +11778,7 @@ loop205:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop205
+	JB        loop201
 	VZEROUPPER
 	RET
 
@@ -12019,7 +11799,7 @@ TEXT ·toFloatsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop206:
+loop202:
 	VCVTDQ2PD (CX)(BX*4), Z1
 	VDIVPD    Z0, Z1, Z1
 	VMOVDQU64 Z1, (AX)(BX*8)
@@ -12034,7 +11814,7 @@ loop206:
 	VMOVDQU64 Z1, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop206
+	JB        loop202
 	VZEROUPPER
 	RET
 
@@ -12057,7 +11837,7 @@ TEXT ·rankFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop207:
+loop203:
 	VCVTPS2PD (CX)(BX*4), Z2
 	VPANDQ    Z2, Z0, Z3
 	VPSRAQ    $0x3f, Z2, Z2
@@ -12104,7 +11884,7 @@ loop207:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop207
+	JB        loop203
 	VZEROUPPER
 	RET
 
@@ -12127,7 +11907,7 @@ TEXT ·rankFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop208:
+loop204:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPANDQ    Z2, Z0, Z3
 	VPSRAQ    $0x3f, Z2, Z2
@@ -12174,7 +11954,7 @@ loop208:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop208
+	JB        loop204
 	VZEROUPPER
 	RET
 
@@ -12193,7 +11973,7 @@ TEXT ·addFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop209:
+loop205:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VADDPS    Z1, Z0, Z0
@@ -12212,7 +11992,7 @@ loop209:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop209
+	JB        loop205
 	VZEROUPPER
 	RET
 
@@ -12231,7 +12011,7 @@ TEXT ·addFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop210:
+loop206:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VADDPD    Z1, Z0, Z0
@@ -12250,7 +12030,7 @@ loop210:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop210
+	JB        loop206
 	VZEROUPPER
 	RET
 
@@ -12269,7 +12049,7 @@ TEXT ·subtractFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop211:
+loop207:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VSUBPS    Z1, Z0, Z0
@@ -12288,7 +12068,7 @@ loop211:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop211
+	JB        loop207
 	VZEROUPPER
 	RET
 
@@ -12307,7 +12087,7 @@ TEXT ·subtractFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop212:
+loop208:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VSUBPD    Z1, Z0, Z0
@@ -12326,7 +12106,7 @@ loop212:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop212
+	JB        loop208
 	VZEROUPPER
 	RET
 
@@ -12345,7 +12125,7 @@ TEXT ·multiplyFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop213:
+loop209:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VMULPS    Z1, Z0, Z0
@@ -12364,7 +12144,7 @@ loop213:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop213
+	JB        loop209
 	VZEROUPPER
 	RET
 
@@ -12383,7 +12163,7 @@ TEXT ·multiplyFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop214:
+loop210:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VMULPD    Z1, Z0, Z0
@@ -12402,7 +12182,7 @@ loop214:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop214
+	JB        loop210
 	VZEROUPPER
 	RET
 
@@ -12421,7 +12201,7 @@ TEXT ·divideFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop215:
+loop211:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VDIVPS    Z1, Z0, Z0
@@ -12440,7 +12220,7 @@ loop215:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop215
+	JB        loop211
 	VZEROUPPER
 	RET
 
@@ -12459,7 +12239,7 @@ TEXT ·divideFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop216:
+loop212:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VDIVPD    Z1, Z0, Z0
@@ -12478,7 +12258,7 @@ loop216:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop216
+	JB        loop212
 	VZEROUPPER
 	RET
 
@@ -12498,13 +12278,13 @@ TEXT ·minMax8AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop217:
+loop213:
 	VMOVDQU64     (AX)(DX*1), Z6
 	VPMINSB       Z6, Z1, Z1
 	VPMAXSB       Z6, Z3, Z3
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop217
+	JB            loop213
 	VPMINSB       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSB       Z4, Z1, Z1
@@ -12554,7 +12334,7 @@ TEXT ·minMax16AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop218:
+loop214:
 	VMOVDQU64     (AX)(DX*2), Z6
 	VPMINSW       Z6, Z1, Z1
 	VPMAXSW       Z6, Z3, Z3
@@ -12563,7 +12343,7 @@ loop218:
 	VPMAXSW       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop218
+	JB            loop214
 	VPMINSW       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSW       Z4, Z1, Z1
@@ -12609,7 +12389,7 @@ TEXT ·minMax32AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop219:
+loop215:
 	VMOVDQU64     (AX)(DX*4), Z6
 	VPMINSD       Z6, Z1, Z1
 	VPMAXSD       Z6, Z3, Z3
@@ -12624,7 +12404,7 @@ loop219:
 	VPMAXSD       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop219
+	JB            loop215
 	VPMINSD       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSD       Z4, Z1, Z1
@@ -12666,7 +12446,7 @@ TEXT ·minMax64AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop220:
+loop216:
 	VMOVDQU64     (AX)(DX*8), Z6
 	VPMINSQ       Z6, Z1, Z1
 	VPMAXSQ       Z6, Z3, Z3
@@ -12681,7 +12461,7 @@ loop220:
 	VPMAXSQ       Z6, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop220
+	JB            loop216
 	VPMINSQ       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSQ       Z4, Z1, Z1
@@ -12722,14 +12502,14 @@ TEXT ·sum8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop221:
+loop217:
 	VMOVDQU64     (AX)(DX*1), Z4
 	VPXORQ        Z4, Z3, Z4
 	VPSADBW       Z4, Z0, Z4
 	VPADDQ        Z4, Z1, Z1
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop221
+	JB            loop217
 	VPADDQ        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y5
 	VPADDQ        Z5, Z1, Z1
@@ -12761,7 +12541,7 @@ TEXT ·sum16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop222:
+loop218:
 	VPMOVSXWQ     (AX)(DX*2), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXWQ     16(AX)(DX*2), Z4
@@ -12772,7 +12552,7 @@ loop222:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop222
+	JB            loop218
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -12801,7 +12581,7 @@ TEXT ·sum32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop223:
+loop219:
 	VPMOVSXDQ     (AX)(DX*4), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXDQ     32(AX)(DX*4), Z4
@@ -12812,7 +12592,7 @@ loop223:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop223
+	JB            loop219
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -12841,7 +12621,7 @@ TEXT ·sum64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop224:
+loop220:
 	VMOVDQU64     (AX)(DX*8), Z4
 	VPADDQ        Z4, Z1, Z1
 	VMOVDQU64     64(AX)(DX*8), Z4
@@ -12852,7 +12632,7 @@ loop224:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop224
+	JB            loop220
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -12861,227 +12641,6 @@ loop224:
 	VPSRLDQ       $0x08, Z1, Z0
 	VPADDQ        Z0, Z1, Z1
 	VMOVQ         X1, AX
-	MOVQ          AX, first+16(FP)
-	VZEROUPPER
-	RET
-
-// func sumWhere8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX2, AVX512BW, AVX512F
-TEXT ·sumWhere8AVX512(SB), NOSPLIT, $0-32
-	XORL         AX, AX
-	MOVQ         AX, first+16(FP)
-	MOVQ         AX, second+24(FP)
-	MOVQ         in+8(FP), AX
-	MOVQ         8(AX), AX
-	MOVQ         in+8(FP), CX
-	MOVQ         16(CX), CX
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Z1
-	VMOVDQU64    Z1, Z2
-	VMOVDQU64    Z1, Z3
-	MOVQ         $0x0000000000000080, DX
-	VMOVQ        DX, X4
-	VPBROADCASTB X4, Z4
-	MOVQ         rows+0(FP), DX
-	XORL         BX, BX
-
-loop225:
-	VMOVDQU64     (AX)(BX*1), Z5
-	VMOVDQU64     (CX)(BX*1), Z6
-	VPSUBB        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPXORQ        Z5, Z4, Z5
-	VPSADBW       Z5, Z1, Z5
-	VPADDQ        Z5, Z2, Z2
-	ADDQ          $0x40, BX
-	CMPQ          BX, DX
-	JB            loop225
-	VPADDQ        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z2, Y7
-	VPADDQ        Z7, Z2, Z2
-	VEXTRACTI128  $0x01, Y2, X8
-	VPADDQ        Z8, Z2, Z2
-	VPSRLDQ       $0x08, Z2, Z0
-	VPADDQ        Z0, Z2, Z2
-	VMOVQ         X2, AX
-	MOVQ          rows+0(FP), CX
-	SHLQ          $0x07, CX
-	SUBQ          CX, AX
-	MOVQ          AX, first+16(FP)
-	VZEROUPPER
-	RET
-
-// func sumWhere16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX2, AVX512BW, AVX512F
-TEXT ·sumWhere16AVX512(SB), NOSPLIT, $0-32
-	XORL         AX, AX
-	MOVQ         AX, first+16(FP)
-	MOVQ         AX, second+24(FP)
-	MOVQ         in+8(FP), AX
-	MOVQ         8(AX), AX
-	MOVQ         in+8(FP), CX
-	MOVQ         16(CX), CX
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Z1
-	VMOVDQU64    Z1, Z2
-	VMOVDQU64    Z1, Z1
-	MOVQ         rows+0(FP), DX
-	XORL         BX, BX
-
-loop226:
-	VPMOVSXWQ     (AX)(BX*2), Z5
-	VPMOVSXBQ     (CX)(BX*1), Z6
-	VPSUBQ        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPADDQ        Z5, Z2, Z2
-	VPMOVSXWQ     16(AX)(BX*2), Z5
-	VPMOVSXBQ     8(CX)(BX*1), Z6
-	VPSUBQ        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPADDQ        Z5, Z1, Z1
-	VPMOVSXWQ     32(AX)(BX*2), Z5
-	VPMOVSXBQ     16(CX)(BX*1), Z6
-	VPSUBQ        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPADDQ        Z5, Z2, Z2
-	VPMOVSXWQ     48(AX)(BX*2), Z5
-	VPMOVSXBQ     24(CX)(BX*1), Z6
-	VPSUBQ        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPADDQ        Z5, Z1, Z1
-	ADDQ          $0x20, BX
-	CMPQ          BX, DX
-	JB            loop226
-	VPADDQ        Z1, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z2, Y3
-	VPADDQ        Z3, Z2, Z2
-	VEXTRACTI128  $0x01, Y2, X4
-	VPADDQ        Z4, Z2, Z2
-	VPSRLDQ       $0x08, Z2, Z0
-	VPADDQ        Z0, Z2, Z2
-	VMOVQ         X2, AX
-	MOVQ          AX, first+16(FP)
-	VZEROUPPER
-	RET
-
-// func sumWhere32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX2, AVX512BW, AVX512F
-TEXT ·sumWhere32AVX512(SB), NOSPLIT, $0-32
-	XORL         AX, AX
-	MOVQ         AX, first+16(FP)
-	MOVQ         AX, second+24(FP)
-	MOVQ         in+8(FP), AX
-	MOVQ         8(AX), AX
-	MOVQ         in+8(FP), CX
-	MOVQ         16(CX), CX
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Z1
-	VMOVDQU64    Z1, Z2
-	VMOVDQU64    Z1, Z1
-	MOVQ         rows+0(FP), DX
-	XORL         BX, BX
-
-loop227:
-	VPMOVSXDQ     (AX)(BX*4), Z5
-	VPMOVSXBQ     (CX)(BX*1), Z6
-	VPSUBQ        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPADDQ        Z5, Z2, Z2
-	VPMOVSXDQ     32(AX)(BX*4), Z5
-	VPMOVSXBQ     8(CX)(BX*1), Z6
-	VPSUBQ        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPADDQ        Z5, Z1, Z1
-	VPMOVSXDQ     64(AX)(BX*4), Z5
-	VPMOVSXBQ     16(CX)(BX*1), Z6
-	VPSUBQ        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPADDQ        Z5, Z2, Z2
-	VPMOVSXDQ     96(AX)(BX*4), Z5
-	VPMOVSXBQ     24(CX)(BX*1), Z6
-	VPSUBQ        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPADDQ        Z5, Z1, Z1
-	ADDQ          $0x20, BX
-	CMPQ          BX, DX
-	JB            loop227
-	VPADDQ        Z1, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z2, Y3
-	VPADDQ        Z3, Z2, Z2
-	VEXTRACTI128  $0x01, Y2, X4
-	VPADDQ        Z4, Z2, Z2
-	VPSRLDQ       $0x08, Z2, Z0
-	VPADDQ        Z0, Z2, Z2
-	VMOVQ         X2, AX
-	MOVQ          AX, first+16(FP)
-	VZEROUPPER
-	RET
-
-// func sumWhere64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
-// Requires: AVX, AVX2, AVX512BW, AVX512F
-TEXT ·sumWhere64AVX512(SB), NOSPLIT, $0-32
-	XORL         AX, AX
-	MOVQ         AX, first+16(FP)
-	MOVQ         AX, second+24(FP)
-	MOVQ         in+8(FP), AX
-	MOVQ         8(AX), AX
-	MOVQ         in+8(FP), CX
-	MOVQ         16(CX), CX
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         $0x0000000000000000, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Z1
-	VMOVDQU64    Z1, Z2
-	VMOVDQU64    Z1, Z1
-	MOVQ         rows+0(FP), DX
-	XORL         BX, BX
-
-loop228:
-	VMOVDQU64     (AX)(BX*8), Z5
-	VPMOVSXBQ     (CX)(BX*1), Z6
-	VPSUBQ        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPADDQ        Z5, Z2, Z2
-	VMOVDQU64     64(AX)(BX*8), Z5
-	VPMOVSXBQ     8(CX)(BX*1), Z6
-	VPSUBQ        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPADDQ        Z5, Z1, Z1
-	VMOVDQU64     128(AX)(BX*8), Z5
-	VPMOVSXBQ     16(CX)(BX*1), Z6
-	VPSUBQ        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPADDQ        Z5, Z2, Z2
-	VMOVDQU64     192(AX)(BX*8), Z5
-	VPMOVSXBQ     24(CX)(BX*1), Z6
-	VPSUBQ        Z6, Z0, Z6
-	VPANDQ        Z5, Z6, Z5
-	VPADDQ        Z5, Z1, Z1
-	ADDQ          $0x20, BX
-	CMPQ          BX, DX
-	JB            loop228
-	VPADDQ        Z1, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z2, Y3
-	VPADDQ        Z3, Z2, Z2
-	VEXTRACTI128  $0x01, Y2, X4
-	VPADDQ        Z4, Z2, Z2
-	VPSRLDQ       $0x08, Z2, Z0
-	VPADDQ        Z0, Z2, Z2
-	VMOVQ         X2, AX
 	MOVQ          AX, first+16(FP)
 	VZEROUPPER
 	RET
@@ -13107,7 +12666,7 @@ TEXT ·hash8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop229:
+loop221:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -13142,7 +12701,7 @@ loop229:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop229
+	JB        loop221
 	VZEROUPPER
 	RET
 
@@ -13167,7 +12726,7 @@ TEXT ·hash16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop230:
+loop222:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -13202,7 +12761,7 @@ loop230:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop230
+	JB        loop222
 	VZEROUPPER
 	RET
 
@@ -13227,7 +12786,7 @@ TEXT ·hash32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop231:
+loop223:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -13262,7 +12821,7 @@ loop231:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop231
+	JB        loop223
 	VZEROUPPER
 	RET
 
@@ -13287,7 +12846,7 @@ TEXT ·hash64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop232:
+loop224:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -13322,7 +12881,7 @@ loop232:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop232
+	JB        loop224
 	VZEROUPPER
 	RET
 
@@ -13347,7 +12906,7 @@ TEXT ·hashInto8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop233:
+loop225:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -13386,7 +12945,7 @@ loop233:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop233
+	JB        loop225
 	VZEROUPPER
 	RET
 
@@ -13411,7 +12970,7 @@ TEXT ·hashInto16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop234:
+loop226:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -13450,7 +13009,7 @@ loop234:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop234
+	JB        loop226
 	VZEROUPPER
 	RET
 
@@ -13475,7 +13034,7 @@ TEXT ·hashInto32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop235:
+loop227:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -13514,7 +13073,7 @@ loop235:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop235
+	JB        loop227
 	VZEROUPPER
 	RET
 
@@ -13539,7 +13098,7 @@ TEXT ·hashInto64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop236:
+loop228:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -13578,7 +13137,7 @@ loop236:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop236
+	JB        loop228
 	VZEROUPPER
 	RET
 
@@ -13607,7 +13166,7 @@ TEXT ·runningSumAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop237:
+loop229:
 	VPADDQ    (AX)(DX*8), Z1, Z4
 	VALIGNQ   $0x07, Z2, Z4, Z5
 	VPADDQ    Z5, Z4, Z4
@@ -13654,7 +13213,7 @@ loop237:
 	VPADDQ    Z5, Z0, Z0
 	ADDQ      $0x20, DX
 	CMPQ      DX, CX
-	JB        loop237
+	JB        loop229
 	VMOVQ     X0, AX
 	MOVQ      AX, first+16(FP)
 	VZEROUPPER
@@ -13682,7 +13241,7 @@ TEXT ·findPairAVX512(SB), NOSPLIT, $0-32
 	XORL         BX, BX
 	LEAQ         -64(DX), SI
 
-loop238:
+loop230:
 	MOVQ     DX, DI
 	SUBQ     BX, DI
 	MOVL     $0x00000040, SI
@@ -13696,17 +13255,17 @@ loop238:
 	KANDQ    K2, K1, K1
 	KMOVQ    K1, SI
 	TZCNTQ   SI, SI
-	JCC      hit239
+	JCC      hit231
 	ADDQ     $0x40, BX
 	CMPQ     BX, DX
-	JB       loop238
+	JB       loop230
 	MOVQ     $-1, SI
-	JMP      done240
+	JMP      done232
 
-hit239:
+hit231:
 	ADDQ BX, SI
 
-done240:
+done232:
 	MOVQ SI, first+16(FP)
 	VZEROUPPER
 	RET
@@ -13778,9 +13337,9 @@ TEXT ·snappyAVX512(SB), NOSPLIT, $576-32
 	LEAQ         -128(CX)(SI*1), SI
 	SUBQ         $0x40, DI
 
-window241:
+window233:
 	CMPQ          CX, SI
-	JHI           done242
+	JHI           done234
 	VMOVDQU64     (CX), Z13
 	VPTESTNMB     Z0, Z13, K5
 	VPERMB        snappySizes<>+0(SB), Z13, Z14
@@ -13804,7 +13363,7 @@ window241:
 	VPERMB        Z14, Z15, Z14
 	VPCMPUD       $0x01, Z14, Z15, K5
 	TESTQ         R8, R8
-	JZ            done242
+	JZ            done234
 	VPADDB        Z12, Z15, Z14
 	VPERMB        Z13, Z14, Z13
 	VPANDQ        Z13, Z10, Z14
@@ -13836,21 +13395,21 @@ window241:
 	VALIGND       $0x0f, Z13, Z13, Z16
 	VMOVD         X16, R9
 	CMPQ          R9, DI
-	JGT           done242
+	JGT           done234
 	VPSUBD        Z4, Z15, Z16
 	VPCMPUD       $0x02, Z16, Z14, K7, K5
 	KORTESTW      K5, K5
-	JNZ           done242
+	JNZ           done234
 	VPCMPUD       $0x02, Z9, Z15, K7, K6
 	VMOVDQU64     Z8, Z16
 	VPMINUD       Z15, Z16, K7, Z16
 	VPCMPUD       $0x01, Z17, Z16, K5
 	KORTESTW      K5, K5
-	JNZ           general243
+	JNZ           general235
 	KMOVW         K6, R10
 	POPCNTL       R10, R10
 	CMPL          R10, $0x08
-	JCC           general243
+	JCC           general235
 	VMOVDQU64     Z15, Z13
 	VPSUBD        Z15, Z14, K7, Z13
 	VPBROADCASTQ  CX, Z16
@@ -13932,9 +13491,9 @@ window241:
 	VMOVDQU       (DX), X13
 	MOVL          188(BX), DX
 	VMOVDQU       X13, (AX)(DX*1)
-	JMP           copied244
+	JMP           copied236
 
-general243:
+general235:
 	KANDNW        K7, K6, K5
 	VMOVDQA32.Z   Z15, K6, Z16
 	VMOVDQU64     Z15, Z18
@@ -14090,12 +13649,12 @@ general243:
 	MOVL          380(BX), DX
 	VMOVDQU64     Z13, -64(AX)(DX*1)
 
-copied244:
+copied236:
 	MOVQ R9, DX
 	ADDQ R8, CX
-	JMP  window241
+	JMP  window233
 
-done242:
+done234:
 	MOVQ in+8(FP), AX
 	MOVQ 8(AX), AX
 	SUBQ AX, CX

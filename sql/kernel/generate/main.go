@@ -35,7 +35,7 @@ var families = []family{
 	{"affine", eachWidth(affine)}, {"toFloats", single(toFloats)}, {"rankFloats", floatWidths(rankFloats)},
 	{"addFloats", floatOperator(VADDPS, VADDPD)}, {"subtractFloats", floatOperator(VSUBPS, VSUBPD)},
 	{"multiplyFloats", floatOperator(VMULPS, VMULPD)}, {"divideFloats", floatOperator(VDIVPS, VDIVPD)},
-	{"minMax", eachWidth(minMax)}, {"sum", eachWidth(sum)}, {"sumWhere", eachWidth(sumWhere)},
+	{"minMax", eachWidth(minMax)}, {"sum", eachWidth(sum)},
 	{"hash", eachWidth(hash)}, {"hashInto", eachWidth(hashInto)},
 	{"runningSum", single(runningSum)}, {"findPair", single(findPair)}, {"snappy", snappyEntry},
 	{"snappyByElement", shared(snappyByElement)},

@@ -73,29 +73,16 @@ func minMax(s isa, w width) {
 }
 
 func sum(s isa, w width) {
-	values := slice("a", w)
-	total(s, w, func(at row, lane width) VecVirtual { return s.widen(values.at(at), w, lane) })
-}
-
-func sumWhere(s isa, w width) {
-	values, mask, zero := slice("a", w), slice("b", 1), s.constant(8, 0)
-	total(s, w, func(at row, lane width) VecVirtual {
-		return s.and(s.widen(values.at(at), w, lane), s.subtract(lane, zero, s.widen(mask.at(at), 1, lane)))
-	})
-}
-
-// total adds up what load gives, in lanes of the width that it is asked for.
-func total(s isa, w width, load func(at row, lane width) VecVirtual) {
-	zero := s.constant(8, 0)
+	values, zero := slice("a", w), s.constant(8, 0)
 	sums := newAccumulators(s, folding(VPADDQ), zero)
 	if w > 1 {
-		loop(s.lanes(8), func(at row) { sums.add(load(at, 8)) })
+		loop(s.lanes(8), func(at row) { sums.add(s.widen(values.at(at), w, 8)) })
 		Store(sums.finish(8), Return("first"))
 		return
 	}
 	// One instruction adds eight unsigned bytes, so each is raised by 128, which is taken off at the end.
 	bias := s.constant(1, 128)
-	loop(s.bytes, func(at row) { sums.add(s.apply(ternary(VPSADBW), s.xor(load(at, 1), bias), zero)) })
+	loop(s.bytes, func(at row) { sums.add(s.apply(ternary(VPSADBW), s.xor(s.widen(values.at(at), w, 1), bias), zero)) })
 	result, excess := sums.finish(8), Load(Param("rows"), GP64())
 	SHLQ(U8(7), excess)
 	SUBQ(excess, result)
