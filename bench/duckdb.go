@@ -48,8 +48,8 @@ func (d *duckDB) execute(ctx context.Context, statement string) error {
 
 func (d *duckDB) query(ctx context.Context, text string) (answer, error) {
 	start := time.Now()
-	rows, err := d.fetch(ctx, text)
-	if err != nil {
+	var rows [][]any
+	if err := d.eachRow(ctx, text, func(values []any) { rows = append(rows, values) }); err != nil {
 		return answer{}, fmt.Errorf("DuckDB: %w", err)
 	}
 	result := answer{elapsed: time.Since(start)}
@@ -63,17 +63,16 @@ func (d *duckDB) query(ctx context.Context, text string) (answer, error) {
 	return result, nil
 }
 
-func (d *duckDB) fetch(ctx context.Context, text string) ([][]any, error) {
+func (d *duckDB) eachRow(ctx context.Context, text string, visit func([]any)) error {
 	rows, err := d.db.QueryContext(ctx, text)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer rows.Close()
 	columns, err := rows.Columns()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var all [][]any
 	targets := make([]any, len(columns))
 	for rows.Next() {
 		values := make([]any, len(columns))
@@ -81,11 +80,11 @@ func (d *duckDB) fetch(ctx context.Context, text string) ([][]any, error) {
 			targets[i] = &values[i]
 		}
 		if err := rows.Scan(targets...); err != nil {
-			return nil, err
+			return err
 		}
-		all = append(all, values)
+		visit(values)
 	}
-	return all, rows.Err()
+	return rows.Err()
 }
 
 // cellOf spells a DuckDB value as the PostgreSQL protocol would.

@@ -24,10 +24,12 @@ import (
 )
 
 var suites = map[string]suite{"tpch": tpch, "tpcds": tpcds, "functions": functions, "events": events, "spill": spillSuite,
-	jdbcName:    {name: jdbcName, dialect: "spark"},
-	streamName:  {name: streamName, dialect: "spark"},
-	growthName:  {name: growthName, dialect: "postgres"},
-	formatsName: {name: formatsName, dialect: "postgres"}, protocolName: {name: protocolName, dialect: "postgres"}}
+	jdbcName:       {name: jdbcName, dialect: "spark", run: runJDBC},
+	streamName:     {name: streamName, dialect: "spark", run: runStream},
+	growthName:     {name: growthName, dialect: "postgres", run: runGrowth},
+	formatsName:    {name: formatsName, dialect: "postgres", run: runFormats},
+	protocolName:   {name: protocolName, dialect: "postgres", run: runProtocol},
+	interfacesName: {name: interfacesName, dialect: "postgres", run: runInterfaces}}
 
 // options holds the command line.
 type options struct {
@@ -70,7 +72,7 @@ func parseOptions(args []string) (options, error) {
 	flags.StringVar(&opts.dumpFolder, "dump", "", "only generate the data, and write the queries' text to this folder")
 	flags.StringVar(&opts.binary, "binary", "", "sqlserver binary to start (default: build the enclosing checkout)")
 	flags.StringVar(&opts.url, "url", "", "use this running server, which must be allowed to read --data, instead of starting one")
-	flags.StringVar(&opts.postgresURL, "postgres", "", "URL of the PostgreSQL database that the protocol suite compares with")
+	flags.StringVar(&opts.postgresURL, "postgres", "", "URL of the PostgreSQL database that the protocol and interfaces suites compare with")
 	flags.StringVar(&opts.sparkURL, "spark", "", "Spark Connect URL of the cluster to use (default: start one of two executors)")
 	flags.StringVar(&opts.dialect, "dialect", "", "postgres or spark (default: the suite's own)")
 	flags.StringVar(&opts.queries, "queries", "", "comma-separated names of the queries to run (default: all)")
@@ -113,20 +115,8 @@ func run(ctx context.Context, opts options) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	if opts.suite.name == protocolName {
-		return runProtocol(ctx, opts, scratch)
-	}
-	if opts.suite.name == jdbcName {
-		return runJDBC(ctx, opts, scratch)
-	}
-	if opts.suite.name == streamName {
-		return runStream(ctx, opts, scratch)
-	}
-	if opts.suite.name == growthName {
-		return runGrowth(ctx, opts, scratch)
-	}
-	if opts.suite.name == formatsName {
-		return runFormats(ctx, opts, scratch)
+	if own := opts.suite.run; own != nil {
+		return own(ctx, opts, scratch)
 	}
 	chosen, err := chooseComparisons(comparisons, cmp.Or(opts.comparisons, "parquet,tables,uncached"))
 	if err != nil {

@@ -15,6 +15,9 @@ import (
 // protocolName names the benchmark that times the path between a client and the engine, beside a real PostgreSQL.
 const protocolName = "protocol"
 
+// peerSchema is replaced on both servers.
+const peerSchema = "bench_protocol"
+
 // A peer is one of the two servers, with a connection whose search path is a scratch schema.
 type peer struct {
 	config *pgconn.Config
@@ -87,7 +90,7 @@ func connectPeer(ctx context.Context, url string) (p *peer, err error) {
 	if p.config, err = pgconn.ParseConfig(url); err != nil {
 		return nil, err
 	}
-	p.config.RuntimeParams["search_path"] = "bench_protocol"
+	p.config.RuntimeParams["search_path"] = peerSchema
 	if p.conn, err = pgconn.ConnectConfig(ctx, p.config); err != nil {
 		return nil, err
 	}

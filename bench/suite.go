@@ -18,6 +18,8 @@ type suite struct {
 	queries  func(context.Context, *duckDB) ([]query, error)
 	// peerSetup holds statements that DuckDB runs before the queries.
 	peerSetup []string
+	// run is set for a suite that has its own way of running, in place of tables and queries.
+	run func(ctx context.Context, opts options, scratch string) error
 }
 
 type query struct {
