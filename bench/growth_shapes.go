@@ -87,7 +87,11 @@ var correlatedShapes = []shape{
 
 // sliding counts the rows whose frame, a tenth of the table, is full and gives a value.
 func sliding(name, call, unit, value string) shape {
-	query := "SELECT count(*) FROM (SELECT id, key, " + call + " OVER (ORDER BY id " + unit + " %d PRECEDING) AS got FROM t) w WHERE id >= %d AND got = " + value
+	return slidingOver(name, call, unit+" %d PRECEDING", value)
+}
+
+func slidingOver(name, call, frame, value string) shape {
+	query := "SELECT count(*) FROM (SELECT id, key, " + call + " OVER (ORDER BY id " + frame + ") AS got FROM t) w WHERE id >= %d AND got = " + value
 	return overRows(name, query, func(n int) int { return n - n/10 })
 }
 
@@ -98,4 +102,7 @@ var frameShapes = []shape{
 	sliding("sliding-median", "median(id)", "ROWS", "id - %d / 2"),
 	sliding("sliding-count-distinct", "count(DISTINCT key)", "ROWS", "%d / 10 + 1"),
 	sliding("sliding-avg-distinct", "avg(DISTINCT key)", "ROWS", "key - %d / 20"),
+	slidingOver("sliding-mode-exclude", "mode(key)", "ROWS %d PRECEDING EXCLUDE CURRENT ROW", "(id - %d + 9) / 10"),
+	slidingOver("sliding-distinct-exclude", "count(DISTINCT key)", "ROWS %d PRECEDING EXCLUDE CURRENT ROW", "%d / 10 + sign(id - key * 10)"),
+	sliding("sliding-top", "approx_top_k(key, 1)", "ROWS", "ARRAY[named_struct('item', (id - %d + 9) / 10, 'count', 10::bigint)]"),
 }

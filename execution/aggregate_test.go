@@ -138,7 +138,7 @@ func TestLongPartitionsAgreeWithWholeOnes(t *testing.T) {
 		candidates := map[string][]expr.Expr{
 			"row_number": nil, "rank": nil, "dense_rank": nil, "percent_rank": nil, "cume_dist": nil, "ntile": {number},
 			"lag": {key, number}, "lead": {key, number}, "nth_value": {key, number}, "first": {scan.Columns[2]}, "last": {key},
-			"count": {key}, "sum": {key}, "max": {scan.Columns[2]}, "collect_list": {key},
+			"count": {key}, "sum": {key}, "max": {scan.Columns[2]}, "collect_list": {key}, "mode": {key},
 		}
 		for range 2 {
 			name := vectortest.Pick(f.Source, slices.Sorted(maps.Keys(candidates))...)

@@ -24,10 +24,13 @@ func (c *call) aggregate(args vector.Batch, pieces []function.Frames) (*vector.V
 		args, pieces[0] = firstAppearances(a, args, pieces[0])
 		distinct = false
 	}
-	if distinct && slides(pieces) {
-		return c.slidingDistinct(args, pieces[0])
+	if distinct && (slides(pieces) || eachSlides(pieces) && !c.Function.OrderMatters) {
+		return c.slidingDistinct(args, pieces)
 	}
 	whole := c.Function.NewAccumulator(a)
+	if follower, ok := whole.(follower); ok && !distinct && c.unread.rows == 0 && eachSlides(pieces) {
+		return follower.OverFrames(c.context, pieces, args.Columns)
+	}
 	if sliding, ok := whole.(function.Sliding); ok && !distinct && slides(pieces) {
 		whole.Grow(frames)
 		sliding.AddFrames(c.context, pieces[0], args.Columns)
@@ -56,8 +59,18 @@ func (c *call) aggregate(args vector.Batch, pieces []function.Frames) (*vector.V
 	return results.Vector(), nil
 }
 
-func slides(pieces []function.Frames) bool {
-	return len(pieces) == 1 && slices.IsSorted(pieces[0].Starts) && slices.IsSorted(pieces[0].Ends)
+// A follower is an accumulator, such as a median's, that gives the values of moving frames without a state for each.
+type follower interface {
+	OverFrames(c *function.Context, pieces []function.Frames, args []*vector.Vector) (*vector.Vector, error)
+}
+
+func slides(pieces []function.Frames) bool { return len(pieces) == 1 && eachSlides(pieces) }
+
+// eachSlides reports whether the pieces of the frames only move forward.
+func eachSlides(pieces []function.Frames) bool {
+	return !slices.ContainsFunc(pieces, func(piece function.Frames) bool {
+		return !slices.IsSorted(piece.Starts) || !slices.IsSorted(piece.Ends)
+	})
 }
 
 // grows reports whether each frame extends the one before, or has no row in common with it.

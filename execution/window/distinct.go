@@ -8,15 +8,15 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// slidingDistinct is a DISTINCT aggregate over frames whose starts and ends ascend.
+// slidingDistinct is a DISTINCT aggregate over frames whose pieces only move forward.
 //
-// A row counts in the frames that hold it but not the last row with its value, and those are a range. So the
+// A row counts in the frames that hold it but no earlier comer with its value, and those are a range. So the
 // segment tree is turned upside down: a row is added to the few runs of frames that make up its range, and
 // then each run is merged into its members.
-func (c *call) slidingDistinct(args vector.Batch, frames function.Frames) (*vector.Vector, error) {
-	a, total := c.context.Arena, len(frames.Starts)
-	s := &spreader{call: c, args: args, counting: countingFrames(a, args, frames)}
-	waiting, scratch := s.inOrderOfStart(a, total), *c.context
+func (c *call) slidingDistinct(args vector.Batch, pieces []function.Frames) (*vector.Vector, error) {
+	a, total := c.context.Arena, len(pieces[0].Starts)
+	s := &spreader{call: c, args: args, counting: countingFrames(a, args, pieces)}
+	waiting, scratch := inOrderOfStart(a, s.counting, total), *c.context
 	scratch.Arena = c.scratch
 	results, active := vector.NewBuilder(a, c.Function.Result, total), vector.Make[int32](a, len(waiting))[:0]
 	for start, end := 0, 0; start < total; start = end {
@@ -35,17 +35,21 @@ func (c *call) slidingDistinct(args vector.Batch, frames function.Frames) (*vect
 	return results.Vector(), nil
 }
 
-// countingFrames returns, for each row, the range of frames in which it is the first with its value.
-func countingFrames(a *vector.Arena, args vector.Batch, frames function.Frames) function.Frames {
-	started, ended := countUpTo(a, frames.Starts, args.Len), countUpTo(a, frames.Ends, args.Len)
+// countingFrames returns the range of frames in which each row is the first with its value: for all rows in one piece, then the next.
+func countingFrames(a *vector.Arena, args vector.Batch, pieces []function.Frames) function.Frames {
+	ranges := function.Frames{Starts: vector.Make[int32](a, len(pieces)*args.Len)[:0], Ends: vector.Make[int32](a, len(pieces)*args.Len)[:0]}
+	for _, piece := range pieces {
+		ranges.Starts = append(ranges.Starts, countUpTo(a, piece.Ends, args.Len)[:args.Len]...)
+		ranges.Ends = append(ranges.Ends, countUpTo(a, piece.Starts, args.Len)[:args.Len]...)
+	}
 	table := keys.NewTable(a, args.Types()...)
 	values := table.Insert(a, args.Columns...)
-	// A frame that starts at or before a value's last row has that one.
-	startedByLast := vector.Zeroed[int32](a, table.Len())
-	for row, value := range values {
-		ended[row], startedByLast[value] = min(max(ended[row], startedByLast[value]), started[row]), started[row]
+	coveredUpTo := vector.Zeroed[int32](a, table.Len())
+	for _, i := range inOrderOfStart(a, ranges, len(pieces[0].Starts)) {
+		covered := &coveredUpTo[values[i%int32(args.Len)]]
+		ranges.Starts[i], *covered = min(max(ranges.Starts[i], *covered), ranges.Ends[i]), max(*covered, ranges.Ends[i])
 	}
-	return function.Frames{Starts: ended[:args.Len], Ends: started[:args.Len]}
+	return ranges
 }
 
 // countUpTo returns, for each number from zero to last, how many of the values are at most that.
@@ -67,14 +71,14 @@ type spreader struct {
 	counting function.Frames
 }
 
-// inOrderOfStart lists the rows by the first frame that they count in.
-func (s *spreader) inOrderOfStart(a *vector.Arena, frames int) []int32 {
-	ends, rows := countUpTo(a, s.counting.Starts, frames), vector.Make[int32](a, s.args.Len)
-	for row, start := range slices.Backward(s.counting.Starts) {
+// inOrderOfStart lists some ranges of frames by their first.
+func inOrderOfStart(a *vector.Arena, ranges function.Frames, frames int) []int32 {
+	ends, order := countUpTo(a, ranges.Starts, frames), vector.Make[int32](a, len(ranges.Starts))
+	for i, start := range slices.Backward(ranges.Starts) {
 		ends[start]--
-		rows[ends[start]] = int32(row)
+		order[ends[start]] = int32(i)
 	}
-	return rows
+	return order
 }
 
 // framesAtOnce is enough to pay for going over the rows that count already, unless each frame keeps them all.
@@ -91,10 +95,12 @@ func (s *spreader) fill(c *function.Context, rows []int32, start, end int) (*vec
 		slices.Sort(rows)
 	}
 	ranges := function.Frames{Starts: vector.Make[int32](c.Arena, len(rows)), Ends: vector.Make[int32](c.Arena, len(rows))}
+	inArgs := vector.Make[int32](c.Arena, len(rows))
 	for i, row := range rows {
+		inArgs[i] = row % int32(s.args.Len)
 		ranges.Starts[i], ranges.Ends[i] = max(s.counting.Starts[row]-int32(start), 0), min(s.counting.Ends[row], int32(end))-int32(start)
 	}
-	result, err := s.spread(c, s.args.Take(c.Arena, rows), ranges, end-start)
+	result, err := s.spread(c, s.args.Take(c.Arena, inArgs), ranges, end-start)
 	if err != nil {
 		return nil, err
 	}

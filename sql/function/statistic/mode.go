@@ -24,33 +24,69 @@ func appendRuns(runs []vector.Span, rows vector.Span, repeats []bool) []vector.S
 
 func longerFirst(a, b vector.Span) int { return cmp.Compare(b.Len, a.Len) }
 
-// byRuns finishes an aggregate from each group's runs of equal values, in sorted order.
-func byRuns(descending bool, appendResult func(out *vector.Builder, sorted *vector.Vector, runs []vector.Span)) aggregate.Finish {
-	return func(c *function.Context, groups aggregate.Groups) (*vector.Vector, error) {
-		order, err := sortWithin(c, groups, descending)
-		if err != nil {
-			return nil, err
-		}
-		sorted := vector.Take(c.Arena, groups.Args[valueArg], order)
-		out, repeats := vector.NewBuilder(c.Arena, c.Result, len(groups.Spans)), repeatsOf(c.Arena, sorted)
-		runs := vector.Make[vector.Span](c.Arena, sorted.Len)[:0]
-		for _, span := range groups.Spans {
-			appendResult(out, sorted, appendRuns(runs, span, repeats))
-		}
-		return out.Vector(), nil
+// A frequencyResult appends an aggregate's value, given the commonest runs of equal values, from the longest.
+type frequencyResult func(out *vector.Builder, sorted *vector.Vector, commonest []vector.Span)
+
+// byFrequency is an aggregate of some of the commonest values. Of those that tie, the first in sorted order comes first.
+type byFrequency struct {
+	wanted       int
+	descending   bool
+	appendResult frequencyResult
+}
+
+func (f byFrequency) bind(call *function.Call, result types.Type) function.Implementation {
+	implementation := aggregate.Gather(call, result, f.finish)
+	implementation.NewAccumulator = overFrames(f.overFrames).besides(implementation.NewAccumulator)
+	return implementation
+}
+
+func (f byFrequency) finish(c *function.Context, groups aggregate.Groups) (*vector.Vector, error) {
+	order, err := sortWithin(c, groups, f.descending)
+	if err != nil {
+		return nil, err
 	}
+	sorted := vector.Take(c.Arena, groups.Args[valueArg], order)
+	out, repeats := vector.NewBuilder(c.Arena, c.Result, len(groups.Spans)), repeatsOf(c.Arena, sorted)
+	room := vector.Make[vector.Span](c.Arena, sorted.Len)[:0]
+	for _, span := range groups.Spans {
+		runs := appendRuns(room, span, repeats)
+		if f.wanted == 1 && len(runs) > 0 {
+			runs[0] = slices.MinFunc(runs, longerFirst)
+		} else {
+			slices.SortStableFunc(runs, longerFirst)
+		}
+		f.appendResult(out, sorted, runs[:min(len(runs), f.wanted)])
+	}
+	return out.Vector(), nil
+}
+
+func (f byFrequency) overFrames(c *function.Context, pieces []function.Frames, args []*vector.Vector) (*vector.Vector, error) {
+	order, err := sortBy(c, sorting.Key{Values: args[valueArg], Descending: f.descending})
+	if err != nil {
+		return nil, err
+	}
+	sorted, frame := vector.Take(c.Arena, args[valueArg], order), extentOf(pieces)
+	runs := appendRuns(vector.Make[vector.Span](c.Arena, sorted.Len)[:0], vector.Span{Len: int32(sorted.Len)}, repeatsOf(c.Arena, sorted))
+	contest, out := newTournament(c.Arena, order, runs), vector.NewBuilder(c.Arena, c.Result, frame.frames())
+	commonest := vector.Make[vector.Span](c.Arena, min(f.wanted, len(runs)))
+	for i := range frame.frames() {
+		if i%vector.DefaultBatchSize == 0 && c.Context.Err() != nil {
+			return nil, c.Context.Err()
+		}
+		frame.moveTo(i, contest.change)
+		f.appendResult(out, sorted, contest.leaders(commonest))
+	}
+	return out.Vector(), nil
 }
 
 func bindMode(call *function.Call) (function.Implementation, error) {
-	implementation := aggregate.Gather(call, call.Args[valueArg], byRuns(call.Descending, func(out *vector.Builder, sorted *vector.Vector, runs []vector.Span) {
-		if len(runs) == 0 {
+	return byFrequency{1, call.Descending, func(out *vector.Builder, sorted *vector.Vector, commonest []vector.Span) {
+		if len(commonest) == 0 {
 			out.AppendNull()
 		} else {
-			out.AppendRow(sorted, int(slices.MinFunc(runs, longerFirst).Offset))
+			out.AppendRow(sorted, int(commonest[0].Offset))
 		}
-	}))
-	implementation.NewAccumulator = movingMode(call.Descending).besides(implementation.NewAccumulator)
-	return implementation, nil
+	}}.bind(call, call.Args[valueArg]), nil
 }
 
 func bindTopValues(call *function.Call) (function.Implementation, error) {
@@ -61,51 +97,31 @@ func bindTopValues(call *function.Call) (function.Implementation, error) {
 		}
 	}
 	entry := types.Type{Kind: types.KindStruct, Fields: []types.Field{{Name: "item", Type: call.Args[valueArg]}, {Name: "count", Type: types.Int64}}}
-	implementation := aggregate.Gather(call, types.Array(entry), byRuns(false, func(out *vector.Builder, sorted *vector.Vector, runs []vector.Span) {
-		slices.SortStableFunc(runs, longerFirst)
+	implementation := byFrequency{int(wanted), false, func(out *vector.Builder, sorted *vector.Vector, commonest []vector.Span) {
 		entries := out.Child(0)
-		for _, run := range runs[:min(len(runs), int(wanted))] {
+		for _, run := range commonest {
 			entries.Child(0).AppendRow(sorted, int(run.Offset))
 			entries.Child(1).AppendInt(int64(run.Len))
 			entries.EndStruct()
 		}
 		out.EndList()
-	}))
+	}}.bind(call, types.Array(entry))
 	implementation.SeesNulls = true
 	return implementation, nil
 }
 
-func movingMode(descending bool) overFrames {
-	return func(c *function.Context, frames function.Frames, args []*vector.Vector) (*vector.Vector, error) {
-		values := args[valueArg]
-		sorted, err := sortBy(c, sorting.Key{Values: values, Descending: descending})
-		if err != nil {
-			return nil, err
-		}
-		repeats := repeatsOf(c.Arena, vector.Take(c.Arena, values, sorted))
-		runs := appendRuns(vector.Make[vector.Span](c.Arena, values.Len)[:0], vector.Span{Len: int32(values.Len)}, repeats)
-		contest, out := newTournament(c.Arena, sorted, runs), vector.NewBuilder(c.Arena, c.Result, len(frames.Starts))
-		var frame extent
-		for i, start := range frames.Starts {
-			if frame.moveTo(start, frames.Ends[i], contest.change); frame.count() == 0 {
-				out.AppendNull()
-			} else {
-				out.AppendRow(values, int(sorted[runs[contest.winner()].Offset]))
-			}
-		}
-		return out.Vector(), nil
-	}
-}
-
 // A tournament knows the most frequent of the distinct values, which are numbered in sorted order.
 type tournament struct {
+	runs    []vector.Span
 	numbers []int32 // The number of each row's value.
 	// scores is a binary heap whose leaves are the values. A score is a count above an inverted number, so that the first value wins a tie.
 	scores []uint64
+	// resting has the scores of the leaders that are out of the contest while the next is found.
+	resting []uint64
 }
 
 func newTournament(a *vector.Arena, sorted []int32, runs []vector.Span) *tournament {
-	t := &tournament{numbers: vector.Make[int32](a, len(sorted)), scores: vector.Zeroed[uint64](a, 2*len(runs))}
+	t := &tournament{runs: runs, numbers: vector.Make[int32](a, len(sorted)), scores: vector.Zeroed[uint64](a, 2*len(runs))}
 	for number, run := range runs {
 		t.scores[len(runs)+number] = uint64(^uint32(number))
 		for _, row := range sorted[run.Offset:run.End()] {
@@ -115,11 +131,27 @@ func newTournament(a *vector.Arena, sorted []int32, runs []vector.Span) *tournam
 	return t
 }
 
-func (t *tournament) change(row, by int32) {
-	node := len(t.scores)/2 + int(t.numbers[row])
-	for t.scores[node] += uint64(by) << 32; node > 1; node /= 2 {
+func (t *tournament) change(row, by int32) { t.add(uint32(t.numbers[row]), by) }
+
+func (t *tournament) add(number uint32, count int32) {
+	node := len(t.runs) + int(number)
+	for t.scores[node] += uint64(count) << 32; node > 1; node /= 2 {
 		t.scores[node/2] = max(t.scores[node], t.scores[node^1])
 	}
 }
 
-func (t *tournament) winner() uint32 { return ^uint32(t.scores[1]) }
+// leaders fills as much of room as it can with the commonest values. Each is its run's start, and its count.
+func (t *tournament) leaders(room []vector.Span) []vector.Span {
+	found := room[:0]
+	for t.resting = t.resting[:0]; len(found) < len(room) && t.scores[1]>>32 > 0; {
+		best := t.scores[1]
+		if found = append(found, vector.Span{Offset: t.runs[^uint32(best)].Offset, Len: int32(best >> 32)}); len(found) < len(room) {
+			t.resting = append(t.resting, best)
+			t.add(^uint32(best), -int32(best>>32))
+		}
+	}
+	for _, score := range t.resting {
+		t.add(^uint32(score), int32(score>>32))
+	}
+	return found
+}

@@ -97,15 +97,15 @@ func (g *sortedGroup) row(rank int64) int {
 	return int(g.rows[place])
 }
 
-func (p percentile) overFrames(c *function.Context, frames function.Frames, args []*vector.Vector) (*vector.Vector, error) {
+func (p percentile) overFrames(c *function.Context, pieces []function.Frames, args []*vector.Vector) (*vector.Vector, error) {
 	sorted, err := sortBy(c, sorting.Key{Values: args[valueArg], Descending: p.descending})
 	if err != nil {
 		return nil, err
 	}
-	frame := newMovingFrame(c.Arena, sorted)
-	out := vector.NewBuilder(c.Arena, c.Result, len(frames.Starts))
-	for i, start := range frames.Starts {
-		frame.moveTo(start, frames.Ends[i], frame.change)
+	frame := newMovingFrame(c.Arena, extentOf(pieces), sorted)
+	out := vector.NewBuilder(c.Arena, c.Result, frame.frames())
+	for i := range frame.frames() {
+		frame.moveTo(i, frame.change)
 		if err := p.appendResult(out, args, frame); err != nil {
 			return nil, err
 		}
@@ -119,8 +119,8 @@ type movingFrame struct {
 	sorted, places, tree []int32
 }
 
-func newMovingFrame(a *vector.Arena, sorted []int32) *movingFrame {
-	f := &movingFrame{sorted: sorted, places: vector.Make[int32](a, len(sorted)), tree: vector.Zeroed[int32](a, len(sorted)+1)}
+func newMovingFrame(a *vector.Arena, rows extent, sorted []int32) *movingFrame {
+	f := &movingFrame{extent: rows, sorted: sorted, places: vector.Make[int32](a, len(sorted)), tree: vector.Zeroed[int32](a, len(sorted)+1)}
 	for place, row := range sorted {
 		f.places[row] = int32(place)
 	}

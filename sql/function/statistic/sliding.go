@@ -5,53 +5,55 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// overFrames computes an aggregate for each of some frames, whose starts and ends ascend.
-type overFrames func(c *function.Context, frames function.Frames, args []*vector.Vector) (*vector.Vector, error)
+// overFrames computes an aggregate for each of some frames. A frame is in pieces, each of which only moves forward.
+type overFrames func(c *function.Context, pieces []function.Frames, args []*vector.Vector) (*vector.Vector, error)
 
-// sliding is an accumulator that can also follow a moving frame, in logarithmic time a row.
-type sliding struct {
+// following is an accumulator that can also follow a moving frame, in logarithmic time a row.
+type following struct {
 	function.Accumulator
 	compute overFrames
-	// frames and err are the outcome of AddFrames.
-	frames *vector.Vector
-	err    error
 }
 
 func (compute overFrames) besides(gather func(*vector.Arena) function.Accumulator) func(*vector.Arena) function.Accumulator {
-	return func(state *vector.Arena) function.Accumulator {
-		return &sliding{Accumulator: gather(state), compute: compute}
+	return func(state *vector.Arena) function.Accumulator { return &following{gather(state), compute} }
+}
+
+func (f *following) Merge(c *function.Context, other function.Accumulator, from, into []int32) error {
+	return f.Accumulator.Merge(c, other.(*following).Accumulator, from, into)
+}
+
+// OverFrames is what a window looks for.
+func (f *following) OverFrames(c *function.Context, pieces []function.Frames, args []*vector.Vector) (*vector.Vector, error) {
+	return f.compute(c, pieces, args)
+}
+
+// extent is the rows of one frame after another.
+type extent struct {
+	pieces []function.Frames
+	// reached has the rows of each piece, and rows their number.
+	reached []struct{ start, end int32 }
+	rows    int64
+}
+
+func extentOf(pieces []function.Frames) extent {
+	return extent{pieces: pieces, reached: make([]struct{ start, end int32 }, len(pieces))}
+}
+
+func (e *extent) frames() int { return len(e.pieces[0].Starts) }
+
+// moveTo goes forward to a frame, and reports each row that comes in by 1, and each that leaves by -1.
+func (e *extent) moveTo(frame int, change func(row, by int32)) {
+	e.rows = 0
+	for i, piece := range e.pieces {
+		at := &e.reached[i]
+		for ; at.end < piece.Ends[frame]; at.end++ {
+			change(at.end, 1)
+		}
+		for ; at.start < piece.Starts[frame]; at.start++ {
+			change(at.start, -1)
+		}
+		e.rows += int64(at.end - at.start)
 	}
 }
 
-func (s *sliding) Merge(c *function.Context, other function.Accumulator, from, into []int32) error {
-	return s.Accumulator.Merge(c, other.(*sliding).Accumulator, from, into)
-}
-
-func (s *sliding) Results(c *function.Context, start, n int) (*vector.Vector, error) {
-	switch {
-	case s.err != nil:
-		return nil, s.err
-	case s.frames != nil:
-		return s.frames.Slice(c.Arena, start, n), nil
-	}
-	return s.Accumulator.Results(c, start, n)
-}
-
-func (s *sliding) AddFrames(c *function.Context, frames function.Frames, args []*vector.Vector) {
-	s.frames, s.err = s.compute(c, frames, args)
-}
-
-// extent is the rows from start up to end.
-type extent struct{ start, end int32 }
-
-// moveTo goes forward, and reports each row that comes in by 1, and each that leaves by -1.
-func (e *extent) moveTo(start, end int32, change func(row, by int32)) {
-	for ; e.end < end; e.end++ {
-		change(e.end, 1)
-	}
-	for ; e.start < start; e.start++ {
-		change(e.start, -1)
-	}
-}
-
-func (e *extent) count() int64 { return int64(e.end - e.start) }
+func (e *extent) count() int64 { return e.rows }

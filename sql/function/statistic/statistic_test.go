@@ -62,6 +62,11 @@ func (h harness) results(frames function.Frames) (results []*vector.Vector) {
 		add(second, i, middle, frames.Ends[i])
 	}
 	h.must(merged.Merge(c, second, vector.Sequence(nil, 0, n), vector.Sequence(nil, 0, n)))
+	if follower, ok := merged.(*following); ok {
+		values, err := follower.OverFrames(c, []function.Frames{frames}, h.args.Columns)
+		h.must(err)
+		results = append(results, values)
+	}
 	accumulators := []function.Accumulator{merged, h.accumulator(n)}
 	if sliding, ok := accumulators[1].(function.Sliding); ok {
 		sliding.AddFrames(c, frames, h.args.Columns)
