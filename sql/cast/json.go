@@ -26,6 +26,14 @@ func (r Rules) fromJSON(from, to types.Type) conversion {
 	return conversion{}
 }
 
+// checkJSON makes json of text, which it shares.
+func checkJSON(c *function.Context, args []*vector.Vector, _ int) (*vector.Vector, error) {
+	return function.CollectSlices(c, args[0], func(text string, _ int) (string, error) {
+		_, err := jsontext.Parse(vector.AsBytes(text))
+		return text, err
+	})
+}
+
 // jsonScalar gives the text of documents of one kind, and NULL for JSON's null.
 func jsonScalar(want jsontext.Kind, to types.Type) conversion {
 	return eachRow(func(text string) (string, error) {

@@ -32,10 +32,7 @@ func (r Rules) fromString(from, to types.Type) conversion {
 			return jsontext.AppendNormalized(dst, vector.AsBytes(text))
 		})
 	case to.Kind == types.KindJSON:
-		return r.decoded(to, func(dst []byte, text string) ([]byte, error) {
-			_, err := jsontext.Parse(vector.AsBytes(text))
-			return append(dst, text...), err
-		})
+		return conversion{Kernel: checkJSON}
 	case isTemporal(to):
 		return r.parseTemporal(to)
 	case to.IsNested() && (!r.isSpark() || from.Flavor == types.FlavorUnknown):

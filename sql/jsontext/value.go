@@ -5,10 +5,7 @@
 // and return slices of it.
 package jsontext
 
-import (
-	"bytes"
-	"iter"
-)
+import "iter"
 
 // Value is one valid JSON value with no white space around it. Nil stands for a missing value.
 type Value []byte
@@ -33,7 +30,15 @@ func (k Kind) String() string {
 }
 
 // Trusted views text that is known to be valid, such as a value of type json or jsonb.
-func Trusted(text []byte) Value { return bytes.Trim(text, " \t\r\n") }
+func Trusted(text []byte) Value {
+	for len(text) > 0 && isSpace(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	if len(text) == 0 {
+		return nil
+	}
+	return text[skipSpace(text, 0):]
+}
 
 // Kind returns the value's type.
 func (v Value) Kind() Kind {
@@ -105,21 +110,31 @@ func (v Value) Len() int {
 }
 
 // Field returns the value of an object's first member with the given key.
-func (v Value) Field(name []byte) Value {
-	for key, value := range v.Members() {
-		if key.IsText(name) {
-			return value
-		}
-	}
-	return nil
-}
+func (v Value) Field(name []byte) Value { return v.field(name, false) }
 
 // LastField returns the value of an object's last member with the given key.
-func (v Value) LastField(name []byte) (found Value) {
-	for key, value := range v.Members() {
-		if key.IsText(name) {
-			found = value
+func (v Value) LastField(name []byte) Value { return v.field(name, true) }
+
+// field is on the path of every ->, so it walks the members itself.
+func (v Value) field(name []byte, wantsLast bool) (found Value) {
+	if v.Kind() != Object {
+		return nil
+	}
+	for at := skipSpace(v, 1); v[at] != '}'; {
+		plainEnd := at + 1 + plainPrefix(v[at+1:])
+		keyEnd, isWanted := plainEnd+1, string(v[at+1:plainEnd]) == string(name)
+		if v[plainEnd] != '"' {
+			keyEnd = skipString(v, at)
+			isWanted = v[at:keyEnd].IsText(name)
 		}
+		start := skipSeparator(v, keyEnd)
+		end := skipValue(v, start)
+		if isWanted {
+			if found = v[start:end]; !wantsLast {
+				break
+			}
+		}
+		at = skipSeparator(v, end)
 	}
 	return found
 }
@@ -157,12 +172,14 @@ func skipSeparator(text []byte, at int) int {
 }
 
 func skipString(text []byte, at int) int {
-	for at++; text[at] != '"'; at++ {
-		if text[at] == '\\' {
+	for at++; ; at++ {
+		switch at += plainPrefix(text[at:]); text[at] {
+		case '"':
+			return at + 1
+		case '\\':
 			at++
 		}
 	}
-	return at + 1
 }
 
 func skipValue(text []byte, at int) int {
