@@ -24,13 +24,22 @@ func (c csv) row(values [][]byte) {
 		if i > 0 {
 			line = append(line, ',')
 		}
-		if value == nil || len(value) > 0 && !bytes.ContainsAny(value, ",\"\r\n") {
+		if value == nil || len(value) > 0 && !needsQuotes(value) {
 			line = append(line, value...)
 		} else {
 			line = append(append(append(line, '"'), bytes.ReplaceAll(value, []byte(`"`), []byte(`""`))...), '"')
 		}
 	}
 	_, _ = c.out.Write(append(line, '\n'))
+}
+
+func needsQuotes(value []byte) bool {
+	for _, c := range value {
+		if c <= ',' && (c == ',' || c == '"' || c == '\r' || c == '\n') {
+			return true
+		}
+	}
+	return false
 }
 
 func (csv) end() {}

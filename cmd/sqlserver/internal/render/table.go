@@ -19,6 +19,8 @@ const (
 	widestColumn = 120
 )
 
+var null, blanks = []byte("NULL"), strings.Repeat(" ", widestColumn)
+
 // table lines values up for a person to read.
 type table struct {
 	out     *bufio.Writer
@@ -40,9 +42,13 @@ func newTable(out *bufio.Writer, columns []column) layout {
 }
 
 func (t *table) row(values [][]byte) {
+	if t.held == nil && t.writePlain(values) {
+		t.rows++
+		return
+	}
 	cells := make([]string, len(values))
 	for i, value := range values {
-		if cells[i] = "NULL"; value != nil {
+		if cells[i] = string(null); value != nil {
 			cells[i] = Visible(string(value))
 		}
 	}
@@ -96,17 +102,35 @@ func (t *table) write(cells []string) {
 		for i := range cells {
 			line, rest, continues := strings.Cut(cells[i], "\n")
 			cells[i], hasMore = rest, hasMore || continues
-			text = t.appendCell(text, i, line)
+			text = t.appendCell(text, i, []byte(line), Width(line))
 		}
 		_, _ = t.out.Write(append(text, '\n'))
 	}
 }
 
-func (t *table) appendCell(text []byte, i int, line string) []byte {
+// writePlain writes a row if all of it is printable ASCII, which needs no measuring and no copies.
+func (t *table) writePlain(values [][]byte) bool {
+	text := t.out.AvailableBuffer()
+	for i, value := range values {
+		if value == nil {
+			value = null
+		}
+		for _, c := range value {
+			if c < ' ' || c > '~' {
+				return false
+			}
+		}
+		text = t.appendCell(text, i, value, len(value))
+	}
+	_, _ = t.out.Write(append(text, '\n'))
+	return true
+}
+
+func (t *table) appendCell(text []byte, i int, line []byte, width int) []byte {
 	if i > 0 {
 		text = append(text, " |"...)
 	}
-	padding := strings.Repeat(" ", max(t.widths[i]-Width(line), 0))
+	padding := blanks[:max(t.widths[i]-width, 0)]
 	switch text = append(text, ' '); {
 	case isNumber(t.columns[i].oid):
 		return append(append(text, padding...), line...)
