@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
 )
 
 // runBatch executes a statement once for each value, in one round, and returns how many executions succeeded.
@@ -57,6 +58,56 @@ func TestABatchOfInsertsActsAsItsRowsWouldSingly(t *testing.T) {
 	must(runBatch(t, conn, "INSERT INTO t (n, note) VALUES ($1 + (SELECT max(n) FROM t), $2)", 50, func(int) string { return "1" }))(t)
 	must(runBatch(t, conn, "INSERT INTO t (n, note) VALUES ($1, $2) ON CONFLICT (n) DO UPDATE SET note = excluded.note", 50, func(int) string { return "0" }))(t)
 	expect(t, conn, "SELECT max(n), max(note) FILTER (WHERE n = 0) FROM t", "3049|a note on row 49")
+}
+
+// Table a takes each batch whole, and table b one statement at a time.
+func TestABatchOfChangesActsAsItsRowsWouldSingly(t *testing.T) {
+	conn := protocolPeer(t)
+	for _, table := range []string{"a", "b"} {
+		query(t, conn, "CREATE TEMP TABLE "+table+" (id int PRIMARY KEY, n int CHECK (n < 5000), seat int UNIQUE, kind int);"+
+			"INSERT INTO "+table+" SELECT i, 0, i, i / 2 FROM generate_series(0, 2999) AS i")
+	}
+	keyOrders := []func(i int) int{
+		func(i int) int { return i },
+		func(i int) int { return i % 30 },
+		func(i int) int { return 2980 + i },
+		func(i int) int { return -1 - i },
+		func(i int) int { return []int{1000 + i, -1 - i}[i%2] },
+	}
+	for _, text := range []string{
+		"UPDATE %s SET n = n + $2 WHERE id = $1",
+		"UPDATE %s t SET n = coalesce(n, 0) + 1 WHERE t.id = $1 AND n < $2",
+		"UPDATE %s SET n = $2 WHERE kind = $1",
+		"UPDATE %s SET seat = $1 + 1 - $1 %% 2 * 2 + $2 * 0 WHERE id = $1",
+		"UPDATE %s SET n = $2 * 200 WHERE id = $1",
+		"INSERT INTO %s AS t (id, n) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET n = t.n + excluded.n",
+		"DELETE FROM %s WHERE id = $1 AND n >= $2 - 20",
+		"INSERT INTO %s (id, n) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+		"INSERT INTO %s (id, n) VALUES ($1, 0) ON CONFLICT (id) DO UPDATE SET n = $2",
+	} {
+		for order, key := range keyOrders {
+			var outcomes [2]string
+			for side, table := range []string{"a", "b"} {
+				batch := &pgconn.Batch{}
+				for _, name := range []string{"even", "odd"} {
+					must(conn.Prepare(t.Context(), name, fmt.Sprintf(text, table), []uint32{pgtype.Int4OID, pgtype.Int4OID}))(t)
+				}
+				for i := range 40 { // Two statements that take turns never make a run.
+					batch.ExecPrepared([]string{"even", "odd"}[i%2*side], [][]byte{fmt.Append(nil, key(i)), fmt.Append(nil, i)}, nil, nil)
+				}
+				results, err := conn.ExecBatch(t.Context(), batch).ReadAll()
+				for _, result := range results {
+					outcomes[side] += result.CommandTag.String() + ", "
+				}
+				outcomes[side] += fmt.Sprint(err == nil)
+				query(t, conn, "DEALLOCATE ALL")
+			}
+			if outcomes[0] != outcomes[1] {
+				t.Errorf("%s, in order %d:\n got %s\nwant %s", text, order, outcomes[0], outcomes[1])
+			}
+			expect(t, conn, "SELECT count(*) FROM ((TABLE a EXCEPT TABLE b) UNION ALL (TABLE b EXCEPT TABLE a)) AS differing", "0")
+		}
+	}
 }
 
 func TestABatchOfInsertsMakesOneFile(t *testing.T) {

@@ -9,43 +9,49 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// CanInsertBatch reports whether [Session.InsertBatch] takes the statement.
-func (p *Prepared) CanInsertBatch() bool { return p.batchForm != nil }
+// CanRunBatch reports whether [Session.RunBatch] takes the statement.
+func (p *Prepared) CanRunBatch() bool { return p.batchForm != nil }
 
-// InsertBatch has the effect of binding and executing the unnamed portal for each set of values, and is
-// far faster. It reports false, having done nothing, if any would fail: run singly, they show which.
-func (s *Session) InsertBatch(prepared *Prepared, rows [][]Value) (inserted bool, err error) {
+// RunBatch has the effect of binding and executing the unnamed portal for each set of values, and is far faster. It returns
+// the tag of each. That is empty, and nothing is done, if the tags would differ or any would fail: run singly, they show which.
+func (s *Session) RunBatch(prepared *Prepared, rows [][]Value) (tag string, err error) {
 	err = s.request(func(ctx context.Context) error {
 		ctx, cancel := s.withTimeout(ctx)
 		defer cancel()
 		t := s.newTask(ctx, prepared.statement, nil)
-		if _, err := t.compileCall(call{statement: prepared.statement, prepared: prepared}); err != nil {
+		if _, err := t.compileCall(call{statement: prepared.statement, prepared: prepared}); err != nil || !prepared.batchForm.Suits(t.commandSession(t.catalog(), nil)) {
 			return ctx.Err()
 		}
-		before := t.storedCatalog().Savepoint()
-		t.record = s.beginRun(prepared.Text)
-		if inserted = s.observe(t.record, func() error { return t.insertBatch(prepared, rows) }) == nil; !inserted {
+		before, count := t.storedCatalog().Savepoint(), int64(len(rows))
+		run := s.beginRun(prepared.Text)
+		t.record = run
+		err := s.observe(run, func() error {
+			tag, err := t.runBatch(prepared, rows)
+			run.Statements, run.Rows = count, countIn(tag)
+			return err
+		})
+		if err != nil || run.Rows != count && run.Rows != 0 {
 			t.stored.RollbackTo(before)
 			return ctx.Err()
 		}
 		s.ClosePortal("")
-		t.record.Statements, t.record.Rows = int64(len(rows)), int64(len(rows))
-		s.engine.monitor.Finish(t.record, nil)
+		s.engine.monitor.Finish(run, nil)
+		tag = countedTag(prepared.batchForm.Verb, run.Rows/count)
 		return nil
 	})
-	return inserted, err
+	return tag, err
 }
 
-func (t *task) insertBatch(prepared *Prepared, rows [][]Value) error {
+func (t *task) runBatch(prepared *Prepared, rows [][]Value) (tag string, err error) {
 	arena := vector.NewArena(nil)
 	defer arena.Free()
 	table, err := supplied.BatchRows(eval.Scope{Context: t.ctx, Env: &t.env, Arena: arena}, prepared.Parameters, rows)
 	if err != nil {
-		return err
+		return "", err
 	}
-	insert, err := t.compileCommand(prepared.batchForm, supplied.WithRows(t.catalog(), table))
-	if err == nil {
-		_, err = insert.run(t, cursor.Discard)
+	whole, err := t.compileCommand(prepared.batchForm.Statement, supplied.WithRows(t.catalog(), table))
+	if err != nil {
+		return "", err
 	}
-	return err
+	return whole.run(t, cursor.Discard)
 }

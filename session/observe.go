@@ -39,12 +39,20 @@ func (s *Session) run(ctx context.Context, c call, out Output) (tag string, err 
 		tag, err = s.runWithRetries(ctx, c, out)
 		return err
 	})
-	if count := tag[strings.LastIndexByte(tag, ' ')+1:]; count != tag && err == nil {
-		run.Rows, _ = strconv.ParseInt(count, 10, 64) // A tag without a count leaves zero.
+	if err == nil {
+		run.Rows = countIn(tag)
 	}
 	s.engine.monitor.Finish(run, err)
 	s.lastPlan = run.Plan
 	return tag, err
+}
+
+// countIn is zero for a tag that has no count.
+func countIn(tag string) (rows int64) {
+	if count := tag[strings.LastIndexByte(tag, ' ')+1:]; count != tag {
+		rows, _ = strconv.ParseInt(count, 10, 64)
+	}
+	return rows
 }
 
 // LastPlan is what the last statement's operators did. It is nil unless that ran a query under SET profile = on.

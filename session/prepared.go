@@ -27,7 +27,7 @@ type Prepared struct {
 	// statement is nil when the text holds none.
 	statement *statement
 	decoder   supplied.Decoder
-	batchForm *ast.Insert
+	batchForm *supplied.BatchForm
 	created   time.Time
 }
 
@@ -59,7 +59,7 @@ func (s *Session) prepare(ctx context.Context, name, text string, statement *sta
 	// A parameter that the statement does not use still takes a value.
 	parameters := slices.Concat(compiled.parameters, statement.declared[min(len(compiled.parameters), len(statement.declared)):])
 	return s.keep(name, &Prepared{Text: text, Parameters: parameters, Columns: compiled.columns, statement: statement,
-		batchForm: supplied.BatchForm(statement.AST)})
+		batchForm: supplied.BatchFormOf(statement.AST)})
 }
 
 func (s *Session) keep(name string, prepared *Prepared) error {

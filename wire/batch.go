@@ -10,7 +10,7 @@ import (
 	"github.com/emberhouse/emberhouse/session"
 )
 
-// minBatch is the number of rows from which planning one insert for them all is quicker than running each.
+// minBatch is the number of rows from which planning one statement for them all is quicker than running each.
 const minBatch = 16
 
 // Drivers send a batch as a Bind, perhaps this Describe, and an Execute that starts so, for each row.
@@ -20,7 +20,7 @@ const (
 	rowLimitSize    = 4
 )
 
-// A run is executions of one prepared insert that have arrived together.
+// A run is executions of one prepared write that have arrived together.
 type run struct {
 	prepared  *session.Prepared
 	rows      [][]session.Value
@@ -29,9 +29,9 @@ type run struct {
 	size int
 }
 
-// insertRun handles the messages that are waiting, if they start with a run. When it leaves them
+// takeRun handles the messages that are waiting, if they start with a run. When it leaves them
 // unread, they are handled one by one.
-func (c *connection) insertRun() (handled bool, err error) {
+func (c *connection) takeRun() (handled bool, err error) {
 	waiting, _ := c.in.stream.Peek(c.in.stream.Buffered())
 	if c.skipToSync || c.idleLimited || c.singly > 0 || len(waiting) < minBatch*len(executeUnnamed) || waiting[0] != 'B' {
 		return false, nil
@@ -43,18 +43,18 @@ func (c *connection) insertRun() (handled bool, err error) {
 	if c.singly = len(r.rows); len(r.rows) < minBatch {
 		return false, nil
 	}
-	inserted, err := c.session.InsertBatch(r.prepared, r.rows)
+	tag, err := c.session.RunBatch(r.prepared, r.rows)
 	switch {
 	case err != nil:
 		return true, c.endExtended(err)
-	case !inserted:
+	case tag == "":
 		return false, nil
 	}
 	for _, described := range r.described {
 		if c.send(&pgproto3.BindComplete{}); described {
 			c.describeRows(nil)
 		}
-		c.Complete("INSERT 0 1")
+		c.Complete(tag)
 	}
 	c.singly = 0
 	_, err = c.in.stream.Discard(r.size)
@@ -72,7 +72,7 @@ func (r *run) take(s *session.Session, waiting []byte) bool {
 		return false
 	}
 	prepared, err := s.Prepared(bind.PreparedStatement)
-	if err != nil || !prepared.CanInsertBatch() || r.prepared != nil && r.prepared != prepared {
+	if err != nil || !prepared.CanRunBatch() || r.prepared != nil && r.prepared != prepared {
 		return false
 	}
 	values, err := parameterValues(&bind, len(prepared.Parameters))

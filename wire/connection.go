@@ -101,7 +101,7 @@ func (c *connection) converse(ctx context.Context, terminate context.CancelCause
 }
 
 func (c *connection) step() error {
-	if handled, err := c.insertRun(); handled {
+	if handled, err := c.takeRun(); handled {
 		return err
 	}
 	message, err := c.nextMessage()

@@ -1,11 +1,9 @@
 package supplied
 
 import (
-	"reflect"
 	"slices"
 	"strconv"
 
-	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/pgtypes"
@@ -13,49 +11,6 @@ import (
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
-
-// BatchForm rewrites an insert of one row so that it inserts a row for each set of arguments.
-//
-//	INSERT INTO t VALUES ($1, 'a', $2::date) => INSERT INTO t SELECT "1", 'a', "2"::date FROM client
-//
-// It returns nil unless that has the same effect. An upsert would not, as its rows can meet one
-// another, and nor would a row that reads the table.
-func BatchForm(node ast.Statement) *ast.Insert {
-	insert, ok := node.(*ast.Insert)
-	if !ok || insert.Query == nil {
-		return nil
-	}
-	values, ok := insert.Query.Body.(*ast.Values)
-	plain := &ast.Insert{Table: insert.Table, Columns: insert.Columns, Query: &ast.Query{Position: insert.Query.Position, Body: values}}
-	if !ok || len(values.Rows) != 1 || !reflect.DeepEqual(insert, plain) {
-		return nil
-	}
-	block := &ast.Select{From: []ast.Relation{Table(ast.Identifier{})}}
-	for _, value := range values.Rows[0] {
-		if value = overArguments(value); value == nil {
-			return nil
-		}
-		block.Items = append(block.Items, ast.SelectItem{Expr: value})
-	}
-	plain.Query = &ast.Query{Body: block}
-	return plain
-}
-
-// overArguments returns nil for anything but the few forms that drivers write.
-func overArguments(value ast.Expr) ast.Expr {
-	switch value := value.(type) {
-	case *ast.Literal:
-		return value
-	case *ast.Parameter:
-		return &ast.Column{Name: ast.NewName(0, strconv.Itoa(value.Number))}
-	case *ast.Cast:
-		cast := *value
-		if cast.Operand = overArguments(value.Operand); cast.Operand != nil {
-			return &cast
-		}
-	}
-	return nil
-}
 
 // BatchRows returns the table that a [BatchForm] reads, which has a column for each parameter.
 func BatchRows(scope eval.Scope, parameters []types.Type, rows [][]Value) (catalog.Table, error) {

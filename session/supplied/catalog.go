@@ -1,6 +1,6 @@
 // Package supplied turns the data that a client sends beside a statement into what the statement reads.
 //
-// That is the values of parameters ([Decoder]), many sets of them as the rows of one insert ([BatchForm]), the rows of
+// That is the values of parameters ([Decoder]), many sets of them as the rows of one statement ([BatchForm]), the rows of
 // COPY, and an uploaded file. Rows and files reach the analyzer through a catalog that lies over the session's own.
 package supplied
 
