@@ -42,13 +42,10 @@ func (m *merger) stop() {
 	m.done.Wait()
 }
 
-// consider notes which of some tables may be worth merging. A stream merges its own.
+// consider notes which of some tables may be worth merging.
 func (m *merger) consider(written []*warehouse.Entry) {
-	if m.store.IsRemote() { // Others who list a folder there would see the rows twice for a while.
-		return
-	}
 	for _, entry := range written {
-		if entry.Table.Folder != "" && entry.Table.Buckets.Count == 0 && !entry.IsMaintained() && len(entry.Files)+1 >= edit.CrowdedFiles {
+		if edit.IsMergedUnasked(m.store.Warehouse, entry) && len(entry.Files) >= edit.CrowdedFiles {
 			m.add(entry.ID)
 		}
 	}
@@ -110,7 +107,7 @@ func (s *Store) MergeCrowded(ctx context.Context, id metastore.ID, budget *memor
 	}
 	editor := s.Edit(tx, id, account).WithThreads(1)
 	if err := editor.CompactCrowded(ctx); err != nil || !tx.HasChanges() {
-		return false, err
+		return err == nil && editor.HasRestingFiles(), err
 	}
 	if err := tx.Commit(ctx); !sqlerr.Is(err, sqlerr.SerializationFailure) {
 		return err == nil, err

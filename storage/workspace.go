@@ -102,19 +102,18 @@ func (t *Transaction) Commit(ctx context.Context) error {
 	defer t.Rollback()
 	// What a temporary table keeps in memory between transactions is not charged to the budget.
 	const mostKept = 256 << 10
-	changed := t.Changed()
-	for _, entry := range changed {
+	for _, entry := range t.Changed() {
 		switch {
 		case entry.Table.OnCommit == metastore.DropTable:
 			t.Drop(entry.ID)
 		case entry.Table.OnCommit == metastore.DeleteRows:
 			t.SetContents(entry.ID, warehouse.Contents{})
-		case !entry.Temporary || entry.IsExternal() || entry.GatheredSize() > mostKept:
+		case !entry.Temporary || entry.IsExternal() || entry.GatheredSize() > mostKept || len(entry.Deleted) > 0:
 			if err := t.Store.Edit(t.Transaction, entry.ID, nil).Flush(ctx); err != nil {
 				return err
 			}
 		}
 	}
-	defer t.Store.merger.consider(changed)
+	defer t.Store.merger.consider(t.Changed())
 	return t.commitWith(ctx, t.Transaction.Commit)
 }

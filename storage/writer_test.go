@@ -1,13 +1,16 @@
 package storage_test
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
 // load creates t and commits the numbers below rows, each in the partition that keyOf gives.
@@ -69,7 +72,32 @@ func TestChangingARowRewritesOnlyItsFile(t *testing.T) {
 	before := f.begin().find("t").Files
 	f.do(func(w work) error { return w.delete("t", 3_999_999) })
 	after := f.begin().find("t").Files
-	if len(before) != 2 || len(after) != 2 || after[0] != before[0] || after[0].Rows+after[1].Rows != 3_999_999 {
+	if len(before) != 2 || after[0] != before[0] || f.begin().find("t").Rows() != 3_999_999 {
 		t.Errorf("%d files became %d", len(before), len(after))
+	}
+}
+
+func TestChangingRowAfterRowRewritesLessAndLess(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.load(600_000, nil, func(int) string { return "a" })
+	var rewritten []int64
+	for n := range int64(3) {
+		before := f.begin().find("t").Files
+		f.do(func(w work) error { return w.delete("t", n) })
+		after := f.begin().find("t").Files
+		for _, gone := range slices.DeleteFunc(slices.Clone(before), func(file *warehouse.File) bool { return slices.Contains(after, file) }) {
+			rewritten = append(rewritten, gone.Rows)
+		}
+	}
+	if len(rewritten) != 3 || rewritten[1] > rewritten[0]/6 || rewritten[2] > rewritten[1]/4 {
+		t.Errorf("the files that were rewritten had %v rows", rewritten)
+	}
+	f.do(func(w work) error { return errors.Join(w.delete("t", 599_999), w.delete("t", 300_000)) })
+	f.crash()
+	f.checkFolders()
+	f.do(func(w work) error { return w.edit("t").Compact(t.Context()) })
+	if entry := f.begin().find("t"); len(entry.Files) != 1 || entry.Files[0].Rows != 599_995 {
+		t.Errorf("%d files are left, of %d rows", len(entry.Files), entry.Rows())
 	}
 }

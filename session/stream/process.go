@@ -109,7 +109,7 @@ func (p *pass) replace(stage *incremental.Stage, state metastore.ID, rows *table
 	if err != nil {
 		return err
 	}
-	if err := p.edit(state).Supersede(p.ctx, rows, known); err != nil {
+	if err := p.edit(state).Delete(p.ctx, rows, known); err != nil {
 		return err
 	}
 	err = p.write(state, stage.Update, func(a *vector.Arena, rows vector.Batch) vector.Batch {
@@ -174,7 +174,7 @@ func (p *pass) removeReplaced() error {
 	if err != nil {
 		return err
 	}
-	return p.edit(p.entry.ID).Supersede(p.ctx, rows, &outdated)
+	return p.edit(p.entry.ID).Delete(p.ctx, rows, &outdated)
 }
 
 func (b *batch) edit(id metastore.ID) edit.Editor { return b.Edit(b.Store.Entry(id)) }

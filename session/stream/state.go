@@ -111,5 +111,5 @@ func (p *pass) expire(stage *incremental.Stage, state metastore.ID, watermark ty
 	if err != nil {
 		return err
 	}
-	return p.edit(state).Supersede(p.ctx, rows, &expired)
+	return p.edit(state).Delete(p.ctx, rows, &expired)
 }

@@ -111,7 +111,7 @@ func Open(ctx context.Context, path string) (*Metastore, error) {
 	if err := makePrivate(path); err != nil {
 		return nil, err
 	}
-	return open(ctx, path, "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate", migrate)
+	return open(ctx, path, "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate&_stmt_cache_size=32", migrate)
 }
 
 // makePrivate keeps the passwords of remote tables from the system's other users. It makes an empty file, which is

@@ -42,12 +42,46 @@ func MayPass(filter expr.Expr, describe Lookup) bool {
 	return true
 }
 
-// operand describes an expression that is a column, or one widened to a larger integer.
-func (describe Lookup) operand(e expr.Expr) Column {
+// OnlyValue returns the one value that some filters allow a column, or nil. A join's filter gives it as a range.
+func OnlyValue(filters []expr.Expr, column expr.ColumnID) *vector.Vector {
+	var least, greatest *vector.Vector
+	for _, filter := range filters {
+		comparison, ok := filter.(*expr.Compare)
+		if !ok {
+			continue
+		}
+		op, left, right := comparison.Op, comparison.Left, comparison.Right
+		if _, flipped := left.(*expr.Literal); flipped {
+			op, left, right = op.Swapped(), right, left
+		}
+		literal, isLiteral := right.(*expr.Literal)
+		switch operand := columnOf(left); {
+		case operand == nil || operand.ID != column || !isLiteral || literal.IsNull():
+		case op == expr.Equal:
+			return literal.Value
+		case op == expr.GreaterOrEqual:
+			least = literal.Value
+		case op == expr.LessOrEqual:
+			greatest = literal.Value
+		}
+	}
+	if least == nil || greatest == nil || compare(least, greatest) != 0 {
+		return nil
+	}
+	return least
+}
+
+// columnOf returns nil unless an expression is a column, or one widened to a larger integer.
+func columnOf(e expr.Expr) *expr.Column {
 	if call, ok := e.(*expr.Call); ok && call.IsCast() && call.Function.Lossless && call.Type().IsInteger() && call.Args[0].Type().IsInteger() {
 		e = call.Args[0]
 	}
-	if column, ok := e.(*expr.Column); ok {
+	column, _ := e.(*expr.Column)
+	return column
+}
+
+func (describe Lookup) operand(e expr.Expr) Column {
+	if column := columnOf(e); column != nil {
 		return describe(column)
 	}
 	return Column{}

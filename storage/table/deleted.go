@@ -3,6 +3,7 @@ package table
 import (
 	"context"
 	"math/bits"
+	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -52,11 +53,17 @@ func (r *reader) selectShown() int {
 	if r.shown = (vector.Selection{}); source < len(s.Files) {
 		deleted = s.Deleted[s.Files[source].File]
 	}
-	if deleted == nil && s.only == nil {
+	if deleted == nil && s.only == nil && r.current.found == nil {
 		return n
 	}
 	first, shown := r.current.firstRow+int64(r.start), r.shownRows[:0]
-	if s.only == nil {
+	if found := r.current.found; found != nil && s.only == nil {
+		for i, _ := slices.BinarySearch(found, first); i < len(found) && found[i] < first+int64(n); i++ {
+			if !deleted.Has(found[i]) {
+				shown = append(shown, int32(found[i]-first))
+			}
+		}
+	} else if s.only == nil {
 		for row := range n {
 			if !deleted.Has(first + int64(row)) {
 				shown = append(shown, int32(row))

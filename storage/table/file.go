@@ -31,6 +31,8 @@ type File struct {
 
 	summarize sync.Once
 	summaries map[int32]summary.Column
+	// searched counts the rows that have been scanned for a [point].
+	searched atomic.Int64
 }
 
 var lastFileNumber atomic.Uint64

@@ -2,8 +2,8 @@ package table
 
 import (
 	"context"
-	"fmt"
 	"math/bits"
+	"strconv"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -26,13 +26,13 @@ type Lookup struct {
 // Each file has an index of its keys, which is built on first use and kept in the column cache. So the cost
 // follows the number of keys while the indexes fit there, and that of the table's rows when they do not.
 func (t *Table) Find(ctx context.Context, lookup Lookup, account *memory.Account) (*RowSet, error) {
-	found := &RowSet{}
+	found, key := &RowSet{}, keyOf(lookup.Key)
 	s := &scan{Table: t, request: readRequest(t.allOrdinals(), lookup.Filters, account)}
 	for source := range len(t.Files) + len(t.Gathered) {
 		if len(lookup.Hashes) == 0 || source < len(t.Files) && !s.fileMayPass(source) {
 			continue
 		}
-		index, err := t.indexOf(ctx, source, lookup.Key, account)
+		index, err := t.indexOf(ctx, source, key, account)
 		if err != nil {
 			return nil, err
 		}
@@ -53,16 +53,34 @@ type keyIndex struct {
 
 type indexedRow struct{ tag, next uint32 }
 
-func (t *Table) indexOf(ctx context.Context, source int, key []int, account *memory.Account) (*keyIndex, error) {
+// indexedKey is the positions of some columns, and the name of their index in the cache.
+type indexedKey struct {
+	ordinals []int
+	name     string
+}
+
+func keyOf(ordinals []int) indexedKey {
+	name := []byte("index of")
+	for _, ordinal := range ordinals {
+		name = strconv.AppendInt(append(name, ' '), int64(ordinal), 10)
+	}
+	return indexedKey{ordinals, string(name)}
+}
+
+func (k indexedKey) in(file *File) cache.Key {
+	return cache.Key{File: file.Identity, Part: -1, Column: k.name}
+}
+
+func (t *Table) indexOf(ctx context.Context, source int, key indexedKey, account *memory.Account) (*keyIndex, error) {
 	if source >= len(t.Files) {
 		index := newKeyIndex(int64(t.Gathered[source-len(t.Files)].Len))
-		return index, index.fill(ctx, t, source, key, account)
+		return index, index.fill(ctx, t, source, key.ordinals, account)
 	}
 	file := t.Files[source]
-	return cache.Load(t.host.cache, cache.Key{File: file.Identity, Part: -1, Column: fmt.Sprint("index of ", key)}, func() (*keyIndex, int, error) {
+	return cache.Load(t.host.cache, key.in(file), func() (*keyIndex, int, error) {
 		index := newKeyIndex(file.Rows)
 		size := len(index.heads)*memory.SizeOf[uint32]() + len(index.rows)*memory.SizeOf[indexedRow]()
-		return index, size, index.fill(ctx, t, source, key, account)
+		return index, size, index.fill(ctx, t, source, key.ordinals, account)
 	})
 }
 

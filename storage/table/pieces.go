@@ -30,7 +30,7 @@ func (s *scan) cutLastMorsels() {
 
 // pieces cuts a part between batches.
 func (s *scan) pieces(whole part) (pieces []part) {
-	if whole.file == nil {
+	if whole.file == nil || whole.found != nil {
 		return []part{whole}
 	}
 	rows, size := whole.file.parts[whole.index].Rows, max(pieceRows/s.request.BatchSize, 1)*s.request.BatchSize

@@ -30,6 +30,8 @@ type scan struct {
 	slots  []int
 	// only, if not nil, has the rows to give.
 	only *RowSet
+	// point may be nil.
+	point *point
 
 	parts []part
 	// starts has the index in parts at which each morsel begins.
@@ -49,6 +51,8 @@ type part struct {
 	firstRow int64
 	// only, unless it is empty, has the rows to read. It begins and ends between batches.
 	only rowRange
+	// found, if not nil, has the only rows that may pass the filters, numbered in the file.
+	found []int64
 }
 
 type openFile struct {
@@ -104,12 +108,16 @@ func (t *Table) prune(ctx context.Context, request catalog.ScanRequest, isWanted
 }
 
 func (s *scan) addFiles(ctx context.Context, files []int) error {
+	files, found, err := s.lookUpAll(ctx, files)
+	if err != nil {
+		return err
+	}
 	opened := make([]openFile, len(files))
 	if slices.ContainsFunc(files, func(file int) bool { return s.Files[file].isRemote() }) {
 		s.buffer = fetch.NewBuffer(ctx, s.request.Memory)
 	}
 	const filesInRun = 16
-	err := parallel.On(ctx, s.buffer != nil, len(files), filesInRun, func(i int) error {
+	err = parallel.On(ctx, s.buffer != nil, len(files), filesInRun, func(i int) error {
 		file, err := s.open(s.buffer, s.Files[files[i]])
 		if s.Skips.Covers(err) {
 			s.remark(files[i], SkipNotice(err))
@@ -128,11 +136,17 @@ func (s *scan) addFiles(ctx context.Context, files []int) error {
 	defer scratch.Free()
 	for i, source := range files {
 		file := &opened[i]
+		if rows := found[source]; rows != nil {
+			s.addFound(source, file, rows)
+			continue
+		}
 		// The metastore's statistics have already spoken for a file of ours that has one part.
 		isVouchedFor := len(file.parts) == 1 && s.Files[source].Statistics != nil
 		for index, piece := range file.parts {
 			if isVouchedFor || s.partMayPass(scratch, file, index) {
-				s.add(part{source: source, file: file, index: index, firstRow: piece.FirstRow}, piece.Rows)
+				whole := part{source: source, file: file, index: index, firstRow: piece.FirstRow}
+				s.add(whole, piece.Rows)
+				s.noteSearched(whole, piece.Rows)
 			}
 		}
 	}

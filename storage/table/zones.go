@@ -11,7 +11,7 @@ type rowRange struct{ start, end int }
 // skippedRows returns, in order, the rows of a part that the file's index shows to fail the scan's filters.
 func (s *scan) skippedRows(p part) (skipped []rowRange) {
 	index, hasIndex := p.file.projection.(format.Index)
-	if !hasIndex || len(s.request.Filters) == 0 {
+	if !hasIndex || len(s.request.Filters) == 0 || p.found != nil {
 		return nil
 	}
 	cursors := make([]zoneCursor, len(s.slots))

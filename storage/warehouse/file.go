@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/vfs"
@@ -31,8 +32,10 @@ const (
 // File is a data file, wherever it is just now. Once a table has it, it is immutable.
 type File struct {
 	metastore.File
-	Memo  Memo
-	place *place
+	Memo Memo
+	// RestsUntil, which is not stored, is when it may next be merged with others unasked.
+	RestsUntil time.Time
+	place      *place
 }
 
 // place is where a file is.

@@ -30,9 +30,10 @@ type Contents struct {
 	// Gathered holds rows that are too few to be worth a file yet. It is empty by commit time,
 	// except in a temporary table.
 	Gathered []vector.Batch
+	// Deleted marks the rows of Files that are no longer the table's. It is empty by commit time, except in a stream's table.
+	Deleted map[*File]RowMarks
 
-	// The rest is for the tables of streams. Deleted marks the rows of Files that are no longer the table's.
-	Deleted  map[*File]RowMarks
+	// The rest is for the tables of streams.
 	Progress *metastore.Progress
 	// NewlyRead are the changes to the record of files read that are yet to be committed.
 	NewlyRead []metastore.ReadFile

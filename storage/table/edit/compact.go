@@ -5,13 +5,18 @@ import (
 	"context"
 	"slices"
 
-	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/table"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
 // CrowdedFiles is how many small files a partition must have before they are merged unasked.
 const CrowdedFiles = 16
+
+// IsMergedUnasked reports whether a table's small files are merged in the background. A stream merges its own, and
+// others who list a remote folder would see the rows twice for a while.
+func IsMergedUnasked(house *warehouse.Warehouse, entry *warehouse.Entry) bool {
+	return entry.Table.Folder != "" && entry.Table.Buckets.Count == 0 && !entry.IsMaintained() && !house.IsRemote()
+}
 
 // Compact merges a managed table's small files, in each partition that has more than one for a bucket.
 // It also rewrites those that hold deleted rows.
@@ -32,7 +37,7 @@ func (e Editor) CompactCrowded(ctx context.Context) error {
 	const trifle, mostBytes = 256 << 10, 8 * fullFileSize // A short merge is less likely to have to give way.
 	var taken int64
 	return e.merge(ctx, func(files []*warehouse.File) []*warehouse.File {
-		small := slices.DeleteFunc(files, isLarge)
+		small := slices.DeleteFunc(files, func(file *warehouse.File) bool { return isLarge(file) || isResting(file) })
 		slices.SortFunc(small, func(a, b *warehouse.File) int { return cmp.Compare(a.Size, b.Size) })
 		var count int
 		var size, smaller int64
@@ -98,7 +103,7 @@ func (e Editor) rewrite(ctx context.Context, t *table.Table, isMerged func(sourc
 		return err
 	}
 	defer w.Close()
-	if err := t.ReadSources(ctx, t.WholeRows(e.memory), isMerged, func(batch vector.Batch) error { return w.Write(ctx, batch) }); err != nil {
+	if err := w.copyFrom(ctx, t, isMerged); err != nil {
 		return err
 	}
 	kept := len(e.entry().Files)

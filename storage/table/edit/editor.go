@@ -99,10 +99,10 @@ func (e Editor) flushIfLarge(ctx context.Context) error {
 	return e.Flush(ctx)
 }
 
-// Flush writes the gathered rows to files.
+// Flush makes the table's files hold just its rows: the gathered ones too, and none that is marked. Only a stream's table keeps its marks.
 func (e Editor) Flush(ctx context.Context) error {
-	gathered := e.entry().Gathered
-	if len(gathered) == 0 {
+	gathered, hasMarks := e.entry().Gathered, len(e.entry().Deleted) > 0 && !e.entry().IsMaintained()
+	if len(gathered) == 0 && !hasMarks {
 		return nil
 	}
 	w, err := e.NewWriter()
@@ -110,6 +110,11 @@ func (e Editor) Flush(ctx context.Context) error {
 		return err
 	}
 	defer w.Close()
+	if hasMarks {
+		if err := e.purge(ctx, w); err != nil {
+			return err
+		}
+	}
 	for _, batch := range gathered {
 		if err := w.Write(ctx, batch); err != nil {
 			return err

@@ -67,6 +67,7 @@ func (w *Writer) newFile(ctx context.Context, s *stream) (_ *fileWriter, err err
 	if !w.entry.IsExternal() {
 		f.collectors = make([]summary.Collector, len(columns))
 	}
+	f.file.RestsUntil = w.restsUntil
 	resources := w.editor.Resources()
 	resources.Threads /= len(w.streams)
 	if f.encoder, err = w.shape.Format.NewEncoder(f, columns, resources); err != nil {

@@ -3,6 +3,7 @@ package edit
 import (
 	"context"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -11,17 +12,41 @@ import (
 )
 
 const (
-	// fewRows is the size up to which rewriting a file costs about as little as marking its rows.
-	fewRows = 16 << 10
+	// Up to these numbers of rows, rewriting costs about as little as marking: for marks that end with the transaction,
+	// and for those that are stored.
+	fewRows, fewRowsOfStream = 1 << 10, 16 << 10
 	// A file is rewritten once one row in deletedShare is deleted, so that each deletion pays for a few rows.
 	deletedShare = 4
 )
 
-// Delete removes rows from the present version of a managed table, by rewriting the files that hold them.
+// Delete removes rows from the present version of a managed table. In a large file they are only marked, so that
+// however many statements change it, it is rewritten once, by [Editor.Flush].
 func (e Editor) Delete(ctx context.Context, t *table.Table, rows *table.RowSet) error {
 	if rows.IsZero() {
 		return nil
 	}
+	least := int64(fewRows)
+	if e.entry().IsMaintained() {
+		least = fewRowsOfStream
+	} else if t.IsText() { // Its files' numbers of rows are not certain.
+		least = math.MaxInt64
+	}
+	rewritten, deleted := rows.Clone(), map[*warehouse.File]warehouse.RowMarks{}
+	maps.Copy(deleted, t.Deleted)
+	for source, file := range t.Files {
+		if gone := rows.CountIn(source); gone > 0 && file.Rows > least && (gone+t.Deleted[file.File].Count())*deletedShare < file.Rows {
+			deleted[file.File] = rewritten.Take(source, slices.Clone(t.Deleted[file.File]))
+		}
+	}
+	e.tx.Claim(e.id)
+	if e.change(func(c *warehouse.Contents) { c.Deleted = deleted }); rewritten.Len() == 0 {
+		return nil
+	}
+	return e.rewriteWithout(ctx, t, rewritten)
+}
+
+// rewriteWithout replaces the files and gathered batches that hold some rows.
+func (e Editor) rewriteWithout(ctx context.Context, t *table.Table, rows *table.RowSet) error {
 	isTouched := func(source int) bool { return rows.CountIn(source) > 0 }
 	hasSurvivors := func(source int) bool {
 		return isTouched(source) && (source >= len(t.Files) || t.IsText() || rows.CountIn(source) < t.Files[source].Rows)
@@ -30,6 +55,10 @@ func (e Editor) Delete(ctx context.Context, t *table.Table, rows *table.RowSet) 
 	request, rowID := t.WholeRows(e.memory), len(t.Columns())
 	request.Ordinals = append(request.Ordinals, rowID)
 	return e.add(ctx, func(w *Writer) error {
+		for i, batch := range t.Gathered { // In a file, the next statement would only mark its rows.
+			gone := rows.CountIn(len(t.Files) + i)
+			w.wantsFiles = w.wantsFiles || gone > 0 && batch.Len > pieceRows && gone*deletedShare < int64(batch.Len)
+		}
 		scratch := vector.NewArena(e.memory)
 		defer scratch.Free()
 		return t.ReadSources(ctx, request, hasSurvivors, func(batch vector.Batch) error {
@@ -55,23 +84,6 @@ func (e Editor) add(ctx context.Context, fill func(*Writer) error) error {
 		return err
 	}
 	return w.Finish(ctx)
-}
-
-// Supersede is [Editor.Delete] at a cost that follows the number of rows removed: in a large file they are only marked.
-func (e Editor) Supersede(ctx context.Context, t *table.Table, rows *table.RowSet) error {
-	rewritten, deleted := rows.Clone(), maps.Clone(t.Deleted)
-	if deleted == nil {
-		deleted = map[*warehouse.File]warehouse.RowMarks{}
-	}
-	for source, file := range t.Files {
-		gone := rows.CountIn(source)
-		if gone == 0 || file.Rows <= fewRows || (gone+t.Deleted[file.File].Count())*deletedShare >= file.Rows {
-			continue
-		}
-		deleted[file.File] = rewritten.Take(source, slices.Clone(t.Deleted[file.File]))
-	}
-	e.change(func(c *warehouse.Contents) { c.Deleted = deleted })
-	return e.Delete(ctx, t, rewritten)
 }
 
 // deletedIn returns the marks of those files that are still the table's.

@@ -39,7 +39,7 @@ func (w *Writer) writeTo(ctx context.Context, s *stream, batch vector.Batch) (er
 				return err
 			}
 		}
-		allowed := cmp.Or(w.shape.MostFileRows, math.MaxInt64) - s.file.file.Rows
+		allowed := min(cmp.Or(w.shape.MostFileRows, math.MaxInt64), cmp.Or(w.pieceRows, math.MaxInt64)) - s.file.file.Rows
 		n := int(min(int64(s.file.room()), int64(batch.Len-start), allowed))
 		if err = s.file.write(batch, start, n); err == nil && (int64(n) == allowed || s.file.isFull() && !w.entry.IsExternal()) {
 			err = w.endFile(s)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/emberhouse/emberhouse/sql/function/hash"
 	"github.com/emberhouse/emberhouse/sql/keys"
@@ -47,6 +48,12 @@ type Writer struct {
 	scratch *vector.Arena
 	// adopted are the files that another engine wrote.
 	adopted []*warehouse.File
+
+	// wantsFiles keeps even a few rows from staying in memory.
+	wantsFiles bool
+	// pieceRows, unless it is zero, is where a file ends. Each rests until restsUntil.
+	pieceRows  int64
+	restsUntil time.Time
 }
 
 // NewWriter returns a writer for rows that have all the table's columns. The caller closes it.
@@ -191,7 +198,7 @@ func (w *Writer) Partitions() map[string]bool {
 
 // Finish adds the rows to the table. A few stay in memory, to share a file with those that follow.
 func (w *Writer) Finish(ctx context.Context) error {
-	if w.open == nil && w.adopted == nil && w.aside.file == nil && w.waiting.size < fileWorth {
+	if w.open == nil && w.adopted == nil && w.aside.file == nil && w.waiting.size < fileWorth && !w.wantsFiles {
 		if w.streams == nil {
 			return nil
 		}

@@ -48,7 +48,11 @@ func (l *Library) listStrays(ctx context.Context, entry *warehouse.Entry) ([]lis
 // strayWatch remembers the last look into a managed table's folder.
 type strayWatch struct {
 	mutex sync.Mutex
-	next  time.Time
+	// The look began at a time, and took a while.
+	began time.Time
+	took  time.Duration
+	// newest is the table's last file then. While it stays the same, no commit of ours has changed the folder.
+	newest string
 	// folder tells at once of a file put at the top, though not of one put in a partition.
 	folder vfs.Identity
 	path   string
@@ -57,20 +61,29 @@ type strayWatch struct {
 // KnownStray returns the path of one stray in a table's folder, or "". It is cheap enough for every
 // statement: it never waits for a commit, seldom lists an unchanged folder, and leaves large and remote tables alone.
 func (l *Library) KnownStray(ctx context.Context, entry *warehouse.Entry) string {
-	const mostFiles, restFactor = 256, 200
+	const mostFiles, restFactor, restFactorIfWritten = 256, 200, 50
 	watch := &l.definitionOf(entry).strays
 	if entry.Table.Folder == "" || l.Warehouse.IsRemote() || len(entry.Files) > mostFiles || len(entry.Removed) > 0 || !watch.mutex.TryLock() {
 		return ""
 	}
 	defer watch.mutex.Unlock()
 	folder, _ := l.Mounts.Local.Stat(l.Warehouse.Folder(entry.Object)) // One that is missing has no strays.
-	if start := time.Now(); watch.path != "" || folder.Identity != watch.folder || start.After(watch.next) {
+	start, newest, rest := time.Now(), "", restFactor*watch.took
+	if len(entry.Files) > 0 {
+		newest = entry.Files[len(entry.Files)-1].Name
+	}
+	if newest != watch.newest {
+		rest = restFactorIfWritten * watch.took
+	} else if watch.path != "" || folder.Identity != watch.folder {
+		rest = 0
+	}
+	if start.Sub(watch.began) >= rest {
 		watch.path = ""
 		l.Warehouse.IfStill(func() {
 			if found, err := l.listStrays(ctx, entry); err == nil && len(found) > 0 {
 				watch.path = found[0].Path
 			}
-			watch.folder, watch.next = folder.Identity, start.Add(restFactor*time.Since(start))
+			watch.folder, watch.newest, watch.began, watch.took = folder.Identity, newest, start, time.Since(start)
 		})
 	}
 	return watch.path

@@ -1,0 +1,70 @@
+package edit
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/storage/table"
+	"github.com/emberhouse/emberhouse/storage/warehouse"
+)
+
+// Who changes one row tends to change another soon. So a file that is rewritten for a few is cut into pieces,
+// of which the next change rewrites only one. Pieces that are then left alone are merged again.
+const (
+	fewChanges = 4
+	// A file is cut into mostPieces at a time, of at least pieceRows.
+	mostPieces, pieceRows = 8, 2 * vector.DefaultBatchSize
+	// restTime is how long after a change a file is not merged unasked.
+	restTime = time.Minute
+)
+
+// purge takes out the files that have marked rows. It cuts some, and gives the other rows of the others to a writer.
+func (e Editor) purge(ctx context.Context, w *Writer) error {
+	t, err := e.library.Open(ctx, e.entry())
+	if err != nil {
+		return err
+	}
+	marksOf := func(source int) warehouse.RowMarks {
+		if source >= len(t.Files) {
+			return nil
+		}
+		return t.Deleted[t.Files[source].File]
+	}
+	e.remove(t, func(source int) bool { return marksOf(source) != nil })
+	isCut, mayCut := make([]bool, len(t.Files)), IsMergedUnasked(e.library.Warehouse, e.entry())
+	for source, file := range t.Files {
+		if isCut[source] = mayCut && marksOf(source) != nil && file.Rows >= 2*pieceRows && marksOf(source).Count() <= fewChanges; isCut[source] {
+			if err := e.cut(ctx, t, source); err != nil {
+				return err
+			}
+		}
+	}
+	w.restsUntil = time.Now().Add(restTime)
+	return w.copyFrom(ctx, t, func(source int) bool { return marksOf(source) != nil && !isCut[source] })
+}
+
+func (e Editor) cut(ctx context.Context, t *table.Table, source int) error {
+	w, err := e.NewWriter()
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	w.restsUntil, w.pieceRows = time.Now().Add(restTime), (t.Files[source].Rows/(mostPieces*pieceRows)+1)*pieceRows
+	if err := w.copyFrom(ctx, t, func(other int) bool { return other == source }); err != nil {
+		return err
+	}
+	return w.finishFiles(ctx)
+}
+
+func (w *Writer) copyFrom(ctx context.Context, t *table.Table, isCopied func(source int) bool) error {
+	return t.ReadSources(ctx, t.WholeRows(w.editor.memory), isCopied, func(batch vector.Batch) error { return w.Write(ctx, batch) })
+}
+
+func isResting(file *warehouse.File) bool { return time.Now().Before(file.RestsUntil) }
+
+// HasRestingFiles reports whether some files that [Editor.CompactCrowded] now leaves may later be merged.
+func (e Editor) HasRestingFiles() bool {
+	return len(e.entry().Files) >= CrowdedFiles && slices.ContainsFunc(e.entry().Files, isResting)
+}
