@@ -32,16 +32,21 @@ func (r *request) id() int64 {
 	return id
 }
 
-func (c *Console) api(answer endpoint) http.Handler {
+func (c *Console) api(respond endpoint) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, err := authorized(answer, &request{Request: r, response: w, login: c.loginOf(r)})
+		body, err := authorized(respond, &request{Request: r, response: w, login: c.loginOf(r)})
 		w.Header().Set("Content-Type", "application/json")
 		if err != nil {
 			failure := sqlerr.From(err)
 			body = problemOf(failure, "")
 			w.WriteHeader(statusOf(failure.State))
 		}
-		_ = json.NewEncoder(w).Encode(body) // It fails only if the client has gone.
+		// These fail only if the client has gone.
+		if done, hasRows := body.(answer); hasRows {
+			_ = done.writeJSON(w)
+		} else {
+			_ = json.NewEncoder(w).Encode(body)
+		}
 	})
 }
 

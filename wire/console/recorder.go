@@ -6,6 +6,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/session"
 	"github.com/emberhouse/emberhouse/session/monitor"
+	"github.com/emberhouse/emberhouse/sql/jsontext"
 	"github.com/emberhouse/emberhouse/sql/pgtypes"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -25,13 +26,13 @@ const (
 type result struct {
 	Tag     string
 	Columns []column
-	// A nil value is NULL.
-	Rows [][]*string
 	// HasMore says that rows were left out.
 	HasMore bool
 	Plan    *monitor.Operator
 
-	size int
+	// rows is the inside of the JSON array Rows, whose items are arrays of strings and nulls.
+	rows        []byte
+	count, size int
 }
 
 type column struct {
@@ -69,9 +70,9 @@ func (r *recorder) Start(columns []session.Column) {
 
 func (r *recorder) Rows(batch vector.Batch) error {
 	for i := 0; i < batch.Len && !r.current.HasMore; i++ {
-		row, size := r.encode(batch, i)
-		if r.current.HasMore = len(r.current.Rows) == maxRows || r.size+size > maxBytes; !r.current.HasMore {
-			r.current.Rows, r.current.size, r.size = append(r.current.Rows, row), r.current.size+size, r.size+size
+		rows, size := r.appendRow(r.current.rows, batch, i)
+		if r.current.HasMore = r.current.count == maxRows || r.size+size > maxBytes; !r.current.HasMore {
+			r.current.rows, r.current.count, r.current.size, r.size = rows, r.current.count+1, r.current.size+size, r.size+size
 		}
 	}
 	if r.current.HasMore {
@@ -80,16 +81,26 @@ func (r *recorder) Rows(batch vector.Batch) error {
 	return nil
 }
 
-// encode stops early in a row that is too large to be kept.
-func (r *recorder) encode(batch vector.Batch, i int) (row []*string, size int) {
-	row = make([]*string, len(r.encoders))
+// appendRow stops early in a row that is too large to be kept.
+func (r *recorder) appendRow(rows []byte, batch vector.Batch, i int) (_ []byte, size int) {
+	if len(rows) > 0 {
+		rows = append(rows, ',')
+	}
+	rows = append(rows, '[')
 	for c, encode := range r.encoders {
-		if size += valueOverhead; size <= maxBytes && !batch.Columns[c].IsNull(i) {
-			r.scratch = encode(r.scratch[:0], batch.Columns[c], i)
-			row[c], size = new(string(r.scratch)), size+len(r.scratch)
+		if c > 0 {
+			rows = append(rows, ',')
+		}
+		if size += valueOverhead; size > maxBytes || batch.Columns[c].IsNull(i) {
+			rows = append(rows, "null"...)
+			continue
+		}
+		r.scratch = encode(r.scratch[:0], batch.Columns[c], i)
+		if size += len(r.scratch); size <= maxBytes {
+			rows = jsontext.AppendQuoted(rows, r.scratch)
 		}
 	}
-	return row, size
+	return append(rows, ']'), size
 }
 
 func (r *recorder) Complete(tag string) {

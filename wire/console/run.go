@@ -1,8 +1,11 @@
 package console
 
 import (
+	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"time"
@@ -23,13 +26,37 @@ const (
 
 // answer is what became of a text, or of an upload.
 type answer struct {
-	Results []*result
+	Results []*result `json:"-"`
 	Notices []*problem
 	Error   *problem
 	Elapsed time.Duration
 	Session tabState
 	// HasSecret tells the page not to keep the text in its history.
 	HasSecret bool
+}
+
+// writeJSON splices the rows in, since package json would go over every byte of them again.
+func (a answer) writeJSON(out io.Writer) error {
+	w := bufio.NewWriterSize(out, 32<<10)
+	// open writes an object but for its end, and the start of one more member, which is an array.
+	open := func(object any, member string) error {
+		text, err := json.Marshal(object)
+		if err == nil {
+			_, err = fmt.Fprintf(w, `%s,%q:[`, text[:len(text)-1], member)
+		}
+		return err
+	}
+	err := open(a, "Results")
+	for i := 0; i < len(a.Results) && err == nil; i++ {
+		if i > 0 {
+			_ = w.WriteByte(',') // Flush repeats the first error.
+		}
+		err = open(a.Results[i], "Rows")
+		_, _ = w.Write(a.Results[i].rows)
+		_, _ = w.WriteString("]}")
+	}
+	_, _ = w.WriteString("]}\n")
+	return errors.Join(err, w.Flush())
 }
 
 func (c *Console) run(r *request, t *tab) (any, error) {
