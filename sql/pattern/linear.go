@@ -101,9 +101,12 @@ func (s *searcher) earliest(text []byte, from int) (_ int, possible bool) {
 
 // find leaves match as it was if there is none.
 func (s *searcher) find(text []byte, from int, match Match) bool {
-	from, possible := s.earliest(text, from)
-	if !possible {
-		return false
+	const shortText = 128 // An anchored pattern is tried on one of these in about the time that ruling it out takes.
+	if !s.anchored || len(text) > shortText {
+		var possible bool
+		if from, possible = s.earliest(text, from); !possible {
+			return false
+		}
 	}
 	if found, finished := s.walk(text, from, match); finished {
 		return found

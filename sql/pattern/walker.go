@@ -2,7 +2,10 @@ package pattern
 
 import (
 	"regexp/syntax"
+	"strings"
 	"unicode/utf8"
+
+	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
 // A walker runs a compiled program by plain backtracking, with no allocation and with runs of one
@@ -13,6 +16,8 @@ type walker struct {
 	longest bool
 	// accepts holds, for each instruction that consumes a character, the ASCII ones that it takes.
 	accepts []*[256]bool
+	// literals holds, for the first of several instructions that each take one given character, the text of them all.
+	literals []literal
 	// starts holds the bytes that a match can begin with. It is nil if a match can be empty.
 	starts   *[256]bool
 	anchored bool
@@ -20,6 +25,31 @@ type walker struct {
 	choices []choice
 	groups  Match
 	steps   int
+}
+
+// A literal is ASCII text, and the instruction that follows it.
+type literal struct {
+	text string
+	next uint32
+}
+
+func literalsOf(program *syntax.Prog) []literal {
+	const longest = 64
+	isFixed := func(pc uint32) bool {
+		return program.Inst[pc].Op == syntax.InstRune1 && program.Inst[pc].Rune[0] < utf8.RuneSelf
+	}
+	literals, isInside := make([]literal, len(program.Inst)), make([]bool, len(program.Inst))
+	for first := range uint32(len(literals)) {
+		var text []byte
+		pc := first
+		for ; !isInside[first] && isFixed(pc) && len(text) < longest; pc = program.Inst[pc].Out {
+			text, isInside[pc] = append(text, byte(program.Inst[pc].Rune[0])), pc != first
+		}
+		if len(text) > 1 {
+			literals[first] = literal{string(text), pc}
+		}
+	}
+	return literals
 }
 
 // A choice is a place to go back to: an instruction, and the offsets from at down to least to try it
@@ -39,7 +69,7 @@ const (
 func newWalker(program *syntax.Prog, longest bool) walker {
 	w := walker{
 		program: program, longest: longest, accepts: make([]*[256]bool, len(program.Inst)),
-		anchored: program.StartCond()&syntax.EmptyBeginText != 0, starts: new([256]bool),
+		anchored: program.StartCond()&syntax.EmptyBeginText != 0, starts: new([256]bool), literals: literalsOf(program),
 	}
 	for i := range program.Inst {
 		if instruction := &program.Inst[i]; consumes(instruction) {
@@ -131,6 +161,13 @@ func (w *walker) advance(text []byte, pc uint32, at int) (end int, matched bool)
 			}
 		case syntax.InstNop:
 		default:
+			if fixed := &w.literals[pc]; fixed.text != "" {
+				if !strings.HasPrefix(vector.AsString(text[at:]), fixed.text) {
+					return at, false
+				}
+				pc, at = fixed.next, at+len(fixed.text)
+				continue
+			}
 			size := w.consume(text, pc, at)
 			if size == 0 {
 				return at, false
@@ -172,6 +209,12 @@ func (w *walker) consume(text []byte, pc uint32, at int) int {
 
 // holdsAt tests an assertion. They only ask about ASCII, so neighbouring bytes stand in for characters.
 func holdsAt(assertion *syntax.Inst, text []byte, at int) bool {
+	switch syntax.EmptyOp(assertion.Arg) {
+	case syntax.EmptyBeginText:
+		return at == 0
+	case syntax.EmptyEndText:
+		return at == len(text)
+	}
 	before, after := rune(-1), rune(-1)
 	if at > 0 {
 		before = rune(text[at-1])

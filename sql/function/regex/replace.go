@@ -1,6 +1,8 @@
 package regex
 
 import (
+	"slices"
+
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/pattern"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
@@ -64,40 +66,52 @@ func fromPlace(options []*vector.Vector, row int) (scope, error) {
 
 func replacing(dialect types.Dialect, scopeOf func(options []*vector.Vector, row int) (scope, error), options ...function.Param) function.Overload {
 	return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-		texts, sources, replacements := function.Arg[string](c, args, 0), function.Arg[string](c, args, 1), function.Arg[string](c, args, 2)
-		patterns := newCompiler(c, dialect)
-		return function.CollectText(c, n, func(dst []byte, i int) ([]byte, error) {
-			wanted, err := scopeOf(args[3:], i)
-			if err != nil {
-				return nil, err
+		texts, patterns := vector.ReadStrings(c.Arena, args[0]), newCompiler(c, dialect)
+		varies := slices.ContainsFunc(args[1:], func(v *vector.Vector) bool { return v.Form != vector.Constant })
+		var r replacer
+		return function.CollectText(c, n, func(dst []byte, i int) (_ []byte, err error) {
+			if varies || r.compiled == nil {
+				if r.scope, err = scopeOf(args[3:], i); err != nil {
+					return nil, err
+				}
+				expression, err := patterns.get(args[1].StringAt(i), r.flags)
+				if err != nil {
+					return nil, err
+				}
+				r.compiled = expression
+				r.replacement, r.invalid = r.replacements.Get(args[2].StringAt(i), "", r.compileReplacement)
 			}
-			expression, err := patterns.get(sources[i], wanted.flags)
-			if err != nil {
-				return nil, err
-			}
-			s, from := texts[i], byteOffset(texts[i], wanted.start)
+			s, from := texts.At(i), byteOffset(texts.At(i), r.start)
 			if dialect == types.Spark && from > 0 {
 				if from >= len(s) {
 					return append(dst, s...), nil
 				}
 				dst, s, from = append(dst, s[:from]...), s[from:], 0 // In Spark, ^ matches at the start given.
 			}
-			return expression.replace(dst, vector.AsBytes(s), from, wanted.n, replacements[i])
+			return r.replace(dst, vector.AsBytes(s), from)
 		})
 	}, function.Always(types.String), append([]function.Param{text, text, text}, options...)...)
 }
 
-func (e *compiled) replace(dst, s []byte, from int, n int32, source string) ([]byte, error) {
-	replacement, invalid := e.replacements.Get(source, "", e.compileReplacement)
+// A replacer is what the arguments other than the text come to.
+type replacer struct {
+	*compiled
+	scope
+	replacement *pattern.Replacement
+	// invalid is the replacement's fault. Java reads it only when it needs it.
+	invalid error
+}
+
+func (r *replacer) replace(dst, s []byte, from int) ([]byte, error) {
 	done, seen := 0, int32(0)
-	err := e.Each(s, from, func(match pattern.Match) bool {
-		if seen++; invalid == nil && seen >= n {
-			dst, done = replacement.Append(append(dst, s[done:match[0]]...), s, match), match[1]
+	err := r.Each(s, from, func(match pattern.Match) bool {
+		if seen++; r.invalid == nil && seen >= r.n {
+			dst, done = r.replacement.Append(append(dst, s[done:match[0]]...), s, match), match[1]
 		}
-		return seen != n && len(dst) <= function.MaxValueBytes
+		return seen != r.n && len(dst) <= function.MaxValueBytes
 	})
-	if seen > 0 && invalid != nil { // Java reads the replacement only when it needs it.
-		return nil, invalid
+	if seen > 0 && r.invalid != nil {
+		return nil, r.invalid
 	}
 	return append(dst, s[done:]...), err
 }
