@@ -10,7 +10,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// Encoder appends a row that is not NULL, without allocating.
+// Encoder appends a row that is not NULL, without allocating. One goroutine may use it at a time.
 type Encoder output.Appender
 
 // NewEncoder returns the encoder of a type's text or binary form. Text shows instants in the given zone.
@@ -18,7 +18,38 @@ func NewEncoder(t types.Type, binary bool, zone *time.Location) Encoder {
 	if binary {
 		return binaryEncoder(t, zone)
 	}
+	if t.Kind == types.KindDate {
+		return rememberingDays(textEncoder(t, zone))
+	}
 	return textEncoder(t, zone)
+}
+
+// rememberingDays keeps the text of recent dates, of which even a long result has few.
+func rememberingDays(encode Encoder) Encoder {
+	const days, usualLength = 1 << 12, len("2024-01-31")
+	type known struct {
+		day  int32
+		text [usualLength]byte
+	}
+	var memo *[days]known
+	calls := 0
+	return func(dst []byte, v *vector.Vector, row int) []byte {
+		if memo == nil {
+			if calls++; calls == days {
+				memo = new([days]known)
+			}
+			return encode(dst, v, row)
+		}
+		day := int32(v.IntAt(row))
+		entry, start := &memo[day&(days-1)], len(dst)
+		if entry.day == day && entry.text[0] != 0 {
+			return append(dst, entry.text[:]...)
+		}
+		if dst = encode(dst, v, row); len(dst)-start == usualLength {
+			entry.day, entry.text = day, [usualLength]byte(dst[start:])
+		}
+		return dst
+	}
 }
 
 // NewNameEncoder is [NewEncoder] for a type whose OIDs are to be shown as names. It boxes each value.
@@ -77,8 +108,15 @@ var ErrRowTooLong = &sqlerr.Error{State: sqlerr.ProgramLimitExceeded, Message: "
 func AppendRow(dst []byte, encoders []Encoder, batch vector.Batch, row int) ([]byte, error) {
 	start := len(dst)
 	dst = network.AppendUint16(dst, uint16(len(encoders)))
-	for i, encoder := range encoders {
-		if dst = encoder.appendField(dst, batch.Columns[i], row); len(dst)-start > MaxRowSize {
+	for i, v := range batch.Columns[:len(encoders)] {
+		if v.MayHaveNulls() {
+			dst = encoders[i].appendField(dst, v, row)
+		} else { // This spares two calls for each value.
+			field := len(dst) + 4
+			dst = encoders[i](append(dst, 0, 0, 0, 0), v, row)
+			network.PutUint32(dst[field-4:], uint32(len(dst)-field))
+		}
+		if len(dst)-start > MaxRowSize {
 			return nil, ErrRowTooLong
 		}
 	}

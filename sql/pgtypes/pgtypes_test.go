@@ -114,3 +114,16 @@ func TestARowPastTheLimitIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRememberedDaysAreWrittenAsOthersAre(t *testing.T) {
+	days := make([]int32, 30_000)
+	for i := range days {
+		days[i] = []int32{int32(i % 5000), -800_000 + int32(i%7), 3_000_000}[i%3]
+	}
+	v, remembering := vector.Wrap(nil, types.Date, days), NewEncoder(types.Date, false, time.UTC)
+	for row := range days {
+		if got, want := remembering(nil, v, row), NewEncoder(types.Date, false, time.UTC)(nil, v, row); string(got) != string(want) {
+			t.Fatalf("row %d is %s, want %s", row, got, want)
+		}
+	}
+}
