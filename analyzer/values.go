@@ -73,6 +73,9 @@ func (b *binder) source(query *ast.Query, targets []catalog.Column) rowset.Rows 
 		query = &ast.Query{Body: selection}
 	} else if isValues && isPlain(query) {
 		inner := b.in(valuesClause)
+		if constants := inner.literalRows(values.Rows, targets); constants != nil {
+			return rowset.Scan(b.Builder, constants, "values", 0)
+		}
 		table := b.valueRows(values, func(row []ast.Expr) []expr.Expr { return inner.storedRow(row, targets) })
 		if b.Failed() {
 			return rowset.None()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -119,4 +120,69 @@ func TestABatchOfInsertsMakesOneFile(t *testing.T) {
 	if files := must(filepath.Glob(server.files + "/*.parquet"))(t); len(files) != 1 {
 		t.Errorf("it made %v", files)
 	}
+}
+
+// A long VALUES list, and a script's inserts, are converted by columns. Rows that are sent singly are the reference.
+func TestManyConstantsAreStoredAsEachWouldBe(t *testing.T) {
+	server := startServer(t)
+	columns := map[string][]string{
+		"smallint":      {"1", "-32768", "2.5", "-2.5", "NULL", "'7'", "1e2", "32768", "'x'"},
+		"decimal(9, 2)": {"1.005", "-.5", "7", "1.", "0.000000000000000000001", "'1.115'", "10000000"},
+		"numeric":       {"1.50", "123456789012345678", "0.0000000000000001"},
+		"float8":        {"0.1", "-0.0", "9007199254740993", "1234567.123456789", "'NaN'"},
+		"float4":        {"0.1", "16777217", "3.3333333333"},
+		"varchar(3)":    {"'abc'", "'ab   '", "''", "12", "1.5", "'abcd'"},
+		"char(3)":       {"'a'", "'abc  '"},
+		"date":          {"'2024-02-29'", "date '2024-01-01'", "DEFAULT", "'2023-02-29'"},
+		"timestamptz":   {"'2024-02-29 10:00+02'", "'2024-02-29 10:00'"},
+		"boolean":       {"true", "'no'", "1"},
+		"jsonb":         {`'{"b":1,"a":2}'`, "'{'"},
+	}
+	for _, database := range []string{"postgres", "spark"} {
+		conn := server.connect(t, database)
+		for columnType, values := range columns {
+			query(t, conn, "DROP TABLE IF EXISTS t; CREATE TEMP TABLE t (way int, n int, value "+columnType+")")
+			var stored []string
+			for _, value := range values {
+				singly := conn.Exec(t.Context(), "INSERT INTO t VALUES (0, 0, "+value+")").Close()
+				if singly == nil {
+					stored = append(stored, value)
+				} else if together := conn.Exec(t.Context(), "INSERT INTO t VALUES (0, 0, NULL)"+strings.Repeat(", (0, 0, "+value+")", 99)).Close(); fmt.Sprint(together) != singly.Error() {
+					t.Errorf("%s in %s: got %v, want %v", value, columnType, together, singly)
+				}
+			}
+			var rows [3][]string
+			for n := 0; n < 70 && stored != nil; n++ {
+				for way := range rows {
+					rows[way] = append(rows[way], fmt.Sprintf("(%d, %d, %s)", way+1, n, stored[n%len(stored)]))
+				}
+			}
+			if stored == nil {
+				continue
+			}
+			for _, row := range rows[0] {
+				query(t, conn, "INSERT INTO t VALUES "+row)
+			}
+			query(t, conn, "INSERT INTO t VALUES "+strings.Join(rows[1], ", "))
+			query(t, conn, "INSERT INTO t VALUES "+strings.Join(rows[2], "; INSERT INTO t VALUES "))
+			want := query(t, conn, "SELECT n, value FROM t WHERE way = 1 ORDER BY n")
+			expect(t, conn, "SELECT n, value FROM t WHERE way = 2 ORDER BY n", want)
+			expect(t, conn, "SELECT n, value FROM t WHERE way = 3 ORDER BY n", want)
+		}
+	}
+}
+
+func TestAScriptOfInsertsFailsAtItsFault(t *testing.T) {
+	conn := protocolPeer(t)
+	query(t, conn, "CREATE TEMP TABLE t (n int PRIMARY KEY)")
+	script := "INSERT INTO t VALUES (1), (2);"
+	for n := 3; n < 10; n++ {
+		script += fmt.Sprintf("INSERT INTO t VALUES (%d);", n)
+	}
+	results, err := conn.Exec(t.Context(), script+"INSERT INTO t VALUES (3); INSERT INTO t VALUES (10); SELECT 1").ReadAll()
+	if expectState(t, err, "23505"); len(results) != 8 {
+		t.Errorf("%d statements succeeded", len(results))
+	}
+	results = must(conn.Exec(t.Context(), script+"SELECT count(*) FROM t").ReadAll())(t)
+	same(t, fmt.Sprint(len(results), results[0].CommandTag, results[7].CommandTag, " ", string(results[8].Rows[0][0])), "9 INSERT 0 2 INSERT 0 1 9")
 }

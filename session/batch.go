@@ -22,24 +22,64 @@ func (s *Session) RunBatch(prepared *Prepared, rows [][]Value) (tag string, err 
 		if _, err := t.compileCall(call{statement: prepared.statement, prepared: prepared}); err != nil || !prepared.batchForm.Suits(t.commandSession(t.catalog(), nil)) {
 			return ctx.Err()
 		}
-		before, count := t.storedCatalog().Savepoint(), int64(len(rows))
-		run := s.beginRun(prepared.Text)
-		t.record = run
-		err := s.observe(run, func() error {
-			tag, err := t.runBatch(prepared, rows)
-			run.Statements, run.Rows = count, countIn(tag)
-			return err
-		})
-		if err != nil || run.Rows != count && run.Rows != 0 {
-			t.stored.RollbackTo(before)
+		count := int64(len(rows))
+		changed, isDone := t.runAsOne(count, func() (string, error) { return t.runBatch(prepared, rows) },
+			func(changed int64) bool { return changed == count || changed == 0 })
+		if !isDone {
 			return ctx.Err()
 		}
 		s.ClosePortal("")
-		s.engine.monitor.Finish(run, nil)
-		tag = countedTag(prepared.batchForm.Verb, run.Rows/count)
+		tag = countedTag(prepared.batchForm.Verb, changed/count)
 		return nil
 	})
 	return tag, err
+}
+
+// runAsOne does the work of some statements, and undoes it if it fails or changes a number of rows that is not right.
+func (t *task) runAsOne(statements int64, work func() (tag string, err error), isRight func(changed int64) bool) (changed int64, isDone bool) {
+	before, run := t.storedCatalog().Savepoint(), t.beginRun(t.statement.Text)
+	t.record = run
+	err := t.observe(run, func() error {
+		tag, err := work()
+		changed = countIn(tag)
+		return err
+	})
+	if err != nil || !isRight(changed) {
+		t.stored.RollbackTo(before)
+		return 0, false
+	}
+	run.Statements, run.Rows, t.lastPlan = statements, changed, nil
+	t.engine.monitor.Finish(run, nil)
+	return changed, true
+}
+
+// leastJoined is the number of a script's inserts from which they are run as one.
+const leastJoined = 4
+
+// runInserts runs as one the inserts that some statements start with. It returns how many there are, and whether it ran them.
+func (s *Session) runInserts(ctx context.Context, statements []*statement) (count int, isDone bool) {
+	var joined supplied.JoinedInserts
+	for count < len(statements) && joined.Add(statements[count].AST) {
+		count++
+	}
+	if count < leastJoined {
+		return count, false
+	}
+	ctx, cancel := s.withTimeout(ctx)
+	defer cancel()
+	whole := statements[0].inner(joined.Statement())
+	t := s.newTask(ctx, whole, nil)
+	_, isDone = t.runAsOne(int64(count), func() (string, error) {
+		insert, err := t.compileCall(call{statement: whole})
+		if err != nil {
+			return "", err
+		}
+		return insert.run(t, cursor.Discard)
+	}, func(int64) bool { return true })
+	for i := 0; isDone && i < count; i++ {
+		s.client.Complete(countedTag("INSERT 0", joined.Counts[i]))
+	}
+	return count, isDone
 }
 
 func (t *task) runBatch(prepared *Prepared, rows [][]Value) (tag string, err error) {

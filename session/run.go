@@ -24,7 +24,13 @@ func (s *Session) Query(text string) error {
 			s.client.Complete("")
 			return s.endImplicitTransaction(ctx)
 		}
-		for isScript := len(statements) > 1; err == nil && len(statements) > 0; {
+		for isScript, singly := len(statements) > 1, 0; err == nil && len(statements) > 0; singly-- {
+			if singly <= 0 { // The last statement is left, to end the transaction.
+				var isDone bool
+				if singly, isDone = s.runInserts(ctx, statements[:len(statements)-1]); isDone {
+					statements, singly = statements[singly:], 0
+				}
+			}
 			before, first := s.Settings(), statements[0]
 			statements, s.transaction().isScript = statements[1:], isScript
 			err = s.runForClient(ctx, call{statement: first, isLast: len(statements) == 0})

@@ -39,7 +39,7 @@ func readStatement(source *lex.Source, dialect types.Dialect) (result, error) {
 		return readHive(source, dialect)
 	case dialect == types.Spark, claim == hiveql.Preferred, source.Has(0, "set"), source.Has(0, "insert") && len(source.Tokens) > longInsert:
 		return firstOf(source, dialect, readHive, readPostgres)
-	case isPlainValues(source):
+	case isPlainValues(source, 0), isPlainInsert(source):
 		values, err := firstOf(source, dialect, readHive, readPostgres)
 		values.sparkSyntax = false
 		return values, err
@@ -47,12 +47,38 @@ func readStatement(source *lex.Source, dialect types.Dialect) (result, error) {
 	return firstOf(source, dialect, readPostgres, readHive)
 }
 
-// isPlainValues reports whether a query is rows of simple constants, which both grammars read alike.
-func isPlainValues(source *lex.Source) bool {
-	return source.Has(0, "values", "(") && !slices.ContainsFunc(source.Tokens[1:], func(token lex.Token) bool {
-		isConstant := token.Kind == lex.Number || token.Kind == lex.String || token.Kind == lex.Parameter
-		return token.Depth > 1 || !isConstant && !token.IsAny("(", ")", ",", "-", "null", "true", "false", "default")
-	})
+// isPlainValues reports whether the tokens from an index on are rows of simple constants, which both grammars read alike.
+func isPlainValues(source *lex.Source, from int) bool {
+	if !source.Has(from, "values", "(") {
+		return false
+	}
+	for i := from + 1; i < len(source.Tokens); i++ {
+		token := source.Tokens[i]
+		isConstant := token.Kind == lex.Number || token.Kind == lex.String || token.Kind == lex.Parameter ||
+			token.IsAny("date", "timestamp") && source.At(i+1).Kind == lex.String
+		if token.Depth > 1 || !isConstant && !token.IsAny("(", ")", ",", "-", "null", "true", "false", "default") {
+			return false
+		}
+	}
+	return true
+}
+
+// isPlainInsert reports whether a statement is INSERT INTO name (names) and then such rows.
+func isPlainInsert(source *lex.Source) bool {
+	if !source.Has(0, "insert", "into") || !source.At(2).IsName() {
+		return false
+	}
+	next := 3
+	if source.Has(next, ".") {
+		next += 2
+	}
+	if source.Has(next, "(") {
+		if slices.ContainsFunc(source.Tokens[next+1:max(source.Skip(next)-1, next+1)], func(t lex.Token) bool { return !t.IsName() && !t.Is(",") }) {
+			return false
+		}
+		next = source.Skip(next)
+	}
+	return isPlainValues(source, next)
 }
 
 // firstOf tries a second grammar if the first finds a syntax error.

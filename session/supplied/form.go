@@ -85,18 +85,27 @@ type rewriter struct {
 	readsRow, failed bool
 }
 
-func (r *rewriter) insert(insert *ast.Insert) {
-	if insert.Query == nil {
-		return
+// plainRows returns nil unless a statement is INSERT ... VALUES with at most an ON CONFLICT clause.
+func plainRows(insert *ast.Insert) [][]ast.Expr {
+	if insert.Query == nil || insert.Table.Options != nil {
+		return nil
 	}
 	values, ok := insert.Query.Body.(*ast.Values)
 	plain := &ast.Insert{Table: insert.Table, Columns: insert.Columns, OnConflict: insert.OnConflict,
 		Query: &ast.Query{Position: insert.Query.Position, Body: values}}
-	if !ok || len(values.Rows) != 1 || !reflect.DeepEqual(insert, plain) {
+	if !ok || !reflect.DeepEqual(insert, plain) {
+		return nil
+	}
+	return values.Rows
+}
+
+func (r *rewriter) insert(insert *ast.Insert) {
+	rows := plainRows(insert)
+	if len(rows) != 1 {
 		return
 	}
 	block := &ast.Select{From: []ast.Relation{r.arguments}}
-	for _, value := range values.Rows[0] {
+	for _, value := range rows[0] {
 		block.Items = append(block.Items, ast.SelectItem{Expr: r.expr(value)})
 	}
 	// These stay as they are, since they cannot see the arguments. Any parameter in them stops the rewriting.
@@ -105,8 +114,8 @@ func (r *rewriter) insert(insert *ast.Insert) {
 		r.assignments(conflict.Set)
 		r.expr(conflict.Where)
 	}
-	plain.Query = &ast.Query{Body: block}
-	r.Statement, r.Verb, r.table = plain, "INSERT 0", insert.Table
+	r.Statement = &ast.Insert{Table: insert.Table, Columns: insert.Columns, OnConflict: insert.OnConflict, Query: &ast.Query{Body: block}}
+	r.Verb, r.table = "INSERT 0", insert.Table
 }
 
 func (r *rewriter) byKey(verb string, table *ast.Table, where ast.Expr, clause ast.MergeClause) {
