@@ -1,6 +1,8 @@
 package property
 
 import (
+	"slices"
+
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
@@ -130,7 +132,24 @@ func nullRejected(condition expr.Expr) expr.ColumnSet {
 // EqualMeansSame reports whether no expression can tell two equal values of a type apart, as one can
 // 0 and -0, or 1 day and 24 hours.
 func EqualMeansSame(t types.Type) bool {
+	if t.IsNested() {
+		return t.Kind != types.KindMap && !slices.ContainsFunc(t.Fields, func(field types.Field) bool { return !EqualMeansSame(field.Type) })
+	}
 	return t.Layout() == types.LayoutInteger || t.Layout() == types.LayoutBytes && t.Kind != types.KindJSONB
+}
+
+// TellsEqualsApart reports whether e may give different results for equal values of some columns. Only comparing them cannot.
+func TellsEqualsApart(e expr.Expr, columns expr.ColumnSet) bool {
+	isComparison := false
+	switch e := e.(type) {
+	case *expr.Column:
+		return columns.Has(e.ID) && !EqualMeansSame(e.DataType)
+	case *expr.Compare, *expr.In, *expr.IsNull:
+		isComparison = true
+	}
+	return slices.ContainsFunc(e.Children(), func(operand expr.Expr) bool {
+		return (!isComparison || !IsTrivial(operand)) && TellsEqualsApart(operand, columns)
+	})
 }
 
 // UpperBound returns the greatest value that a condition allows one of some integer columns.

@@ -35,17 +35,17 @@ func filterBelow(filter *plan.Filter) plan.Node {
 			return rewrite.Edit(input, func(scan *plan.Scan) { scan.Filters = slices.Concat(scan.Filters, early) })
 		})
 	case *plan.Project:
-		return filterBelowItems(filter, input.Items)
+		return filterBelowItems(filter, input.Items, anyCondition)
 	case *plan.Aggregate:
 		// A condition on the keys keeps or drops whole groups. Without keys there is a row even for no input.
 		if len(input.Keys) > 0 {
-			return filterBelowItems(filter, input.Keys)
+			return filterBelowItems(filter, input.Keys, treatsEqualsAlike)
 		}
 	case *plan.Union:
 		return move(filter, anyCondition, func(early []expr.Expr) plan.Node { return filterBranches(early, input) })
 	case *plan.Window:
 		partition := partitionColumns(input)
-		return moveUnchanged(filter, func(e expr.Expr) bool { return readsOnly(e, partition) })
+		return moveUnchanged(filter, func(e expr.Expr) bool { return readsOnly(e, partition) && treatsEqualsAlike(e) })
 	case *plan.Generate:
 		available := property.Output(input.Input)
 		return moveUnchanged(filter, func(e expr.Expr) bool { return readsOnly(e, available) && !expr.NeedsGuard(e) })
@@ -56,6 +56,9 @@ func filterBelow(filter *plan.Filter) plan.Node {
 }
 
 func anyCondition(expr.Expr) bool { return true }
+
+// treatsEqualsAlike is false of extract(day FROM span) = 30, which would split the group of 1 month and 30 days.
+func treatsEqualsAlike(e expr.Expr) bool { return !property.TellsEqualsApart(e, expr.Columns(e)) }
 
 func readsOnly(e expr.Expr, columns expr.ColumnSet) bool { return expr.Columns(e).SubsetOf(columns) }
 
@@ -97,11 +100,11 @@ func filterMainInput(conditions []expr.Expr, n plan.Node) plan.Node {
 // projections that each read a column twice would double it at every level.
 const maxGrowth = 200
 
-func filterBelowItems(filter *plan.Filter, items []plan.Item) plan.Node {
+func filterBelowItems(filter *plan.Filter, items []plan.Item, mayMove func(expr.Expr) bool) plan.Node {
 	defined, definitions := expr.SetOf(plan.ItemColumns(items)...), rewrite.Definitions(items)
 	fits := func(condition expr.Expr) bool {
 		written := definitions.Apply(condition)
-		return readsOnly(condition, defined) && expr.IsDeterministic(written) && size(written) <= size(condition)+maxGrowth
+		return readsOnly(condition, defined) && mayMove(condition) && expr.IsDeterministic(written) && size(written) <= size(condition)+maxGrowth
 	}
 	return move(filter, fits, func(early []expr.Expr) plan.Node { return filterMainInput(definitions.ApplyAll(early), filter.Input) })
 }

@@ -104,7 +104,7 @@ func (u *unnester) decorrelate(join *plan.Join) plan.Node {
 		return rejoin(join, join.Left, right, conditions)
 	}
 	// Values that no left row has do no harm, unless something could fail on them.
-	if !property.Contains(join.Right, property.IsGuardedNode) {
+	if !property.Contains(join.Right, property.IsGuardedNode) && !needsEachRow(join.Right, outer) {
 		if right, binding := b.bind(join.Right); !b.lacksDomain {
 			return rejoin(join, join.Left, right, rewrite.Pairwise(expr.Equal, outer, binding))
 		}
@@ -112,11 +112,20 @@ func (u *unnester) decorrelate(join *plan.Join) plan.Node {
 	return u.joinByDomain(join, outer)
 }
 
-// joinByDomain computes a join's right input once for each distinct value of the outer columns. If it is
-// volatile, rows with equal values must not share a result, so their number counts as one of those columns.
+// needsEachRow reports whether rows with equal values of the outer columns must not share a plan's result. It may
+// be volatile, or do more than compare a value that can be equal to a different one, as 1 month is to 30 days.
+func needsEachRow(right plan.Node, outer []*expr.Column) bool {
+	columns := expr.SetOf(outer...)
+	return property.Contains(right, func(n plan.Node) bool {
+		return property.IsVolatile(n) || slices.ContainsFunc(plan.Exprs(n), func(e expr.Expr) bool { return property.TellsEqualsApart(e, columns) })
+	})
+}
+
+// joinByDomain computes a join's right input once for each distinct value of the outer columns. Where that
+// is not often enough, a row's number counts as one of those columns.
 func (u *unnester) joinByDomain(join *plan.Join, outer []*expr.Column) plan.Node {
 	left := join.Left
-	if property.Contains(join.Right, property.IsVolatile) {
+	if needsEachRow(join.Right, outer) {
 		var number *expr.Column
 		left, number = u.NumberRows(left, nil, nil)
 		outer = append(outer, number)

@@ -287,3 +287,13 @@ FROM (VALUES (1.0, 'k1', DATE '2024-01-02'), (2.0, 'k2', '2024-01-02'), (3.0, 'k
 2.0|k2|t
 3.0|k3|NULL
 3.0|k4|t
+
+-- Values can be equal and still give different results.
+CREATE TABLE alike (id int, span interval, zero float8, doc jsonb);
+INSERT INTO alike VALUES (1, '1 month', 0, '1'), (2, '30 days', '-0', '1.0');
+SELECT id, (SELECT max(DATE '2024-01-30' + i.id + o.span) FROM alike i WHERE i.id = 1), (SELECT max(i.id::text || o.zero::text) FROM alike i),
+  (SELECT max(i.id::text || o.doc::text) FROM alike i), (SELECT max(i.id::text || o.span::text) FROM alike i WHERE i.span = o.span)
+FROM alike o;
+----
+1|2024-02-29 00:00:00|20|21|21 mon
+2|2024-03-01 00:00:00|2-0|21.0|230 days
