@@ -38,6 +38,9 @@ func (d Dialect) arithmetic(call printer.Call) string {
 	case fits("integer, integer", call.Args):
 		return integral(call, symbol, template)
 	case fits("exact, exact", call.Args) && symbol == "div" && result.IsInteger():
+		if decimalOf(call.Args[0]).whole()+decimalOf(call.Args[1]).scale > types.MaxInt64Precision { // Spark's quotient would wrap around.
+			return ""
+		}
 		return fill(template, call.Texts()...)
 	case fits("exact, exact", call.Args) && symbol != "div":
 		return decimalOperation{symbol, template, decimalOf(call.Args[0]), decimalOf(call.Args[1]), result}.text()
