@@ -5,6 +5,8 @@ import (
 	"os"
 	"testing"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
 )
 
 func TestKafkaTableCannotBeRedirectedByItsReader(t *testing.T) {
@@ -88,6 +90,23 @@ func TestStreamOfAFolderWhoseNamesAreUsedAgain(t *testing.T) {
 	expectStop()
 }
 
+func TestRefreshSaysWhyEarlierRowsWereReplaced(t *testing.T) {
+	server := startServer(t)
+	var notices []string
+	config := must(pgconn.ParseConfig(urlOf(server.address, "postgres")))(t)
+	config.OnNotice = func(_ *pgconn.PgConn, notice *pgconn.Notice) { notices = append(notices, notice.Message) }
+	conn, path := must(pgconn.ConnectConfig(t.Context(), config))(t), server.files+"/a.json"
+	defer conn.Close(t.Context())
+	putFile(t, path, `{"n": 1}`)
+	query(t, conn, "CREATE STREAMING TABLE t TRIGGER AVAILABLE NOW AS SELECT n FROM STREAM read_json('"+server.files+"', schema => 'n int')")
+	check(t, os.Remove(path))
+	putFile(t, path, `{"n": 20}`)
+	expect(t, conn, "REFRESH STREAMING TABLE t; REFRESH STREAMING TABLE t FULL; TABLE t", "20")
+	if want := `"t" was computed anew because file "a.json" was rewritten after it was read`; len(notices) != 1 || notices[0] != want {
+		t.Errorf("the notices are %q, want only %q", notices, want)
+	}
+}
+
 func TestRunningStreamRecordsARemoval(t *testing.T) {
 	server := startServer(t)
 	conn, path := server.connect(t, "postgres"), server.files+"/a.json"
@@ -136,4 +155,17 @@ func TestRefreshFollowsAnExternalTablesDefinition(t *testing.T) {
 	expect(t, conn, refresh, "a|2|a|2")
 	query(t, conn, "ALTER TABLE ext SET TBLPROPERTIES ('serialization.null.format' = 'a')")
 	expect(t, conn, refresh, "NULL|2|NULL|2")
+}
+
+func TestRefreshFollowsAllOfAFunctionOrAView(t *testing.T) {
+	conn := startServer(t).connect(t, "postgres")
+	query(t, conn, `SET dialect = postgres; CREATE TABLE src AS SELECT 7 AS n; CREATE VIEW half AS SELECT CAST(7 / 2 AS float8) AS h;
+		CREATE FUNCTION f(a int, b int DEFAULT 1) RETURNS int RETURN a - b; CREATE MATERIALIZED VIEW v AS SELECT f(n), h FROM src, half`)
+	for _, step := range [][2]string{
+		{"CREATE OR REPLACE FUNCTION f(a int, b int DEFAULT 2) RETURNS int RETURN a - b", "5|3"},
+		{"CREATE OR REPLACE FUNCTION f(b int, a int DEFAULT 2) RETURNS int RETURN a - b", "-5|3"},
+		{"SET dialect = spark; CREATE OR REPLACE VIEW half AS SELECT CAST(7 / 2 AS float8) AS h", "-5|3.5"},
+	} {
+		expect(t, conn, step[0]+"; REFRESH MATERIALIZED VIEW v; TABLE v", step[1])
+	}
 }

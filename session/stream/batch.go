@@ -3,6 +3,7 @@ package stream
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/emberhouse/emberhouse/analyzer"
 	"github.com/emberhouse/emberhouse/optimizer/incremental"
@@ -33,6 +34,8 @@ type batch struct {
 	// next is the progress to store, and isFirst says that the table and its state start empty.
 	next    metastore.Progress
 	isFirst bool
+	// restart says why a streaming table's earlier rows were replaced, unless nobody need be told.
+	restart string
 	// taken counts the rows from all sources.
 	taken int64
 }
@@ -43,13 +46,16 @@ func (b *batch) whyStartOver() string {
 	switch options, _ := parseOptions(nil, b.entry.Properties); {
 	case progress == nil || progress.IsUnpopulated || b.follower.isForced || len(progress.Sources) != len(b.follower.feeds):
 		return "it is new"
-	case progress.Definitions != digest(b.inputs.definitions):
+	case !strings.HasPrefix(b.inputs.definitionsDigest(), progress.Definitions):
 		return "the definition of a source, a view or a function that it uses has changed"
 	case !b.follower.isContinuing && progress.Statics != digest(b.inputs.statics) && options.recomputes &&
 		!slices.ContainsFunc(b.inputs.sources, func(s *source) bool { return !s.recomputes }):
 		return "a static table that it reads has changed"
-	case slices.ContainsFunc(b.follower.feeds, func(source feed.Source) bool { return source.Backlog().IsRewritten }):
-		return "rows that it has read have changed"
+	}
+	for _, source := range b.follower.feeds {
+		if change := source.Backlog().Change; change != "" {
+			return change
+		}
 	}
 	return ""
 }
@@ -114,6 +120,9 @@ func (b *batch) startOver(plan *incremental.Plan, why string) error {
 			return sqlerr.New(failure.State, "%q must be computed anew because %s, but %s", b.entry.Name, why, failure.Message).WithHint("%s", failure.Hint)
 		}
 	}
+	if b.next.Rows > 0 && !b.follower.isForced && !b.entry.Stream.Materialized {
+		b.restart = why
+	}
 	b.next, b.isFirst = metastore.Progress{Batch: b.next.Batch}, true
 	b.Edit(b.entry).Clear()
 	if table := b.entry.Clone(); table.Stream.Updates != (plan.Group != nil) {
@@ -164,7 +173,7 @@ func (b *batch) record(increments []*feed.Increment) {
 	}
 	b.next.Batch, b.next.Rows = b.next.Batch+1, b.next.Rows+b.taken
 	if b.isFirst || !b.follower.isContinuing {
-		b.next.Definitions, b.next.Statics = digest(b.inputs.definitions), digest(b.inputs.statics)
+		b.next.Definitions, b.next.Statics = b.inputs.definitionsDigest(), digest(b.inputs.statics)
 	}
 	contents.Progress = new(b.next)
 	b.Store.SetContents(b.entry.ID, contents)

@@ -31,14 +31,14 @@ type inputs struct {
 	sources []*source
 	// entries are the tables and views.
 	entries []*warehouse.Entry
-	// definitions and statics take in what goes into the digests of [metastore.Progress].
-	definitions, statics hash.Hash
+	// These take in what goes into the digests of [metastore.Progress]. Signatures are all but the text of views and functions.
+	definitions, signatures, statics hash.Hash
 	// hasOutside says that a static table can change without a commit, and hasOpaque that there is no telling whether it did.
 	hasOutside, hasOpaque bool
 }
 
 func newInputs(s *task.Session, entry *warehouse.Entry) *inputs {
-	return &inputs{session: s, entry: entry, definitions: sha256.New(), statics: sha256.New()}
+	return &inputs{session: s, entry: entry, definitions: sha256.New(), signatures: sha256.New(), statics: sha256.New()}
 }
 
 // analyzer returns one that looks names up with the rights of the session's user, within a scope.
@@ -49,6 +49,9 @@ func (in *inputs) analyzer(ctx context.Context, scope func(catalog.Catalog) cata
 }
 
 func digest(of hash.Hash) string { return hex.EncodeToString(of.Sum(nil)[:16]) }
+
+// definitionsDigest ends with that of the signatures, which the digest of an earlier version lacks.
+func (in *inputs) definitionsDigest() string { return digest(in.definitions) + digest(in.signatures) }
 
 // noting is a catalog that notes the inputs, and gives a slot in place of each source. It lies below the
 // checks of privileges, so that it also sees the names inside views.
@@ -65,6 +68,8 @@ func (n noting) Functions(name catalog.Name) []*catalog.Function {
 	found := n.Catalog.Functions(name)
 	for _, f := range found {
 		fmt.Fprintf(n.definitions, "%q %q\n", f.Name, f.Text)
+		fmt.Fprintf(n.signatures, "%s %q %q %t %t\n", f.Dialect, f.Language, f.Result, f.ReturnsTable, f.Strict)
+		describeColumns(n.signatures, f.Params)
 	}
 	return found
 }
@@ -85,6 +90,8 @@ func (n noting) Relation(ctx context.Context, name catalog.Name) (*catalog.Relat
 		relation.Table, err = n.tableSource(entry, found, reading.Options)
 	case found.View != nil:
 		fmt.Fprintf(n.definitions, "%q\n", found.View.Text)
+		fmt.Fprintln(n.signatures, found.View.Dialect)
+		describeColumns(n.signatures, found.View.Columns)
 	case entry == nil || entry.IsConnected():
 		n.hasOpaque = true
 	default:
@@ -119,6 +126,14 @@ func (n noting) Files(ctx context.Context, format, path string, options map[stri
 	}
 	n.noteStatic(files, true)
 	return found, nil
+}
+
+func describeColumns(out hash.Hash, columns []catalog.Column) {
+	for _, column := range columns {
+		if fmt.Fprintf(out, "%q %q\n", column.Name, column.Type); column.Default != nil {
+			fmt.Fprintf(out, "= %q\n", column.Default.Text)
+		}
+	}
 }
 
 // describeDefinition writes all that decides which rows a table makes of data that is not ours.

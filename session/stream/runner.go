@@ -120,6 +120,9 @@ func (r *runner) turn(ctx context.Context) (next wait, err error) {
 	if err := tx.Commit(ctx); err != nil {
 		return next, err
 	}
+	if b.restart != "" {
+		slog.Info("a stream was computed anew", "table", r.table.Name, "reason", b.restart)
+	}
 	r.nextRun = start.Add(r.table.Stream.Every)
 	r.activity.finish(start, b.taken, b.left())
 	return wait{until: start}, nil

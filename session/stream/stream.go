@@ -55,6 +55,9 @@ func Refresh(ctx context.Context, s *task.Session, id metastore.ID, isFull bool)
 		if err := b.run(); err != nil || b.entry.Stream.Materialized {
 			return err
 		}
+		if b.restart != "" {
+			s.Notify("%q was computed anew because %s", b.entry.Name, b.restart)
+		}
 	}
 }
 

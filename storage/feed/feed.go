@@ -35,8 +35,8 @@ type Backlog struct {
 	// Size counts rows, files or records. IsReady says that some can be taken now.
 	Size    int64
 	IsReady bool
-	// IsRewritten says that rows which were taken have changed, so that the source must be rewound.
-	IsRewritten bool
+	// Change, unless it is empty, says how rows that were taken have changed, so that the source must be rewound.
+	Change string
 	// Due, if not zero, is when to look again, though nothing has given notice.
 	Due time.Time
 }

@@ -3,6 +3,7 @@ package feed
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"hash/crc32"
 	"maps"
 	"math"
@@ -220,11 +221,16 @@ func (f *Folder) settles(file sighting) time.Time {
 
 // Backlog implements [Source].
 func (f *Folder) Backlog() Backlog {
-	backlog := Backlog{Size: int64(len(f.unread)), IsRewritten: f.hasLostRows, IsReady: len(f.changes) > 0, Due: f.nextListing}
+	backlog := Backlog{Size: int64(len(f.unread)), IsReady: len(f.changes) > 0, Due: f.nextListing}
+	if f.hasLostRows {
+		backlog.Change = "a file of the table or export that it reads is gone"
+	}
 	if next, exists := f.next(); exists && f.settles(next).After(time.Now()) {
 		backlog.Due = f.settles(next)
 	} else if exists {
-		backlog.IsReady, backlog.IsRewritten = true, backlog.IsRewritten || next.replaces != ""
+		if backlog.IsReady = true; next.replaces != "" {
+			backlog.Change = fmt.Sprintf("file %q was rewritten after it was read", filepath.Base(next.replaces))
+		}
 	}
 	return backlog
 }

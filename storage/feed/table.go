@@ -42,8 +42,11 @@ func (t *Table) Backlog() Backlog {
 	}
 	later, _ := t.rows.Since(t.offset.Arrival)
 	size := later.Rows()
-	isIntact := t.offset.Table == t.id && t.rows.Rows()-size == t.offset.Rows
-	return Backlog{Size: size, IsReady: size > 0, IsRewritten: !isIntact}
+	backlog := Backlog{Size: size, IsReady: size > 0}
+	if t.offset.Table != t.id || t.rows.Rows()-size != t.offset.Rows {
+		backlog.Change = "rows that it has read have changed"
+	}
+	return backlog
 }
 
 // Rewind implements [Source].
