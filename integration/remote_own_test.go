@@ -64,6 +64,12 @@ func (r remoteDatabase) testMySQL(t *testing.T) {
 	expect(t, r.conn, "SELECT count(day), min(day), count(*) FROM nulled", "1|2024-01-01|2")
 	query(t, r.conn, "INSERT INTO far.long_texts VALUES ('')")
 	r.expectThere(t, "SELECT count(t) FROM long_texts", "3")
+	r.attach(t, "required", "(day date NOT NULL, born year)")
+	r.run(t, "INSERT INTO required VALUES ('0000-00-00', 1990)")
+	expect(t, r.conn, "SELECT count(*) FROM required WHERE day IS NULL", "0")
+	query(t, r.conn, "CREATE TEMP VIEW years "+r.using(", dbtable 'required', partitionColumn 'born', lowerBound 0, upperBound 2100, numPartitions 50"))
+	expect(t, r.conn, "SELECT born FROM years", "1990")
+	r.testHiddenKeys(t)
 	r.attach(t, "unsafe", "(n int) ENGINE = MyISAM")
 	expectRefused(t, r.conn, "0A000", "INSERT INTO unsafe VALUES (1)", "CREATE TABLE bad "+r.using(", dbtable 'zeros', allowLoadLocalInfile true"))
 
@@ -72,6 +78,28 @@ func (r remoteDatabase) testMySQL(t *testing.T) {
 	load := "LOAD DATA LOCAL INFILE ''" + local + "'' INTO TABLE long_texts"
 	expectFailure(t, r.conn, "CREATE TABLE bad "+r.using(", dbtable 'zeros', sessionInitStatement '%s'", load), "", "is not registered")
 	r.expectThere(t, "SELECT count(t) FROM long_texts", "3")
+}
+
+// testHiddenKeys overwrites as a login to which MySQL does not show the table that refers to the target.
+func (r remoteDatabase) testHiddenKeys(t *testing.T) {
+	r.run(t, `CREATE TABLE parents (id int PRIMARY KEY); INSERT INTO parents VALUES (1);
+		CREATE USER narrow@'127.0.0.1' IDENTIFIED BY '`+outside.DatabasePassword+`'; GRANT SELECT, INSERT, DELETE ON parents TO narrow@'127.0.0.1'`)
+	narrow := r
+	narrow.user = "narrow"
+	query(t, r.conn, "CREATE TABLE parents "+narrow.using(", dbtable 'parents'"))
+	for _, action := range []string{"CASCADE", "SET NULL", "RESTRICT"} {
+		r.run(t, "CREATE TABLE children (parent int, FOREIGN KEY (parent) REFERENCES parents (id) ON DELETE "+action+"); INSERT INTO children VALUES (1)")
+		if overwrite := "INSERT OVERWRITE parents VALUES (1), (2)"; action == "RESTRICT" {
+			expectRefused(t, r.conn, "23", overwrite)
+		} else {
+			query(t, r.conn, overwrite)
+		}
+		r.expectThere(t, "SELECT concat(count(parent), '|', (SELECT sum(id) FROM parents)) FROM children", "1|3")
+		r.run(t, "DROP TABLE children")
+	}
+	// The new rows are checked as usual.
+	r.attach(t, "children", "(parent int, FOREIGN KEY (parent) REFERENCES parents (id))")
+	expectRefused(t, r.conn, "23", "INSERT OVERWRITE children VALUES (9)")
 }
 
 func (r remoteDatabase) testSQLite(t *testing.T) {

@@ -168,7 +168,7 @@ func (r remoteDatabase) testRanges(t *testing.T) {
 	for _, ranges := range []string{
 		"'small', lowerBound '0', upperBound '5'", "'big', lowerBound '-9223372036854775808', upperBound '9223372036854775807'",
 		"'ID', lowerBound '3', upperBound '3'", "'day', lowerBound '2024-02-27', upperBound '2024-03-02'",
-		"'instant', lowerBound '2024-02-28', upperBound '2024-03-01 00:00:00'", "'price', lowerBound '-1', upperBound '11'",
+		"'instant', lowerBound '2024-02-28', upperBound '2024-03-01 00:00:00'", "'price', lowerBound '0', upperBound '20'",
 	} {
 		query(t, r.conn, "CREATE OR REPLACE TEMP VIEW ranged "+r.using(", dbtable 'sample', numPartitions 4, partitionColumn %s", ranges))
 		expect(t, r.conn, "SELECT count(id + 0), sum(id + 0) FROM ranged", "11|66")

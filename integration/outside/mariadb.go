@@ -23,7 +23,7 @@ func StartMariaDB(ctx context.Context) (*MariaDB, error) {
 	if err != nil {
 		return nil, err
 	}
-	users := fmt.Sprintf("CREATE DATABASE test CHARACTER SET utf8mb4;\nGRANT ALL ON *.* TO tester@'127.0.0.1' IDENTIFIED BY '%s';\n", DatabasePassword)
+	users := fmt.Sprintf("CREATE DATABASE test CHARACTER SET utf8mb4;\nGRANT ALL ON *.* TO tester@'127.0.0.1' IDENTIFIED BY '%s' WITH GRANT OPTION;\n", DatabasePassword)
 	if err := os.WriteFile(filepath.Join(u.folder, "users.sql"), []byte(users), 0o644); err != nil {
 		return nil, err
 	}

@@ -136,8 +136,12 @@ func (w *writer) call(call Call) string {
 }
 
 func (w *writer) isNull(b block, e expr.Expr) string {
-	if _, ok := w.dialect.(Relational); !ok && e.Type().Kind == types.KindStruct {
+	_, isRelational := w.dialect.(Relational)
+	if !isRelational && e.Type().Kind == types.KindStruct {
 		w.fail(Cannot("a test of a struct for NULL")) // The standard looks at its fields.
+	}
+	if kind := e.Type().Kind; !isRelational && (kind == types.KindDate || kind == types.KindTimestamp) {
+		return w.dialect.NotDistinct(w.value(b, e), "NULL") // MySQL's IS NULL is also true of 0000-00-00.
 	}
 	return "(" + w.value(b, e) + " IS NULL)"
 }

@@ -5,7 +5,9 @@
 package database
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/federation"
@@ -73,8 +75,9 @@ type Conn interface {
 	ShareSnapshot(ctx context.Context) (string, error)
 
 	BeginWrite(ctx context.Context) error
-	// CheckOverwrite refuses a table whose rows cannot all be deleted without putting others at risk.
-	CheckOverwrite(ctx context.Context, table Relation) error
+	// Empty deletes all of a table's rows, or refuses if a foreign key would change others with them. It does not use
+	// TRUNCATE, which would lock readers out, and in MySQL commit.
+	Empty(ctx context.Context, table Relation) error
 	// Insert adds rows to a table. Into is its name and its columns, as SQL.
 	Insert(ctx context.Context, into string, rows vector.Batch) error
 	Commit(ctx context.Context) error
@@ -119,10 +122,15 @@ type Column struct {
 	// Form is SQL for the column's value as Type, with ? for the column. Empty stands for the column itself.
 	Form     string
 	Fidelity federation.Fidelity
+	// Ranged, written as Form is, stands for a column that does not itself compare with numbers in their order.
+	Ranged string
 	// Searchable says that Form hides the column from its indexes, and that the column itself
 	// equals at least the strings of ASCII that its value does.
 	Searchable bool
 }
+
+// Apply writes a form for a column. An empty one stands for the column itself.
+func Apply(form, column string) string { return strings.ReplaceAll(cmp.Or(form, "?"), "?", column) }
 
 // RangesBetween returns the conditions that split a column's values at some ascending bounds, which are
 // literals. Every row meets just one: the first and the last have no end, and the first takes the NULLs.

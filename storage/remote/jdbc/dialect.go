@@ -27,11 +27,7 @@ type dialect struct {
 func (d dialect) Table(scan *plan.Scan, alias string) (from string, columns []string, err error) {
 	for _, scanned := range scan.Columns {
 		column := d.scanned[scanned.ID]
-		value := alias + "." + d.table.driver.Quote(column.Name)
-		if column.Form != "" {
-			value = strings.ReplaceAll(column.Form, "?", value)
-		}
-		columns = append(columns, value)
+		columns = append(columns, database.Apply(column.Form, alias+"."+d.table.driver.Quote(column.Name)))
 	}
 	conditions := d.searches(scan.Filters)
 	if d.within != "" {

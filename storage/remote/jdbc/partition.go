@@ -54,7 +54,7 @@ func (p partition) ranges(ctx context.Context, syntax database.Syntax, columns [
 			bounds = append(bounds, text)
 		}
 	}
-	return database.RangesBetween(syntax.Quote(columns[i].Name), bounds, true), nil
+	return database.RangesBetween(database.Apply(columns[i].Ranged, syntax.Quote(columns[i].Name)), bounds, true), nil
 }
 
 func nameOfColumn(column database.Column) string { return column.Name }

@@ -81,10 +81,7 @@ func (w *writer) prepare(ctx context.Context, conn database.Conn) error {
 	if w.into = t.relation.SQL + " (" + strings.Join(names, ", ") + ")"; w.request.Mode != catalog.Overwrite {
 		return nil
 	}
-	if err := t.Call(ctx, func(ctx context.Context) error { return conn.CheckOverwrite(ctx, t.relation) }); err != nil {
-		return err
-	}
-	return t.exec(ctx, conn, "DELETE FROM "+t.relation.SQL) // TRUNCATE would lock readers out, and in MySQL commit.
+	return t.Call(ctx, func(ctx context.Context) error { return conn.Empty(ctx, t.relation) })
 }
 
 func (w *writer) create(ctx context.Context, conn database.Conn) error {

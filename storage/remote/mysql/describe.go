@@ -66,22 +66,6 @@ func schemaAndTable(name []string) (schema, table string) {
 	return schema, stringLiteral(name[len(name)-1])
 }
 
-// CheckOverwrite refuses any view, since nothing tells the engines or the keys of the tables below it.
-func (c *conn) CheckOverwrite(ctx context.Context, relation database.Relation) error {
-	schema, table := schemaAndTable(relation.Name)
-	views, err := database.Strings(ctx, c, `SELECT table_type FROM information_schema.tables
-		WHERE table_type = 'VIEW' AND table_schema = `+schema+` AND table_name = `+table, 1)
-	if err != nil {
-		return err
-	}
-	if len(views) > 0 {
-		return sqlerr.Unsupported("overwriting the view %s", relation.SQL).WithHint("Name its table in option dbtable.")
-	}
-	return database.RefuseCascades(ctx, c, relation, `SELECT CONCAT(constraint_schema, '.', table_name) FROM information_schema.referential_constraints
-		WHERE unique_constraint_schema = `+schema+` AND referenced_table_name = `+table+` AND delete_rule NOT IN ('RESTRICT', 'NO ACTION')
-		AND (HEX(constraint_schema) <> HEX(unique_constraint_schema) OR HEX(table_name) <> HEX(referenced_table_name))`)
-}
-
 func (c *conn) measure(ctx context.Context, name []string, description *database.Description) error {
 	schema, table := schemaAndTable(name)
 	found, err := database.Strings(ctx, c, `SELECT CAST(t.table_rows AS CHAR), e.transactions
@@ -123,7 +107,8 @@ func (d *driver) columnOf(f field) database.Column {
 	case isPlain:
 		return exact(t, "")
 	case f.sent == "YEAR": // The column itself takes 70 to mean 1970.
-		return exact(types.Int16, "CAST(? AS SIGNED)")
+		const number = "CAST(? AS SIGNED)"
+		return database.Column{Type: types.Int16, Form: number, Ranged: number, Fidelity: federation.Groupable}
 	case f.sent == "DECIMAL" && f.precision > types.MaxPrecision && f.scale > int64(types.Numeric.Scale):
 		return exact(types.Numeric, fmt.Sprintf("ROUND(?, %d)", types.Numeric.Scale))
 	case f.sent == "DECIMAL":

@@ -51,8 +51,9 @@ func (syntax) Null(t types.Type) (string, bool) { return "NULL", !t.IsNested() }
 // TextKey does not use utf8mb4_bin, which ignores trailing spaces.
 func (syntax) TextKey(value string, _ bool) string { return "CAST(" + value + " AS BINARY)" }
 
+// Like converts the value, which is bytes if it comes from a key.
 func (syntax) Like(value, pattern string) (string, bool) {
-	return "(" + value + " COLLATE utf8mb4_bin LIKE " + pattern + ")", true
+	return "(CONVERT(" + value + " USING utf8mb4) COLLATE utf8mb4_bin LIKE " + pattern + ")", true
 }
 
 func (syntax) NotDistinct(left, right string) string { return "(" + left + " <=> " + right + ")" }

@@ -69,9 +69,16 @@ func (c *conn) measure(ctx context.Context, table database.Relation, description
 	return nil
 }
 
-// CheckOverwrite follows a deletion into partitions, child tables and the tables of a view. A key among those does
+func (c *conn) Empty(ctx context.Context, table database.Relation) error {
+	if err := c.refuseCascades(ctx, table); err != nil {
+		return err
+	}
+	return c.Exec(ctx, "DELETE FROM "+table.SQL)
+}
+
+// refuseCascades follows a deletion into partitions, child tables and the tables of a view. A key among those does
 // no harm if all their rows go, which a view or a row security policy may prevent.
-func (c *conn) CheckOverwrite(ctx context.Context, table database.Relation) error {
+func (c *conn) refuseCascades(ctx context.Context, table database.Relation) error {
 	target := stringLiteral(table.SQL) + "::regclass::oid"
 	return database.RefuseCascades(ctx, c, table, `WITH RECURSIVE links (above, below) AS (
 			SELECT inhparent, inhrelid FROM pg_catalog.pg_inherits

@@ -49,6 +49,8 @@ func columnOf(declared string) database.Column {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(declared, word) })
 	}
 	switch {
+	case has("DECIMAL", "NUMERIC") && has("CHAR", "CLOB", "TEXT"): // As text, 10 is less than 5.
+		return database.Column{Type: decimalOf(declared), Form: asText, Ranged: "CAST(? AS NUMERIC)"}
 	case has("DECIMAL", "NUMERIC"):
 		return database.Column{Type: decimalOf(declared), Form: asText}
 	case has("INT"):

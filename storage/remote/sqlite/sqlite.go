@@ -106,8 +106,10 @@ func (c *conn) ShareSnapshot(context.Context) (string, error) { return "", nil }
 
 func (c *conn) BeginWrite(ctx context.Context) error { return c.Exec(ctx, "BEGIN IMMEDIATE") }
 
-// CheckOverwrite has no objection: foreign keys are off, as is usual in SQLite, so none cascades.
-func (c *conn) CheckOverwrite(context.Context, database.Relation) error { return nil }
+// Empty has nothing to refuse: foreign keys are off, as is usual in SQLite, so none cascades.
+func (c *conn) Empty(ctx context.Context, table database.Relation) error {
+	return c.Exec(ctx, "DELETE FROM "+table.SQL)
+}
 
 func (c *conn) Commit(ctx context.Context) error { return c.Exec(ctx, "COMMIT") }
 
