@@ -121,6 +121,18 @@ func TestKafkaStreamStopsAtExpiredOffsets(t *testing.T) {
 	expect(t, conn, "REFRESH STREAMING TABLE t FULL; TABLE t", "4")
 }
 
+func TestKafkaStreamKeepsTheRowsOfADeletedTopic(t *testing.T) {
+	b, conn := startBroker(t), startServer(t).connect(t, "spark")
+	b.produce(t, messages(0, 1)...)
+	query(t, conn, "CREATE TABLE factor AS SELECT 1 AS f; CREATE STREAMING TABLE t TRIGGER AVAILABLE NOW AS SELECT f FROM STREAM "+
+		"read_kafka(bootstrapServers => '"+b.address+"', subscribePattern => 'ev.*') CROSS JOIN factor")
+	must(kadm.NewClient(b.client).DeleteTopic(t.Context(), "events"))(t)
+	query(t, conn, "INSERT INTO factor VALUES (2)")
+	expectFailure(t, conn, "REFRESH STREAMING TABLE t", "55000", `topic "events" is gone`)
+	expect(t, conn, "TABLE t", "1")
+	expect(t, conn, "REFRESH STREAMING TABLE t FULL; SELECT count(*) FROM t", "0")
+}
+
 func TestKafkaStreamTakesOnlyCommittedRecords(t *testing.T) {
 	b, conn := startBroker(t), startServer(t).connect(t, "spark")
 	query(t, conn, "CREATE STREAMING TABLE t AS "+selectNumbers+"STREAM "+b.reader())

@@ -87,6 +87,16 @@ func (t *Topic) Backlog() Backlog {
 
 // Rewind implements [Source]. Records that have expired since are an error when they are next taken.
 func (t *Topic) Rewind(_ context.Context, isForced bool) error {
+	for i := range t.offsets { // A pattern stops matching a topic that is deleted.
+		offset := &t.offsets[i]
+		if slices.ContainsFunc(t.found, func(p kafka.Partition) bool { return p.Topic == offset.Topic && p.Number == offset.Partition }) {
+			continue
+		}
+		if offset.First < offset.Next && !isForced {
+			return errGone(fmt.Sprintf("topic %q is gone", offset.Topic))
+		}
+		offset.Next = offset.First
+	}
 	for _, p := range t.found {
 		offset := t.offsetOf(p.Topic, p.Number)
 		if isForced {
