@@ -69,3 +69,13 @@ SELECT * FROM measured UNION ALL SELECT * FROM measured_outside;
 ----
 10
 100
+
+-- Each WHEN clause would toss its own coin, and a row could meet both or neither.
+CREATE TABLE tossed AS SELECT 1 AS k;
+
+MERGE INTO tossed USING (SELECT 1 AS k) s ON tossed.k = s.k WHEN MATCHED AND random() < 0.5 THEN DELETE WHEN MATCHED THEN UPDATE SET k = 2;
+---- error 0A000 volatile condition
+
+MERGE INTO tossed USING (SELECT 1 AS k) s ON tossed.k = s.k WHEN MATCHED AND random() < 2 THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (2);
+---- tag
+MERGE 1

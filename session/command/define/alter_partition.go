@@ -10,9 +10,9 @@ import (
 	"github.com/emberhouse/emberhouse/sql/ast"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
-	"github.com/emberhouse/emberhouse/storage/table/partition"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/table/edit"
+	"github.com/emberhouse/emberhouse/storage/table/partition"
 )
 
 func (d *draft) edit() edit.Editor { return d.Edit(d.Store.Entry(d.table.ID)) }

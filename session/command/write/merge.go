@@ -25,7 +25,7 @@ func (c *compiler) merge(syntax *ast.Merge) (*operation, error) {
 	}
 	op := &operation{verb: "MERGE", target: s.target}
 	passedOver, isExhausted := map[ast.MergeMatch][]ast.Expr{}, map[ast.MergeMatch]bool{}
-	for _, clause := range syntax.Clauses {
+	for i, clause := range syntax.Clauses {
 		if isExhausted[clause.Match] {
 			return nil, sqlerr.New(sqlerr.SyntaxError, "unreachable WHEN clause specified after unconditional WHEN clause")
 		}
@@ -33,6 +33,10 @@ func (c *compiler) merge(syntax *ast.Merge) (*operation, error) {
 		st, err := c.mergeStep(s, clause, other, source)
 		if err != nil {
 			return nil, err
+		}
+		if i > 0 && c.volatile(selecting(nil, source.from, passedOver[clause.Match]...)) != nil { // An earlier step has drawn other lots.
+			return nil, sqlerr.Unsupported("a volatile condition that several WHEN clauses of a MERGE depend on").
+				WithHint("Compute it as a column of the source.")
 		}
 		if st.once = "MERGE"; clause.Action != ast.MergeNothing {
 			op.steps = append(op.steps, st)

@@ -10,17 +10,25 @@ import (
 )
 
 // holdIfVolatile has a query run once, before the operations that follow, if running it again could give other rows.
-// Each step of a statement is a query of its own, and all must see the same. It returns nil for any other query,
-// and for one that cannot be analyzed, which is left for its readers to report.
+// Each step of a statement is a query of its own, and all must see the same. It returns nil for any other query.
 func (c *compiler) holdIfVolatile(syntax *ast.Query) *heldRows {
-	source, err := c.query(syntax)
-	if err != nil || !isVolatile(source.analyzed.Root) {
+	source := c.volatile(syntax)
+	if source == nil {
 		return nil
 	}
 	held := &heldRows{}
 	held.Schema = task.ResultColumns(source.analyzed)
 	c.operations = append(c.operations, &operation{result: source, output: held})
 	return held
+}
+
+// volatile returns nil for a query that is not, and for one that cannot be analyzed, which is left for its readers to report.
+func (c *compiler) volatile(syntax *ast.Query) *query {
+	source, err := c.query(syntax)
+	if err != nil || !isVolatile(source.analyzed.Root) {
+		return nil
+	}
+	return source
 }
 
 func isVolatile(root plan.Node) (found bool) {
