@@ -23,6 +23,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage"
+	"github.com/emberhouse/emberhouse/storage/checksum"
 	"github.com/emberhouse/emberhouse/storage/s3"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -307,4 +308,17 @@ func TestBackupOfARemoteWarehouseDeletesNothingThere(t *testing.T) {
 	f.options = copied
 	f.open()
 	f.expect(f.contents(), "t: 1a 2a 3b 4a; x: 5a 6b 7c")
+}
+
+func TestRemoteFileThatWasReplacedIsAnErrorUntilItIsAdopted(t *testing.T) {
+	f := newRemoteFixture(t)
+	f.fill()
+	replaced := f.objects(f.Root() + "/t/k=b")[0]
+	f.putRowNine(replaced)
+	err := f.try(func(w work) error { return w.delete("t", 3) })
+	if !errors.Is(err, checksum.ErrMismatch) || !strings.Contains(err.Error(), replaced) {
+		t.Errorf("reading it gave %v", err)
+	}
+	f.do(work.adopt)
+	f.expect(f.contents(), "t: 1a 2a 4a 9b; x: 5a 6b")
 }
