@@ -34,6 +34,9 @@ func (s *stream) buffered() int {
 
 func (w *Writer) writeTo(ctx context.Context, s *stream, batch vector.Batch) (err error) {
 	for start := 0; start < batch.Len && err == nil; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if s.file == nil {
 			if s.file, err = w.newFile(ctx, s); err != nil {
 				return err
