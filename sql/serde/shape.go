@@ -71,7 +71,7 @@ func (s *Shape) holds(forms jsontext.Forms) bool {
 
 // isText reports whether some string has left the values no other type.
 func (s *Shape) isText(typer *Typer) bool {
-	return s.hasWords && (!typer.options.Guessing || !typer.hasPatterns && s.strings.IsRuledOut())
+	return s.hasWords && (!typer.options.Guessing || typer.IsText(&s.strings))
 }
 
 // observe sorts some values by their kinds, and takes in all of each kind together.

@@ -121,6 +121,9 @@ func (f *Typer) Observe(e *Evidence, text []byte, spans []vector.Span, value fun
 	}
 }
 
+// IsText reports whether some string has left a column no other type, whatever follows.
+func (f *Typer) IsText(e *Evidence) bool { return !f.hasPatterns && e.IsRuledOut() }
+
 func (f *Typer) observePatterns(e *Evidence, text string) (isOpen bool) {
 	for i := range patternedTypes {
 		if kind := patternedTypes[i].Kind; f.isPatterned(e, kind) && f.parsers[kind].Fits(text) {

@@ -74,7 +74,7 @@ func varints(s isa, w width) {
 	SHLQ(U8(64-stride), starts)
 	SHRQ(U8(64-stride), starts)
 	KMOVQ(starts, isStart)
-	positions := s.apply(ternary(VPCOMPRESSB_Z), ascending, isStart)
+	positions := compressed(1, ascending, isStart)
 	MOVQ(count, place)
 	POPCNTQ(starts, starts)
 	ADDQ(starts, count)

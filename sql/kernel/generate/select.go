@@ -51,7 +51,7 @@ func selectLanes(s isa, dense column, lanes int, keep func(at row, bits GPVirtua
 func compressWide(w width, lanes VecVirtual, bits GPVirtual, to Mem) {
 	chosen := K()
 	KMOVQ(bits, chosen)
-	VMOVDQU64(avx512.apply(ternary(pick(w, VPCOMPRESSB_Z, VPCOMPRESSW_Z, VPCOMPRESSD_Z, VPCOMPRESSQ_Z)), lanes, chosen), to)
+	VMOVDQU64(compressed(w, lanes, chosen), to)
 }
 
 func setBitsTable() func(bits Register) Mem {
@@ -134,6 +134,15 @@ func expand(s isa, w width) {
 	})
 }
 
+// compressed packs the chosen lanes together. AMD's processors wait for the old contents of the register that this
+// overwrites, which would chain one round of a loop to the next, so it is cleared first.
+func compressed(w width, lanes, chosen Op) VecVirtual {
+	out := avx512.vector()
+	VPXORD(out, out, out)
+	pick(w, VPCOMPRESSB_Z, VPCOMPRESSW_Z, VPCOMPRESSD_Z, VPCOMPRESSQ_Z)(lanes, chosen, out)
+	return out
+}
+
 // listSetBits packs the positions within a word as bytes, and widens sixteen at a time.
 func listSetBits(s isa) {
 	bitmap, out, count := argument("a"), slice("out", 4), zeroed()
@@ -142,7 +151,7 @@ func listSetBits(s isa) {
 		chosen, word, place, again := K(), GP64(), GP64(), newLabel("sixteen")
 		MOVQ(Mem{Base: bitmap}, word)
 		KMOVQ(word, chosen)
-		packed := s.apply(ternary(VPCOMPRESSB_Z), ascending, chosen)
+		packed := compressed(1, ascending, chosen)
 		MOVQ(count, place)
 		POPCNTQ(word, word)
 		ADDQ(word, count)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/emberhouse/emberhouse/sql/serde"
@@ -42,9 +43,9 @@ func (s *Syntax) Infer(ctx context.Context, files []*textfile.File) (schema text
 	if err != nil {
 		return schema, err
 	}
-	columns := make([]observed, len(schema.Fields))
+	columns, areText := make([]observed, len(schema.Fields)), make([]atomic.Bool, len(schema.Fields))
 	schema.Rows, err = textfile.Survey(ctx, files, func(a *vector.Arena, file *textfile.File, block textfile.Block) (findings, int, error) {
-		return s.observe(a, typer, file, block, schema.Fields)
+		return s.observe(a, typer, file, block, schema.Fields, areText)
 	}, func(seen findings) {
 		for i := range columns {
 			columns[i].evidence.Merge(seen.columns[i].evidence)
@@ -94,7 +95,9 @@ func (s *Syntax) columnsOf(files []*textfile.File) (fields []types.Field, notice
 	return fields, notices, nil
 }
 
-func (s *Syntax) observe(a *vector.Arena, typer *serde.Typer, file *textfile.File, block textfile.Block, fields []types.Field) (seen findings, rows int, err error) {
+// observe passes over the columns that any block has shown to be text.
+func (s *Syntax) observe(a *vector.Arena, typer *serde.Typer, file *textfile.File, block textfile.Block, fields []types.Field,
+	areText []atomic.Bool) (seen findings, rows int, err error) {
 	splitter, err := file.Layout().NewSplitter(fields)
 	if err != nil {
 		return seen, 0, err
@@ -108,29 +111,35 @@ func (s *Syntax) observe(a *vector.Arena, typer *serde.Typer, file *textfile.Fil
 	}
 	seen.columns = make([]observed, len(fields))
 	for i := range seen.columns {
+		if areText[i].Load() {
+			continue
+		}
 		mark, cells := a.Mark(), splitter.Cells(a, i)
 		for _, fault := range faults {
 			if s.Mode == serde.DropMalformed {
 				cells.Spans[fault.Row] = serde.Null
 			}
 		}
-		seen.columns[i].add(typer, cells, s.Guessing)
+		if seen.columns[i].add(typer, cells, s.Guessing) {
+			areText[i].Store(true)
+		}
 		a.Rewind(mark)
 	}
 	return seen, len(records), nil
 }
 
-// add stops as soon as the column can be only text.
-func (o *observed) add(typer *serde.Typer, cells serde.Cells, isGuessing bool) {
+// add stops as soon as the column can be only text, and reports that.
+func (o *observed) add(typer *serde.Typer, cells serde.Cells, isGuessing bool) (isText bool) {
 	if isGuessing {
 		typer.Observe(&o.evidence, cells.Text, cells.Spans, func(span vector.Span) []byte { return cells.Text[span.Offset:span.End()] })
-		return
+		return typer.IsText(&o.evidence)
 	}
 	for row := 0; row < len(cells.Spans) && o.widest.Kind != types.KindString; row++ {
 		if text := vector.AsString(cells.At(row)); text != "" && !typer.Fits(o.widest.Kind, text) {
 			o.widest = typer.Widen(o.widest, text)
 		}
 	}
+	return o.widest.Kind == types.KindString
 }
 
 func guessTypes(typer *serde.Typer, schema textfile.Schema, columns []observed, first *layout) textfile.Schema {

@@ -109,6 +109,12 @@ func (r *Rules) splitRegular(a *vector.Arena, text []byte, o outline) *Grid {
 	g := &Grid{rules: r, Text: text, hasQuotes: o.hasQuotes}
 	hasEscapes := o.hasDoubledQuotes || o.hasQuotes && has(text, r.Escape)
 	isTidy := !hasEscapes && (!r.TrimLeading && !r.TrimTrailing || !o.isPadded(a, text, r.Separator[0]))
+	if width := g.takeUniformRows(a, o); width > 0 {
+		if isTidy {
+			g.tidyWidth = width
+		}
+		return g
+	}
 	lines := positions(a, o.breaks)
 	g.Records, g.firsts = vector.Make[vector.Span](a, len(lines)+1)[:0], vector.Zeroed[int32](a, len(lines)+2)[:1]
 	// A break that ends no record, as the second byte of \r\n does not, is taken from the marks.
@@ -133,6 +139,31 @@ func (r *Rules) splitRegular(a *vector.Arena, text []byte, o outline) *Grid {
 		g.tidyWidth = g.commonWidth()
 	}
 	return g
+}
+
+// takeUniformRows returns the width of the rows if each has the same, above one, and a line end of one byte.
+// Every so many marks is then a break, and nothing needs counting. Otherwise it returns zero.
+func (g *Grid) takeUniformRows(a *vector.Arena, o outline) (width int) {
+	rows, marks := 0, 0
+	for i, word := range o.breaks {
+		if rows == 0 && word != 0 {
+			width = marks + bits.OnesCount64(o.marks[i]&(word^(word-1)))
+		}
+		rows, marks = rows+bits.OnesCount64(word), marks+bits.OnesCount64(o.marks[i])
+	}
+	if width < 2 || marks != rows*width || o.ended() < len(g.Text) {
+		return 0
+	}
+	ends, records, firsts, start := positions(a, o.marks), vector.Make[vector.Span](a, rows), vector.Make[int32](a, rows+1), int32(0)
+	for row := range records {
+		end := ends[(row+1)*width-1]
+		if o.breaks[end>>6]>>(end&63)&1 == 0 {
+			return 0
+		}
+		records[row], firsts[row], start = vector.Span{Offset: start, Len: end - start}, int32(row*width), end+1
+	}
+	firsts[rows], g.ends, g.Records, g.firsts = int32(marks), ends, records, firsts
+	return width
 }
 
 // commonWidth returns the number of fields that every row has, or zero.
