@@ -62,6 +62,20 @@ func TestDecimalsMayHaveMoreBytesThanTheyNeed(t *testing.T) {
 	expectSame(t, "values", got[0], []any{decimal.FromInt64(0), decimal.FromInt64(-128), decimal.FromInt64(-2), decimal.FromInt64(128)})
 }
 
+// severalBlocks has blocks of one, no and three rows.
+func severalBlocks() []byte {
+	const schema = `{"type": "record", "name": "row", "fields": [{"name": "n", "type": ["null", "long"]}, {"name": "s", "type": ["string", "null"]}]}`
+	first := container(schema, 1, varints(1, -1<<63, 1))
+	marker, rows := string(first[len(first)-16:]), varints(0, 0)+sized("b")+varints(1, 3, 0)+sized(strings.Repeat("c", 70))+"\x80\x00"+varints(1)
+	return append(first, varints(0, 0)+marker+varints(3)+sized(rows)+marker...)
+}
+
+// The last row spells a choice in two bytes, as no writer does but the specification allows.
+func TestBlocksOfAnyLengthKeepTheirOrder(t *testing.T) {
+	got := must(reading{}.of(formatWith("avro", nil), filetest.New(severalBlocks())))
+	expectSame(t, "rows", got, [][]any{{-1 << 63, nil, 3, nil}, {nil, "b", strings.Repeat("c", 70), nil}})
+}
+
 func TestOldSparksCalendarIsConverted(t *testing.T) {
 	for version, want := range map[string]types.Day{"2.4.8": datetime.Date(1, 1, 1), "3.5.0": datetime.Date(0, 12, 30)} {
 		data := container(`{"type": "int", "logicalType": "date"}`, 1, varints(-719_164), "org.apache.spark.version", version)

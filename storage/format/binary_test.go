@@ -186,7 +186,7 @@ func damageable(name string) (files [][]byte) {
 	if name == "orc" {
 		return append(files, hiveFile(), timestampFile("America/Los_Angeles"))
 	}
-	return append(files, container(unionsSchema, 2, unionsRows))
+	return append(files, container(unionsSchema, 2, unionsRows), severalBlocks())
 }
 
 func TestDamageNeverPanics(t *testing.T) {

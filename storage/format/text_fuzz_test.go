@@ -28,7 +28,8 @@ func fuzzText(f *testing.F, kinds []textKind, seeds ...string) {
 
 func FuzzCSV(f *testing.F) {
 	const columns = "a int, b string, c date, d decimal(9,2)"
-	fuzzText(f, []textKind{anyCSV, {"csv", "header=true multiLine=true", columns}, {"csv", "inferSchema=true comment=#", ""}, {"textfile", "", columns + ", e map<string,array<int>>"}},
+	fuzzText(f, []textKind{anyCSV, anyCSV.with("linesep=;\n"), {"opencsv", "", columns}, {"csv", "linesep=1 comment=#", columns},
+		{"csv", "header=true multiLine=true", columns}, {"csv", "inferSchema=true comment=#", ""}, {"textfile", "", columns + ", e map<string,array<int>>"}},
 		"a,b,c,d\n1,\"x,\"\"y\"\"\nz\",2024-02-29,1.50\n,,,\n",
 		"\xef\xbb\xbf# note\r\nid;when\r\n1;2024-01-01 10:00:00+01\r\n2;\r\n",
 		"1\t'a'\t1e3\ttrue\n2\t\\\"b\t-0.5\tfalse",
@@ -38,7 +39,7 @@ func FuzzCSV(f *testing.F) {
 
 func FuzzJSON(f *testing.F) {
 	const columns = "a int, b array<struct<c: string>>, d map<string,double>, e timestamp"
-	fuzzText(f, []textKind{anyJSON, {"json", "", columns}, {"json", "multiLine=true mode=FAILFAST", columns}},
+	fuzzText(f, []textKind{anyJSON, anyJSON.with("linesep=}}"), {"json", "", columns}, {"json", "multiLine=true mode=FAILFAST", columns}},
 		`{"a":1,"b":[{"c":"\u00e9\ud83d\ude00\n"},null],"d":{"k":1e3},"e":"2024-01-01T10:00:00Z"}`+"\n"+`{"a":"x","b":{}}`,
 		"[\n {\"a\": 12345678901234567890.5, \"b\": []},\n {'a': true}\n]",
 		strings.Repeat(`{"b":[`, 20)+strings.Repeat("]}", 20),
