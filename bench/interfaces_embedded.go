@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"database/sql/driver"
 	"errors"
 	"strings"
 	"time"
@@ -39,7 +40,41 @@ func (d *doorways) openEmbedded(ctx context.Context) (*doorway, error) {
 		return nil, err
 	}
 	d.closers = append(d.closers, duck.close)
+	if err := errors.Join(session.Register(goFunctionName, dataframe.FuncN(goFunction)), duck.register(ctx)); err != nil {
+		return nil, err
+	}
 	return d.between(embeddedClient{frames{session}}, "DuckDB", embeddedClient{duck})
+}
+
+// goFunction is called by reflection on one side, and with boxed values on the other.
+func goFunction(id, customer int64) int64 { return id % (customer + 1) }
+
+const goFunctionName = "go_function"
+
+// duckFunction is goFunction as DuckDB's driver takes it.
+type duckFunction struct{ bigint duckdb.TypeInfo }
+
+func (f duckFunction) Config() duckdb.ScalarFuncConfig {
+	return duckdb.ScalarFuncConfig{InputTypeInfos: []duckdb.TypeInfo{f.bigint, f.bigint}, ResultTypeInfo: f.bigint}
+}
+
+func (duckFunction) Executor() duckdb.ScalarFuncExecutor {
+	return duckdb.ScalarFuncExecutor{RowExecutor: func(values []driver.Value) (any, error) {
+		return goFunction(values[0].(int64), values[1].(int64)), nil
+	}}
+}
+
+func (d *duckDB) register(ctx context.Context) error {
+	bigint, err := duckdb.NewTypeInfo(duckdb.TYPE_BIGINT)
+	if err != nil {
+		return err
+	}
+	conn, err := d.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return duckdb.RegisterScalarUDF(conn, goFunctionName, duckFunction{bigint})
 }
 
 // A library is an engine's Go interface.
