@@ -185,7 +185,7 @@ var writeFeatures = []feature{
 		return job{text: strings.Join(forOrders(job{text: insertOrder, inTransaction: true})(n, 0).statements(), ";\n")}
 	}),
 	{name: "insert-unordered", through: "extended", size: 50_000, isFlat: true, tables: accounts, check: "SELECT count(*), max(code) FROM accounts_{n}",
-		job: func(n, run int) job {
+		job: func(_, run int) job {
 			return byKey(20, "INSERT INTO accounts_{n} VALUES (?, 0)", func(key int) []string { return code(-key) })(1<<40, run)
 		}},
 	filling("load", "copy console", 20_000, dropLoaded, loading(orderColumns)),

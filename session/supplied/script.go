@@ -22,7 +22,7 @@ func (j *JoinedInserts) Add(node ast.Statement) bool {
 		return false
 	}
 	rows := plainRows(insert)
-	if rows == nil || j.first != nil && !(sameNames(insert.Table.Name, j.first.Table.Name) && sameNames(insert.Columns, j.first.Columns)) {
+	if rows == nil || j.first != nil && !sameTarget(insert, j.first) {
 		return false
 	}
 	for _, row := range rows {
@@ -37,6 +37,10 @@ func (j *JoinedInserts) Add(node ast.Statement) bool {
 // Statement is the insert of them all.
 func (j *JoinedInserts) Statement() ast.Statement {
 	return &ast.Insert{Table: j.first.Table, Columns: j.first.Columns, Query: &ast.Query{Body: &ast.Values{Rows: j.rows}}}
+}
+
+func sameTarget(a, b *ast.Insert) bool {
+	return sameNames(a.Table.Name, b.Table.Name) && sameNames(a.Columns, b.Columns)
 }
 
 func sameNames(a, b []ast.Identifier) bool {

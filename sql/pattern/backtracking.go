@@ -280,7 +280,8 @@ func (e *backtrackingEngine) changeRun(pc, at, bound int) (end int, ok bool) {
 }
 
 func (e *backtrackingEngine) takeRun(in *instruction, at, most int) (end, taken int) {
-	for ok := true; taken < most; taken++ {
+	var ok bool
+	for ; taken < most; taken++ {
 		if !in.backward && at < len(e.text) && e.text[at] < utf8.RuneSelf && in.class.ascii[e.text[at]] {
 			at++
 		} else if at, ok = e.take(in.class, at, in.backward); !ok {

@@ -87,7 +87,7 @@ func collecting(root *schema.Node, mask uint32) *collector {
 }
 
 func (c *collector) String() string {
-	return fmt.Sprint(c.count, c.present, c.numbers, c.views, c.plain, c.children)
+	return fmt.Sprint(c.count, c.present, c.numbers, c.views, string(c.plain), c.children)
 }
 
 func TestLanesAgreeWithReadingRowByRow(t *testing.T) {
