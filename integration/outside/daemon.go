@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -58,17 +59,22 @@ func (d *Daemon) Stop() {
 	<-d.ended
 }
 
-// freePorts returns ports of 127.0.0.1 that were free a moment ago.
+// freePorts returns ports of 127.0.0.1 that were free a moment ago. They lie below those that the system hands out for
+// port 0, one of which another test's server could take while this one starts, and then be mistaken for it.
 func freePorts(count int) (ports []string, err error) {
-	for range count {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, err
+	const first, end, tries = 20_000, 32_768, 100
+	for range tries {
+		port := strconv.Itoa(first + rand.IntN(end-first))
+		var listener net.Listener
+		if listener, err = net.Listen("tcp", net.JoinHostPort("127.0.0.1", port)); err != nil {
+			continue
 		}
 		defer listener.Close() //nolint:errcheck // It only held the port.
-		ports = append(ports, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
+		if ports = append(ports, port); len(ports) == count {
+			return ports, nil
+		}
 	}
-	return ports, nil
+	return nil, err
 }
 
 // accepts returns a test of whether a server is listening.
