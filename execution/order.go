@@ -8,7 +8,6 @@ import (
 	"github.com/emberhouse/emberhouse/execution/scan"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
-	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
 // sort gives the range of rows that keep holds when the stream runs.
@@ -67,8 +66,7 @@ func (e *executor) cutoff(keys []plan.SortKey, input plan.Node) *scan.Cutoff {
 		case *plan.Project:
 			key = below.Items[slices.IndexFunc(below.Items, func(item plan.Item) bool { return item.Column.ID == column.ID })].Value
 		case *plan.Scan:
-			passes := make([]func(*vector.Vector) []bool, e.runner.Threads)
-			put(&e.cutoffs, below, &scan.Cutoff{Column: column, Backwards: keys[0].Descending, Passes: passes})
+			put(&e.cutoffs, below, &scan.Cutoff{Column: column, Backwards: keys[0].Descending, Bars: make([]*scan.Bar, e.runner.Threads)})
 			return e.cutoffs[below]
 		default:
 			return nil

@@ -23,6 +23,9 @@ type leaderboard struct {
 	ranked bool
 	// tiesWin is set when a later row may belong before an earlier one that it ties with.
 	tiesWin bool
+	// scanned, if not nil, is the first key as its scan knows it. That scan is shown the bar.
+	scanned *expr.Column
+	bar     scan.Bar
 	// The builders live in the first arena, and move to the other at each ranking.
 	arenas [2]*vector.Arena
 }
@@ -33,7 +36,9 @@ func (l layout) contenders(top int, cutoff *scan.Cutoff) pipeline.Operator {
 		board := &leaderboard{layout: l, top: top, arenas: [2]*vector.Arena{w.NewArena(), w.NewArena()}}
 		board.clear()
 		if cutoff != nil {
-			board.tiesWin, cutoff.Passes[w.Index] = cutoff.Backwards, func(v *vector.Vector) []bool { return board.reachesLast(w.Arena, v) }
+			board.tiesWin, board.scanned = cutoff.Backwards, cutoff.Column
+			board.bar.Passes = func(v *vector.Vector) []bool { return board.reachesLast(w.Arena, v) }
+			cutoff.Bars[w.Index] = &board.bar
 		}
 		return func(batch vector.Batch) error {
 			rows := board.admit(w.Arena, batch.Pick(w.Arena, l.keyPositions))
@@ -92,8 +97,27 @@ func (b *leaderboard) rank(a *vector.Arena) []int32 {
 	leaders := sorting.Rows(a, all.Len, b.sortKeys(all), sorting.Serial)[:b.top]
 	b.clear()
 	b.append(a, all.Take(a, leaders))
-	b.ranked = true
+	if b.ranked = true; b.scanned != nil {
+		b.bar.Filter = b.filterOfLast(a)
+	}
 	return leaders
+}
+
+// filterOfLast is [leaderboard.reachesLast] as a condition.
+func (b *leaderboard) filterOfLast(a *vector.Arena) expr.Expr {
+	key, op := b.layout.keys[0], expr.LessOrEqual
+	if key.Descending {
+		op = expr.GreaterOrEqual
+	}
+	last := &expr.Literal{Value: vector.Clone(nil, b.keys[0].VectorIn(a).Slice(a, b.top-1, 1))}
+	switch reaches := expr.NewCompare(op, b.scanned, last); {
+	case key.NullsFirst:
+		return expr.AnyOf(&expr.IsNull{Input: b.scanned}, reaches)
+	case last.IsNull():
+		return nil
+	default:
+		return reaches
+	}
 }
 
 // beatsLast marks the rows that sort before the last leader. One that ties with it usually comes later, and so loses.

@@ -29,8 +29,15 @@ type Cutoff struct {
 	Column *expr.Column
 	// Backwards reads the last morsels first. Tables tend to grow in the order of their keys, so that finds the greatest soonest.
 	Backwards bool
-	// Passes has a test for each worker, set as the top-N starts.
-	Passes []func(*vector.Vector) []bool
+	// Bars has one for each worker, set as the top-N starts.
+	Bars []*Bar
+}
+
+// A Bar is what a value must reach. It rises as a worker sees more rows.
+type Bar struct {
+	Passes func(*vector.Vector) []bool
+	// Filter says the same of the column, for skipping by statistics. It is nil while all values pass.
+	Filter expr.Expr
 }
 
 // Scan is a plan's scan, ready to run.
@@ -70,7 +77,12 @@ func (s Scan) Run(r *pipeline.Runner, sink pipeline.Sink) error {
 	return r.Run(pipeline.Source{Node: s.Node, Morsels: table.Morsels(), Backwards: backwards, Open: func(w *pipeline.Worker, next pipeline.Consumer) func(int) error {
 		reader := table.NewReader()
 		w.Defer(reader.Close)
-		return (&cursor{w, reader, s.newFilter(w, uses), outputs, next}).read
+		c := &cursor{worker: w, reader: reader, filter: s.newFilter(w, uses), outputs: outputs, next: next}
+		if s.Cutoff != nil && s.Cutoff.Bars[w.Index] != nil {
+			c.bar = s.Cutoff.Bars[w.Index]
+			c.filter.AddHint(s.Cutoff.Column, 1, c.bar.Passes)
+		}
+		return c.read
 	}}, sink)
 }
 
@@ -117,9 +129,6 @@ func (s Scan) newFilter(w *pipeline.Worker, uses []plan.JoinFilterUse) *eval.Fil
 		hint := s.Hints[use.Filter]
 		filter.AddHint(use.Column, hint.Cost, func(v *vector.Vector) []bool { return hint.Passes(w.Arena, v) })
 	}
-	if s.Cutoff != nil && s.Cutoff.Passes[w.Index] != nil {
-		filter.AddHint(s.Cutoff.Column, 1, s.Cutoff.Passes[w.Index])
-	}
 	return filter
 }
 
@@ -130,6 +139,8 @@ type cursor struct {
 	filter  *eval.Filter
 	outputs []int
 	next    pipeline.Consumer
+	// bar is nil unless a top-N takes the rows.
+	bar *Bar
 }
 
 func (c *cursor) read(morsel int) error {
@@ -137,7 +148,11 @@ func (c *cursor) read(morsel int) error {
 		return err
 	}
 	fetch := c.fetch
+	narrower, _ := c.reader.(catalog.Narrower)
 	for {
+		if narrower != nil && c.bar != nil && c.bar.Filter != nil {
+			narrower.Narrow(c.bar.Filter)
+		}
 		n, err := c.reader.Next()
 		if err != nil || n == 0 {
 			return err

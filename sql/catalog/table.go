@@ -63,6 +63,12 @@ type Reader interface {
 	Close()
 }
 
+// Narrower is a [Reader] that can skip by what is learnt while it reads, such as the last value that can still make a top-N.
+type Narrower interface {
+	// Narrow lets it leave out rows that fail a filter on the request's columns, in place of any earlier such filter.
+	Narrow(filter expr.Expr)
+}
+
 // FileNamer is a table whose rows come from files.
 type FileNamer interface {
 	// WithFileNames returns the table with a hidden last column, the URL of each row's file.

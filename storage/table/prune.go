@@ -51,8 +51,8 @@ func isUnbound(e expr.Expr) bool {
 	return true
 }
 
-// mayPass reports whether some rows may pass a scan's filters, given a description of each of its columns.
-func (s *scan) mayPass(describe func(i int) summary.Column) bool {
+// mayPass reports whether some rows may pass some filters, given a description of each of the scan's columns.
+func (s *scan) mayPass(filters []expr.Expr, describe func(i int) summary.Column) bool {
 	lookup := func(column *expr.Column) summary.Column {
 		i := slices.IndexFunc(s.request.Columns, func(c *expr.Column) bool { return c.ID == column.ID })
 		if i < 0 || s.request.Ordinals[i] >= len(s.columns) {
@@ -60,11 +60,11 @@ func (s *scan) mayPass(describe func(i int) summary.Column) bool {
 		}
 		return describe(i)
 	}
-	return !slices.ContainsFunc(s.request.Filters, func(filter expr.Expr) bool { return !summary.MayPass(filter, lookup) })
+	return !slices.ContainsFunc(filters, func(filter expr.Expr) bool { return !summary.MayPass(filter, lookup) })
 }
 
 func (s *scan) fileMayPass(file int) bool {
-	return s.mayPass(func(i int) summary.Column {
+	return s.mayPass(s.request.Filters, func(i int) summary.Column {
 		if ordinal := s.request.Ordinals[i]; s.IsStored(ordinal) {
 			return s.Summary(s.Files[file].File, ordinal)
 		}
@@ -72,8 +72,8 @@ func (s *scan) fileMayPass(file int) bool {
 	})
 }
 
-func (s *scan) partMayPass(a *vector.Arena, file *openFile, part int) bool {
-	return s.mayPass(func(i int) summary.Column {
+func (s *scan) partMayPass(a *vector.Arena, filters []expr.Expr, file *openFile, part int) bool {
+	return s.mayPass(filters, func(i int) summary.Column {
 		if s.slots[i] >= 0 {
 			return file.projection.Summary(a, s.slots[i], part)
 		}
@@ -83,7 +83,7 @@ func (s *scan) partMayPass(a *vector.Arena, file *openFile, part int) bool {
 
 // batchMayPass goes by the bounds that gathered integers carry.
 func (s *scan) batchMayPass(batch vector.Batch) bool {
-	return s.mayPass(func(i int) summary.Column {
+	return s.mayPass(s.request.Filters, func(i int) summary.Column {
 		v := batch.Columns[s.request.Ordinals[i]]
 		described := summary.Column{Rows: int64(batch.Len), Nulls: -1}
 		if v.Type.Layout() == types.LayoutInteger && v.Bounded && v.Width <= 8 {

@@ -3,6 +3,7 @@ package table
 import (
 	"context"
 
+	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/format"
@@ -25,7 +26,12 @@ type reader struct {
 	// shown leaves out those of them that are deleted, or not asked for. It is kept in shownRows.
 	shown     vector.Selection
 	shownRows []int32
+	// narrowed has the filter of [reader.Narrow], or is empty.
+	narrowed []expr.Expr
 }
+
+// Narrow implements [catalog.Narrower]. It skips whole parts.
+func (r *reader) Narrow(filter expr.Expr) { r.narrowed = append(r.narrowed[:0], filter) }
 
 func (r *reader) Open(_ context.Context, morsel int) error {
 	s := r.scan
@@ -53,6 +59,9 @@ func (r *reader) Next() (rows int, err error) {
 }
 
 func (r *reader) openNext() bool {
+	for len(r.remaining) > 0 && r.isRuledOut(r.remaining[0]) {
+		r.remaining = r.remaining[1:]
+	}
 	if len(r.remaining) == 0 {
 		return false
 	}
@@ -62,6 +71,10 @@ func (r *reader) openNext() bool {
 		r.skipped = r.scan.skippedRows(r.current)
 	}
 	return true
+}
+
+func (r *reader) isRuledOut(p part) bool {
+	return len(r.narrowed) > 0 && p.file != nil && !r.scan.partMayPass(nil, r.narrowed, p.file, p.index)
 }
 
 func (r *reader) gathered() vector.Batch { return r.scan.Gathered[r.current.source-len(r.scan.Files)] }

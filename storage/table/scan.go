@@ -143,7 +143,7 @@ func (s *scan) addFiles(ctx context.Context, files []int) error {
 		// The metastore's statistics have already spoken for a file of ours that has one part.
 		isVouchedFor := len(file.parts) == 1 && s.Files[source].Statistics != nil
 		for index, piece := range file.parts {
-			if isVouchedFor || s.partMayPass(scratch, file, index) {
+			if isVouchedFor || s.partMayPass(scratch, s.request.Filters, file, index) {
 				whole := part{source: source, file: file, index: index, firstRow: piece.FirstRow}
 				s.add(whole, piece.Rows)
 				s.noteSearched(whole, piece.Rows)

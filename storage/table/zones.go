@@ -18,7 +18,7 @@ func (s *scan) skippedRows(p part) (skipped []rowRange) {
 	for start, rows := 0, p.file.parts[p.index].Rows; start < rows; {
 		// The verdict holds until one of the zones that it looked at ends.
 		end := rows
-		passes := s.mayPass(func(i int) summary.Column {
+		passes := s.mayPass(s.request.Filters, func(i int) summary.Column {
 			c := &cursors[i]
 			if !c.isLoaded && s.slots[i] >= 0 {
 				c.zones, c.isLoaded = index.Zones(s.slots[i], p.index), true
