@@ -40,16 +40,17 @@ func (d *doorways) openEmbedded(ctx context.Context) (*doorway, error) {
 		return nil, err
 	}
 	d.closers = append(d.closers, duck.close)
-	if err := errors.Join(session.Register(goFunctionName, dataframe.FuncN(goFunction)), duck.register(ctx)); err != nil {
+	if err := errors.Join(session.Register(typedFunction, dataframe.Func2(goFunction)), session.Register(reflectedFunction, dataframe.FuncN(goFunction)),
+		duck.register(ctx, typedFunction), duck.register(ctx, reflectedFunction)); err != nil {
 		return nil, err
 	}
 	return d.between(embeddedClient{frames{session}}, "DuckDB", embeddedClient{duck})
 }
 
-// goFunction is called by reflection on one side, and with boxed values on the other.
 func goFunction(id, customer int64) int64 { return id % (customer + 1) }
 
-const goFunctionName = "go_function"
+// The names of goFunction. DuckDB's driver has one way to call it, with boxed values, which stands against both of ours.
+const typedFunction, reflectedFunction = "go_function", "reflected_function"
 
 // duckFunction is goFunction as DuckDB's driver takes it.
 type duckFunction struct{ bigint duckdb.TypeInfo }
@@ -64,7 +65,7 @@ func (duckFunction) Executor() duckdb.ScalarFuncExecutor {
 	}}
 }
 
-func (d *duckDB) register(ctx context.Context) error {
+func (d *duckDB) register(ctx context.Context, name string) error {
 	bigint, err := duckdb.NewTypeInfo(duckdb.TYPE_BIGINT)
 	if err != nil {
 		return err
@@ -74,7 +75,7 @@ func (d *duckDB) register(ctx context.Context) error {
 		return err
 	}
 	defer conn.Close()
-	return duckdb.RegisterScalarUDF(conn, goFunctionName, duckFunction{bigint})
+	return duckdb.RegisterScalarUDF(conn, name, duckFunction{bigint})
 }
 
 // A library is an engine's Go interface.

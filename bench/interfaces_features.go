@@ -121,6 +121,10 @@ func fetching(name, columns string) feature {
 	return feature{name: "fetch-" + name, through: "simple extended jdbc", size: 20_000, tables: typed, job: once("SELECT " + columns + " FROM typed_{n}")}
 }
 
+func calling(name, function string) feature {
+	return feature{name: name, through: "dataframe", size: 50_000, tables: orders, job: once("SELECT sum(" + function + "(id, customer))::bigint FROM orders_{n}")}
+}
+
 func printing(format string) feature {
 	return feature{name: "print-" + format, through: "command", size: 50_000, tables: orders, job: always(job{text: "SELECT * FROM orders_{n}", format: format})}
 }
@@ -143,7 +147,7 @@ var readFeatures = []feature{
 	{name: "fetch-grid", through: "console", size: 1000, tables: orders, job: once("SELECT * FROM orders_{n}")},
 	{name: "fetch-structs", through: "dataframe", size: 50_000, tables: orders,
 		job: always(job{action: readStructs, text: "SELECT id, price::float8 AS price, note FROM orders_{n}"})},
-	{name: "go-function", through: "dataframe", size: 50_000, tables: orders, job: once("SELECT sum(" + goFunctionName + "(id, customer))::bigint FROM orders_{n}")},
+	calling("go-function", typedFunction), calling("reflected-function", reflectedFunction),
 	fetching("decimals", "price, amount"), fetching("floats", "ratio"), fetching("timestamps", "day, moment"),
 	fetching("text", "note"), fetching("arrays", "numbers, tags"), fetching("json", "document"),
 	{name: "fetch-wide", through: "simple jdbc odbc console", size: 200, tables: wideTable, job: once("SELECT * FROM wide_{n}")},
