@@ -91,7 +91,9 @@ func Make[T any](a *Arena, n int) []T {
 	size := n * SizeOf[T]()
 	if a == nil {
 		// Allocating words keeps the memory aligned for whatever it is later viewed as.
-		return Cast[T](make([]uint64, (size+7)/8))[:n:n]
+		words := make([]uint64, (size+7)/8)
+		preferHugePages(Cast[byte](words))
+		return Cast[T](words)[:n:n]
 	}
 	return Cast[T](a.allocate(size))
 }
