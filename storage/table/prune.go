@@ -72,6 +72,20 @@ func (s *scan) fileMayPass(file int) bool {
 	})
 }
 
+func (s *scan) passingParts(source int, file *openFile) []int {
+	scratch := vector.NewArena(nil)
+	defer scratch.Free()
+	// The metastore's statistics have already spoken for a file of ours that has one part.
+	isVouchedFor := len(file.parts) == 1 && s.Files[source].Statistics != nil
+	passing := make([]int, 0, len(file.parts))
+	for index := range file.parts {
+		if isVouchedFor || s.partMayPass(scratch, s.request.Filters, file, index) {
+			passing = append(passing, index)
+		}
+	}
+	return passing
+}
+
 func (s *scan) partMayPass(a *vector.Arena, filters []expr.Expr, file *openFile, part int) bool {
 	return s.mayPass(filters, func(i int) summary.Column {
 		if s.slots[i] >= 0 {

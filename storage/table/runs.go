@@ -29,9 +29,9 @@ func (s *scan) continues(before, p part) bool {
 	if p.file == nil || p.file != before.file || p.index != before.index+1 {
 		return false
 	}
-	if cached, ok := p.file.projection.(format.Cached); ok && s.request.UseCache && cached.IsCached(p.index) {
+	if overlapping, ok := p.file.projection.(format.Overlapping); !ok || !overlapping.Overlaps(p.index) {
 		return false
 	}
-	overlapping, ok := p.file.projection.(format.Overlapping)
-	return ok && overlapping.Overlaps(p.index)
+	cached, ok := p.file.projection.(format.Cached)
+	return !ok || !s.request.UseCache || !cached.IsCached(p.index)
 }

@@ -116,8 +116,8 @@ func (s *scan) addFiles(ctx context.Context, files []int) error {
 	if slices.ContainsFunc(files, func(file int) bool { return s.Files[file].isRemote() }) {
 		s.buffer = fetch.NewBuffer(ctx, s.request.Memory)
 	}
-	const filesInRun = 16
-	err = parallel.On(ctx, s.buffer != nil, len(files), filesInRun, func(i int) error {
+	passing := make([][]int, len(files))
+	err = parallel.On(ctx, s.buffer != nil, len(files), s.filesInRun(files), func(i int) error {
 		file, err := s.open(s.buffer, s.Files[files[i]])
 		if s.Skips.Covers(err) {
 			s.remark(files[i], SkipNotice(err))
@@ -126,31 +126,36 @@ func (s *scan) addFiles(ctx context.Context, files []int) error {
 			return err
 		}
 		opened[i].parts = file.Parts()
-		opened[i].projection, err = file.Project(s.wanted)
+		if opened[i].projection, err = file.Project(s.wanted); err == nil && found[files[i]] == nil {
+			passing[i] = s.passingParts(files[i], &opened[i])
+		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	scratch := vector.NewArena(nil)
-	defer scratch.Free()
 	for i, source := range files {
 		file := &opened[i]
 		if rows := found[source]; rows != nil {
 			s.addFound(source, file, rows)
-			continue
 		}
-		// The metastore's statistics have already spoken for a file of ours that has one part.
-		isVouchedFor := len(file.parts) == 1 && s.Files[source].Statistics != nil
-		for index, piece := range file.parts {
-			if isVouchedFor || s.partMayPass(scratch, s.request.Filters, file, index) {
-				whole := part{source: source, file: file, index: index, firstRow: piece.FirstRow}
-				s.add(whole, piece.Rows)
-				s.noteSearched(whole, piece.Rows)
-			}
+		for _, index := range passing[i] {
+			whole := part{source: source, file: file, index: index, firstRow: file.parts[index].FirstRow}
+			s.add(whole, file.parts[index].Rows)
+			s.noteSearched(whole, file.parts[index].Rows)
 		}
 	}
 	return nil
+}
+
+// filesInRun is how many files are worth waking a thread to open. Larger ones have more parts to rule out.
+func (s *scan) filesInRun(files []int) int {
+	const mostFiles, mostBytes = 16, 256 << 20
+	var bytes int64
+	for _, file := range files {
+		bytes += s.Files[file].Size
+	}
+	return max(min(mostFiles, int(mostBytes*int64(len(files))/max(bytes, 1))), 1)
 }
 
 func (s *scan) add(p part, rows int) {
