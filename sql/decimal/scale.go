@@ -1,5 +1,7 @@
 package decimal
 
+import "math/bits"
+
 // MaxDigits is the most digits that always fit an [Int128].
 const MaxDigits = 38
 
@@ -80,10 +82,10 @@ func (a Int128) Rescale(from, to int, mode Rounding) (Int128, bool) {
 	if to > from && to-from <= MaxDigits {
 		return a.MulChecked(powers[to-from])
 	}
-	if a.IsInt64() && from > to && from-to <= wordDigits {
-		value := a.Int64()
-		size, divisor := uint64(max(value, -value)), powers[from-to].Lo
-		return Int128{Lo: size / divisor}.rounded(size%divisor, divisor, mode, value < 0), true
+	if size := a.Abs(); from > to && from-to <= wordDigits && uint64(size.Hi) < powers[from-to].Lo { // The result fits a word.
+		divisor := powers[from-to].Lo
+		kept, rest := bits.Div64(uint64(size.Hi), size.Lo, divisor)
+		return Int128{Lo: kept}.rounded(rest, divisor, mode, a.Hi < 0), true
 	}
 	return magnitude(a).shifted(to-from, mode, a.Hi < 0)
 }

@@ -1,6 +1,8 @@
 package math
 
 import (
+	"math/bits"
+
 	"github.com/emberhouse/emberhouse/sql/cast"
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/function"
@@ -22,8 +24,10 @@ func roundExact(mode decimal.Rounding, params ...function.Param) function.Overlo
 		wanted, known := constantPlaces(call)
 		onlyDrops := known && wanted == int(result.Scale) && wanted < scale && scale-wanted <= mostNarrowDigits
 		kernel := func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-			if _, _, isNarrow := args[0].Bounds(); onlyDrops && isNarrow {
-				return dropDigits(c, args[0], scale-wanted, mode), nil
+			if onlyDrops {
+				if out := dropDigits(c, args[0], scale-wanted, mode); out != nil {
+					return out, nil
+				}
 			}
 			values, places := function.Arg[decimal.Int128](c, args, 0), vector.Zeroed[int32](c.Arena, n)
 			if len(args) > 1 {
@@ -46,7 +50,7 @@ func roundExact(mode decimal.Rounding, params ...function.Param) function.Overlo
 // mostNarrowDigits is the most digits whose power of ten fits 64 bits.
 const mostNarrowDigits = 18
 
-// dropDigits rounds away the last digits of decimals that fit 64 bits, which is the usual case.
+// dropDigits rounds away the last digits of decimals. It returns nil unless all the results fit 64 bits, as they usually do.
 func dropDigits(c *function.Context, v *vector.Vector, digits int, mode decimal.Rounding) *vector.Vector {
 	unit := decimal.Pow10(digits).Lo
 	// A magnitude goes up when the digits that it loses are above a threshold, which may depend on its sign.
@@ -61,16 +65,29 @@ func dropDigits(c *function.Context, v *vector.Vector, digits int, mode decimal.
 	case decimal.Ceiling:
 		positive = 0
 	}
-	out, results := vector.New[int64](c.Arena, c.Result, v.Len)
-	for i, value := range vector.Read[int64](c.Arena, v) {
-		sign := value >> 63
-		size, threshold := uint64((value^sign)-sign), positive
+	round := func(kept, rest uint64, sign int64) int64 {
+		threshold := positive
 		if sign != 0 {
 			threshold = negative
 		}
-		kept := size / unit
-		kept += (threshold - (size%unit + kept&odd)) >> 63
-		results[i] = (int64(kept) ^ sign) - sign
+		kept += (threshold - (rest + kept&odd)) >> 63
+		return (int64(kept) ^ sign) - sign
+	}
+	out, results := vector.New[int64](c.Arena, c.Result, v.Len)
+	if _, _, isNarrow := v.Bounds(); isNarrow {
+		for i, value := range vector.Read[int64](c.Arena, v) {
+			size := uint64(max(value, -value))
+			results[i] = round(size/unit, size%unit, value>>63)
+		}
+		return vector.Narrow(c.Arena, out)
+	}
+	for i, value := range vector.Read[decimal.Int128](c.Arena, v) {
+		size := value.Abs()
+		if uint64(size.Hi) >= unit/4 {
+			return nil
+		}
+		kept, rest := bits.Div64(uint64(size.Hi), size.Lo, unit)
+		results[i] = round(kept, rest, value.Hi>>63)
 	}
 	return vector.Narrow(c.Arena, out)
 }
