@@ -92,29 +92,6 @@ func (x *index) evaluateKeys(scope eval.Scope, columns []*expr.Column, all vecto
 	return rows.Then(a, present), nil
 }
 
-// has marks the rows of the given keys that have a group. There is at least one key.
-func (x *index) has(a *vector.Arena, keyValues []*vector.Vector) []bool {
-	if x.bitmap != nil {
-		return x.bitmap.Contains(a, keyValues[0])
-	}
-	return keys.Found(a, x.table.Find(a, keyValues...))
-}
-
-// lookup returns those of n rows that have a group, and their groups' numbers.
-func (x *index) lookup(a *vector.Arena, n int, keyValues []*vector.Vector) (vector.Selection, []int32) {
-	switch {
-	case x.bitmap != nil:
-		key := vector.Flatten(a, keyValues[0])
-		rows := vector.Select(a, x.bitmap.Contains(a, key))
-		return rows, x.bitmap.Ranks(a, rows.Apply(a, key))
-	case x.table != nil:
-		numbers := x.table.Find(a, keyValues...)
-		rows := vector.Select(a, keys.Found(a, numbers))
-		return rows, rows.Numbers(a, numbers)
-	}
-	return vector.Selection{}, vector.Zeroed[int32](a, n)
-}
-
 // rowsAt turns places in the index's order into rows of the table.
 func (x *index) rowsAt(a *vector.Arena, places []int32) []int32 {
 	if x.order == nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/kernel"
+	"github.com/emberhouse/emberhouse/sql/keys"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
@@ -14,6 +15,7 @@ type matcher struct {
 	worker *pipeline.Worker
 	table  *Table
 	index  *index
+	finder keys.Finder
 	keys   *eval.Program
 	limits []*eval.Program
 	filter *eval.Filter // Nil without conditions.
@@ -38,7 +40,7 @@ type pairs struct {
 
 func (t *Table) newMatcher(w *pipeline.Worker, x *index) *matcher {
 	exprs, _ := keySides(x.keys)
-	m := &matcher{worker: w, table: t, index: x, keys: eval.Compile(w.Scope, t.Left, exprs...)}
+	m := &matcher{worker: w, table: t, index: x, finder: keys.Finder{Table: x.table}, keys: eval.Compile(w.Scope, t.Left, exprs...)}
 	for _, l := range x.limits {
 		m.limits = append(m.limits, eval.Compile(w.Scope, t.Left, l.left))
 	}
@@ -51,6 +53,31 @@ func (t *Table) newMatcher(w *pipeline.Worker, x *index) *matcher {
 	return m
 }
 
+// has marks the rows of the given keys that have a group. There is at least one key.
+func (m *matcher) has(keyValues []*vector.Vector) []bool {
+	a, x := m.worker.Arena, m.index
+	if x.bitmap != nil {
+		return x.bitmap.Contains(a, keyValues[0])
+	}
+	return keys.Found(a, m.finder.Find(a, keyValues...))
+}
+
+// lookup returns those of n rows that have a group, and their groups' numbers.
+func (m *matcher) lookup(n int, keyValues []*vector.Vector) (vector.Selection, []int32) {
+	a, x := m.worker.Arena, m.index
+	switch {
+	case x.bitmap != nil:
+		key := vector.Flatten(a, keyValues[0])
+		rows := vector.Select(a, x.bitmap.Contains(a, key))
+		return rows, x.bitmap.Ranks(a, rows.Apply(a, key))
+	case x.table != nil:
+		numbers := m.finder.Find(a, keyValues...)
+		rows := vector.Select(a, keys.Found(a, numbers))
+		return rows, rows.Numbers(a, numbers)
+	}
+	return vector.Selection{}, vector.Zeroed[int32](a, n)
+}
+
 func (m *matcher) candidates(batch vector.Batch) (candidates, error) {
 	if m.alternatives != nil {
 		return m.alternativeCandidates(batch)
@@ -60,7 +87,7 @@ func (m *matcher) candidates(batch vector.Batch) (candidates, error) {
 	if err != nil {
 		return candidates{}, err
 	}
-	rows, groups := x.lookup(a, batch.Len, keyValues)
+	rows, groups := m.lookup(batch.Len, keyValues)
 	if x.starts == nil {
 		return candidates{rows: rows, begins: groups}, nil
 	}
@@ -138,7 +165,7 @@ func (m *matcher) exists(batch vector.Batch) ([]bool, error) {
 		if err != nil {
 			return nil, err
 		}
-		return m.index.has(a, keyValues), nil
+		return m.has(keyValues), nil
 	}
 	c, err := m.candidates(batch)
 	if err != nil {

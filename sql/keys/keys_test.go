@@ -69,6 +69,13 @@ func TestTableNumbersKeysWhateverItsStrategy(t *testing.T) {
 			check("find", inserted, table.Find(scratch, inserted...))
 			others := draw()
 			check("find", others, table.Find(scratch, others...))
+			finder := Finder{Table: table}
+			for _, columns := range [][]*vector.Vector{others, others, inserted, inserted, inserted} {
+				if columns[0].Form == vector.Dictionary && columns[0].Dict.ID == 0 {
+					columns[0].Dict.Share()
+				}
+				check("finder", columns, finder.Find(scratch, columns...))
+			}
 		}
 	}
 	if len(seen) != 3 {
