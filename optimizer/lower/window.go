@@ -6,6 +6,7 @@ import (
 	"github.com/emberhouse/emberhouse/optimizer/estimate"
 	"github.com/emberhouse/emberhouse/optimizer/property"
 	"github.com/emberhouse/emberhouse/optimizer/rewrite"
+	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
 )
@@ -21,7 +22,7 @@ const (
 //
 //	Window(sum(v) PARTITION BY k, t) => Join(k IS NOT DISTINCT FROM k', t, Aggregate(k', sum(v'), t'))
 //
-// The input is kept and not read twice, since a remote table might change in between and rows would lose their partition.
+// Only files are read twice. Other input is kept, since a remote table might change in between and rows would lose their partition.
 // Sorted input is left alone: a window keeps its order within each partition, and a join need not.
 func WholePartitions(c *rewrite.Context, e *estimate.Estimator, n plan.Node) plan.Node {
 	window, ok := n.(*plan.Window)
@@ -45,7 +46,19 @@ func WholePartitions(c *rewrite.Context, e *estimate.Estimator, n plan.Node) pla
 		Left: rows, Right: plan.MapExprs(totals, inCopy.Apply),
 		Conditions: rewrite.Pairwise(expr.NotDistinct, window.PartitionBy, plan.ItemColumns(totals.Keys)),
 	}
+	if isCheap(window.Input) && readsFiles(window.Input) {
+		return c.Inline(with, true)
+	}
 	return with
+}
+
+// readsFiles reports whether a cheap plan begins with a scan of files.
+func readsFiles(n plan.Node) bool {
+	if scan, ok := n.(*plan.Scan); ok {
+		_, hasFiles := scan.Table.(catalog.FileNamer)
+		return hasFiles
+	}
+	return len(n.Inputs()) == 1 && readsFiles(n.Inputs()[0])
 }
 
 // needsSortedRows reports whether a call, in a window without ORDER BY, is more than an aggregate of its partition.
