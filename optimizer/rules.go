@@ -64,6 +64,7 @@ var batches = []batch{
 		{name: "sweepJoins", apply: byCost(plan.RewriteUp, sweep.Joins)},
 		{name: "joinPartitionTotals", apply: byCost(plan.RewriteUp, lower.WholePartitions)},
 		{name: "splitDistinctCalls", apply: by(plan.RewriteUp, lower.DistinctCalls)},
+		{name: "countRepeats", apply: byCost(plan.RewriteUp, lower.CountRepeats)},
 		{name: "pushAggregates", apply: byCost(plan.RewriteDown, pushdown.Aggregates)},
 		removeRenames,
 		{name: "chooseBuildSides", apply: byCost(plan.RewriteUp, physical.BuildSide)},

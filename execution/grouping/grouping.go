@@ -169,7 +169,10 @@ func (g Grouping) contexts(scope eval.Scope) []*function.Context {
 // results is the source of a partial result's groups.
 func (g Grouping) results(r *pipeline.Runner, p *partial) pipeline.Source {
 	positions := pipeline.Positions(g.Wanted, g.Node.Output())
-	return r.Ranges(p.len(), func(w *pipeline.Worker) func(start, n int) (vector.Batch, error) {
+	// A few groups are work for all cores if they keep their rows, as a median does.
+	const stateInMorsel = 4 << 20
+	most := int(int64(p.len()) * stateInMorsel / max(p.arena.Size(), stateInMorsel))
+	return r.RangesUpTo(p.len(), most, func(w *pipeline.Worker) func(start, n int) (vector.Batch, error) {
 		contexts := g.contexts(w.Scope)
 		return func(start, n int) (vector.Batch, error) {
 			batch := vector.Batch{Len: n, Columns: w.Arena.Vectors(len(positions))}

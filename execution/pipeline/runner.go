@@ -206,7 +206,12 @@ func (r *Runner) Apart(n int, sink Sink, job func(r *Runner, i int, sink Sink) e
 
 // Ranges returns a source of n rows, whose batches come from read.
 func (r *Runner) Ranges(n int, open func(w *Worker) func(start, n int) (vector.Batch, error)) Source {
-	size := r.morselRows(n)
+	return r.RangesUpTo(n, n, open)
+}
+
+// RangesUpTo is [Runner.Ranges] with at most so many rows in a morsel, for rows that are much work.
+func (r *Runner) RangesUpTo(n, most int, open func(w *Worker) func(start, n int) (vector.Batch, error)) Source {
+	size := max(min(r.morselRows(n), most), 1)
 	return Source{Morsels: n/size + min(n%size, 1), Open: func(w *Worker, next Consumer) func(int) error {
 		read := open(w)
 		return func(morsel int) error {

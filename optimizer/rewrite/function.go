@@ -49,6 +49,11 @@ func (c *Context) Least(value expr.Expr) plan.AggregateCall {
 	return plan.AggregateCall{Column: c.Columns.New("min", value.Type()), Function: bound, Args: []expr.Expr{value}}
 }
 
+// CountRows returns a call of count(*) that defines a new column.
+func (c *Context) CountRows() plan.AggregateCall {
+	return plan.AggregateCall{Column: c.Columns.New("count", types.Int64), Function: c.bind("count", function.Variant{Dialect: types.Postgres})}
+}
+
 // OverNoRows returns what an aggregate gives for no input.
 func (c *Context) OverNoRows(call plan.AggregateCall) *expr.Literal {
 	accumulator := call.Function.NewAccumulator(nil)

@@ -86,6 +86,8 @@ type Implementation struct {
 	Sequential bool
 	// Totals marks an aggregate whose accumulator is [Totalling].
 	Totals bool
+	// Weighted, if not nil, is the same aggregate with one more argument, a bigint that says how many times to count the row.
+	Weighted func(state *vector.Arena) Accumulator
 }
 
 // CastName is the name of every bound cast.
@@ -117,6 +119,13 @@ func (d *Definition) Bind(overload int, call *Call) (*Bound, error) {
 	}
 	variant := Variant{call.Env.Dialect, overload, call.Env.Lenient, call.Descending, call.IgnoreNulls, call.Variadic}
 	return &Bound{Implementation: implementation, Name: d.Name(), Volatility: d.Volatility, Variant: variant}, nil
+}
+
+// AsWeighted returns the aggregate that [Implementation.Weighted] runs. Its name is one that no other engine is asked for.
+func (b *Bound) AsWeighted() *Bound {
+	weighted := *b
+	weighted.Name, weighted.NewAccumulator, weighted.Weighted = "weighted "+b.Name, b.Weighted, nil
+	return &weighted
 }
 
 // Equal reports whether two bound functions do the same to the same arguments.

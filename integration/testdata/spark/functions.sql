@@ -25,6 +25,17 @@ SELECT string(approx_top_k(c, 2)) FROM VALUES ('a'), (NULL), ('a'), (NULL), (NUL
 ----
 [{null, 3}, {a, 2}]
 
+CREATE TABLE many_letters AS SELECT CASE WHEN id % 10 < 3 THEN 'a' WHEN id % 10 < 5 THEN 'b' END AS c, id % 100 AS n FROM range(60000);
+
+-- With this many rows, equal values are counted first.
+SELECT string(approx_top_k(c, 2)) FROM many_letters;
+----
+[{null, 30000}, {a, 18000}]
+
+SELECT median(n), percentile_approx(n, 0.25, 10000) FROM many_letters;
+----
+49.5|24
+
 -- A moving mode is that of each frame's own rows.
 WITH t AS (SELECT id, nullif(pmod(hash(id), 7), 0) AS v FROM range(200))
 SELECT count_if(moving <=> (SELECT mode(v) FROM t WHERE id BETWEEN w.id - 9 AND w.id - 1))

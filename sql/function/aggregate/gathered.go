@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/emberhouse/emberhouse/sql/function"
@@ -46,6 +47,12 @@ func Gather(call *function.Call, result types.Type, finish Finish) function.Impl
 		}
 		return g
 	}}
+}
+
+// GatherWeighted returns a call's [function.Implementation.Weighted], whose groups have the weights as a last argument.
+func GatherWeighted(call *function.Call, finish Finish) func(*vector.Arena) function.Accumulator {
+	weighted := &function.Call{Args: append(slices.Clone(call.Args), types.Int64), Constants: append(slices.Clone(call.Constants), nil)}
+	return Gather(weighted, types.Type{}, finish).NewAccumulator
 }
 
 // gathered appends rows as they come, and sorts them into groups only when they are asked for.

@@ -12,31 +12,46 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// appendRuns appends the runs of equal values among some sorted rows. repeats[i] says that row i+1 equals row i.
-func appendRuns(runs []vector.Span, rows vector.Span, repeats []bool) []vector.Span {
-	for start, row := rows.Offset, rows.Offset; row < rows.End(); row++ {
+// A run is some equal values among sorted rows.
+type run struct {
+	start int32
+	count int64
+}
+
+// appendRuns appends the runs among some rows. repeats[i] says that row i+1 equals row i. Without weights, each row counts once.
+func appendRuns(runs []run, rows vector.Span, repeats []bool, weights []int64) []run {
+	for current, row := (run{start: rows.Offset}), rows.Offset; row < rows.End(); row++ {
+		if weights == nil {
+			current.count++
+		} else {
+			current.count += weights[row]
+		}
 		if row+1 == rows.End() || !repeats[row] {
-			runs, start = append(runs, vector.Span{Offset: start, Len: row + 1 - start}), row+1
+			runs, current = append(runs, current), run{start: row + 1}
 		}
 	}
 	return runs
 }
 
-func longerFirst(a, b vector.Span) int { return cmp.Compare(b.Len, a.Len) }
+func longerFirst(a, b run) int { return cmp.Compare(b.count, a.count) }
 
 // A frequencyResult appends an aggregate's value, given the commonest runs of equal values, from the longest.
-type frequencyResult func(out *vector.Builder, sorted *vector.Vector, commonest []vector.Span)
+type frequencyResult func(out *vector.Builder, sorted *vector.Vector, commonest []run)
 
 // byFrequency is an aggregate of some of the commonest values. Of those that tie, the first in sorted order comes first.
 type byFrequency struct {
-	wanted       int
-	descending   bool
+	wanted     int
+	descending bool
+	// weighs says that the last argument is each row's frequency.
+	weighs       bool
 	appendResult frequencyResult
 }
 
 func (f byFrequency) bind(call *function.Call, result types.Type) function.Implementation {
 	implementation := aggregate.Gather(call, result, f.finish)
 	implementation.NewAccumulator = overFrames(f.overFrames).besides(implementation.NewAccumulator)
+	f.weighs = true
+	implementation.Weighted = aggregate.GatherWeighted(call, f.finish)
 	return implementation
 }
 
@@ -46,10 +61,14 @@ func (f byFrequency) finish(c *function.Context, groups aggregate.Groups) (*vect
 		return nil, err
 	}
 	sorted := vector.Take(c.Arena, groups.Args[valueArg], order)
+	var weights []int64
+	if f.weighs {
+		weights = vector.Read[int64](c.Arena, vector.Take(c.Arena, groups.Args[len(groups.Args)-1], order))
+	}
 	out, repeats := vector.NewBuilder(c.Arena, c.Result, len(groups.Spans)), repeatsOf(c.Arena, sorted)
-	room := vector.Make[vector.Span](c.Arena, sorted.Len)[:0]
+	room := vector.Make[run](c.Arena, sorted.Len)[:0]
 	for _, span := range groups.Spans {
-		runs := appendRuns(room, span, repeats)
+		runs := appendRuns(room, span, repeats, weights)
 		if f.wanted == 1 && len(runs) > 0 {
 			runs[0] = slices.MinFunc(runs, longerFirst)
 		} else {
@@ -66,9 +85,9 @@ func (f byFrequency) overFrames(c *function.Context, pieces []function.Frames, a
 		return nil, err
 	}
 	sorted, frame := vector.Take(c.Arena, args[valueArg], order), extentOf(pieces)
-	runs := appendRuns(vector.Make[vector.Span](c.Arena, sorted.Len)[:0], vector.Span{Len: int32(sorted.Len)}, repeatsOf(c.Arena, sorted))
+	runs := appendRuns(vector.Make[run](c.Arena, sorted.Len)[:0], vector.Span{Len: int32(sorted.Len)}, repeatsOf(c.Arena, sorted), nil)
 	contest, out := newTournament(c.Arena, order, runs), vector.NewBuilder(c.Arena, c.Result, frame.frames())
-	commonest := vector.Make[vector.Span](c.Arena, min(f.wanted, len(runs)))
+	commonest := vector.Make[run](c.Arena, min(f.wanted, len(runs)))
 	for i := range frame.frames() {
 		if i%vector.DefaultBatchSize == 0 && c.Context.Err() != nil {
 			return nil, c.Context.Err()
@@ -80,11 +99,11 @@ func (f byFrequency) overFrames(c *function.Context, pieces []function.Frames, a
 }
 
 func bindMode(call *function.Call) (function.Implementation, error) {
-	return byFrequency{1, call.Descending, func(out *vector.Builder, sorted *vector.Vector, commonest []vector.Span) {
+	return byFrequency{wanted: 1, descending: call.Descending, appendResult: func(out *vector.Builder, sorted *vector.Vector, commonest []run) {
 		if len(commonest) == 0 {
 			out.AppendNull()
 		} else {
-			out.AppendRow(sorted, int(commonest[0].Offset))
+			out.AppendRow(sorted, int(commonest[0].start))
 		}
 	}}.bind(call, call.Args[valueArg]), nil
 }
@@ -97,11 +116,11 @@ func bindTopValues(call *function.Call) (function.Implementation, error) {
 		}
 	}
 	entry := types.Type{Kind: types.KindStruct, Fields: []types.Field{{Name: "item", Type: call.Args[valueArg]}, {Name: "count", Type: types.Int64}}}
-	implementation := byFrequency{int(wanted), false, func(out *vector.Builder, sorted *vector.Vector, commonest []vector.Span) {
+	implementation := byFrequency{wanted: int(wanted), appendResult: func(out *vector.Builder, sorted *vector.Vector, commonest []run) {
 		entries := out.Child(0)
 		for _, run := range commonest {
-			entries.Child(0).AppendRow(sorted, int(run.Offset))
-			entries.Child(1).AppendInt(int64(run.Len))
+			entries.Child(0).AppendRow(sorted, int(run.start))
+			entries.Child(1).AppendInt(run.count)
 			entries.EndStruct()
 		}
 		out.EndList()
@@ -112,7 +131,7 @@ func bindTopValues(call *function.Call) (function.Implementation, error) {
 
 // A tournament knows the most frequent of the distinct values, which are numbered in sorted order.
 type tournament struct {
-	runs    []vector.Span
+	runs    []run
 	numbers []int32 // The number of each row's value.
 	// scores is a binary heap whose leaves are the values. A score is a count above an inverted number, so that the first value wins a tie.
 	scores []uint64
@@ -120,11 +139,11 @@ type tournament struct {
 	resting []uint64
 }
 
-func newTournament(a *vector.Arena, sorted []int32, runs []vector.Span) *tournament {
+func newTournament(a *vector.Arena, sorted []int32, runs []run) *tournament {
 	t := &tournament{runs: runs, numbers: vector.Make[int32](a, len(sorted)), scores: vector.Zeroed[uint64](a, 2*len(runs))}
 	for number, run := range runs {
 		t.scores[len(runs)+number] = uint64(^uint32(number))
-		for _, row := range sorted[run.Offset:run.End()] {
+		for _, row := range sorted[run.start:][:run.count] {
 			t.numbers[row] = int32(number)
 		}
 	}
@@ -140,12 +159,12 @@ func (t *tournament) add(number uint32, count int32) {
 	}
 }
 
-// leaders fills as much of room as it can with the commonest values. Each is its run's start, and its count.
-func (t *tournament) leaders(room []vector.Span) []vector.Span {
+// leaders fills as much of room as it can with the commonest values.
+func (t *tournament) leaders(room []run) []run {
 	found := room[:0]
 	for t.resting = t.resting[:0]; len(found) < len(room) && t.scores[1]>>32 > 0; {
 		best := t.scores[1]
-		if found = append(found, vector.Span{Offset: t.runs[^uint32(best)].Offset, Len: int32(best >> 32)}); len(found) < len(room) {
+		if found = append(found, run{t.runs[^uint32(best)].start, int64(best >> 32)}); len(found) < len(room) {
 			t.resting = append(t.resting, best)
 			t.add(^uint32(best), -int32(best>>32))
 		}

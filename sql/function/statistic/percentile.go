@@ -43,7 +43,7 @@ func percentiles() []*function.Definition {
 // percentile picks values by their place in sorted order.
 type percentile struct {
 	interpolates bool
-	// weighs says that a third argument is each row's frequency.
+	// weighs says that the last argument is each row's frequency.
 	weighs     bool
 	descending bool
 }
@@ -77,9 +77,12 @@ func (p percentile) bind(call *function.Call) (function.Implementation, error) {
 	}
 	implementation := aggregate.Gather(call, result, p.finish)
 	if !p.weighs && call.Constants[fractionArg] != nil {
-		if call.Args[valueArg].Kind == types.KindFloat64 {
-			implementation.NewAccumulator = p.selecting(call.Constants[fractionArg])
+		if isSelectable(call.Args[valueArg]) {
+			implementation.NewAccumulator = p.selecting(call.Args[valueArg], call.Constants[fractionArg])
 		}
+		weighted := p
+		weighted.weighs = true
+		implementation.Weighted = aggregate.GatherWeighted(call, weighted.finish)
 		implementation.NewAccumulator = overFrames(p.overFrames).besides(implementation.NewAccumulator)
 	}
 	return implementation, p.checkConstants(call)

@@ -33,7 +33,7 @@ func (p percentile) finish(c *function.Context, groups aggregate.Groups) (*vecto
 	out, group := vector.NewBuilder(c.Arena, c.Result, len(groups.Spans)), &sortedGroup{}
 	for _, span := range groups.Spans {
 		if group.rows = sorted[span.Offset:span.End()]; p.weighs {
-			if err := group.weigh(groups.Args[frequencyArg]); err != nil {
+			if err := group.weigh(groups.Args[len(groups.Args)-1]); err != nil {
 				return nil, err
 			}
 		}

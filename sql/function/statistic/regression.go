@@ -52,8 +52,13 @@ type pairs struct {
 }
 
 func addPairs(_ *function.Context, states []pairs, groups []int32, args []*vector.Vector) {
-	xs := vector.Stored[float64](args[1])
-	for i, y := range vector.Stored[float64](args[0]) {
+	ys, xs := vector.Stored[float64](args[0]), vector.Stored[float64](args[1])
+	if isOneLongRun(len(states), len(ys)) {
+		x, y := spreadOf(xs), spreadOf(ys)
+		states[0] = states[0].combine(pairs{x, y, sumProducts(x, y, xs, ys)})
+		return
+	}
+	for i, y := range ys {
 		p := &states[groups[i]]
 		fromOldX, _ := p.x.add(xs[i])
 		_, fromNewY := p.y.add(y)

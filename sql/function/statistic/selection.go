@@ -1,6 +1,7 @@
 package statistic
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -10,19 +11,25 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// selecting is a percentile of doubles at constant fractions. It keeps each group's values
+// isSelectable reports whether a type's values are doubles, or integers of at most 64 bits.
+func isSelectable(t types.Type) bool {
+	return t.Kind == types.KindFloat64 || t.Layout() == types.LayoutInteger && t.Width() <= 8
+}
+
+// selecting is a percentile at constant fractions. It keeps each group's values
 // together, and finds the few that it needs without sorting the rest.
 type selecting struct {
 	percentile percentile
+	valueType  types.Type
 	fractions  *vector.Vector
 	state      *vector.Arena
-	// groups have each value's [vector.FloatRank].
+	// groups have each integer, or each double's [vector.FloatRank].
 	groups [][]int64
 }
 
-func (p percentile) selecting(fractions *vector.Vector) func(*vector.Arena) function.Accumulator {
+func (p percentile) selecting(valueType types.Type, fractions *vector.Vector) func(*vector.Arena) function.Accumulator {
 	return func(state *vector.Arena) function.Accumulator {
-		return &selecting{percentile: p, fractions: fractions, state: state}
+		return &selecting{percentile: p, valueType: valueType, fractions: fractions, state: state}
 	}
 }
 
@@ -58,8 +65,8 @@ func (s *selecting) Merge(_ *function.Context, other function.Accumulator, from,
 }
 
 func (s *selecting) Results(c *function.Context, start, n int) (*vector.Vector, error) {
-	out, group := vector.NewBuilder(c.Arena, c.Result, n), &selection{descending: s.percentile.descending}
-	args := []*vector.Vector{vector.Wrap(c.Arena, types.Float64, group.found[:]), vector.Repeat(c.Arena, s.fractions, 0, len(group.found))}
+	out, group := vector.NewBuilder(c.Arena, c.Result, n), &selection{descending: s.percentile.descending, isFloat: s.valueType.IsFloat()}
+	args := []*vector.Vector{vector.Wrap(c.Arena, s.valueType, group.found[:]), vector.Repeat(c.Arena, s.fractions, 0, len(group.found))}
 	for _, values := range s.groups[start : start+n] {
 		group.values, group.low, group.high = values, 0, len(values)
 		if err := s.percentile.appendResult(out, args, group); err != nil {
@@ -73,10 +80,11 @@ func (s *selecting) Results(c *function.Context, start, n int) (*vector.Vector, 
 type selection struct {
 	values     []int64
 	descending bool
+	isFloat    bool
 	// The values before low and from high on belong there, if not in that order.
 	low, high int
-	// found has the last two that were asked for.
-	found [2]float64
+	// found has the last two that were asked for, as a vector stores them.
+	found [2]int64
 	next  int
 }
 
@@ -94,7 +102,9 @@ func (s *selection) row(rank int64) int {
 		s.low, s.high = s.high, len(s.values)
 	}
 	s.next = 1 - s.next
-	s.found[s.next] = vector.FloatOfRank(s.find(place))
+	if s.found[s.next] = s.find(place); s.isFloat {
+		s.found[s.next] = int64(math.Float64bits(vector.FloatOfRank(s.found[s.next])))
+	}
 	return s.next
 }
 
@@ -112,7 +122,10 @@ func (s *selection) find(place int) int64 {
 			return s.values[place]
 		}
 		pivot := part[rand.IntN(len(part))]
-		below := s.low + moveToFront(part, pivot-1)
+		below := s.low
+		if pivot > math.MinInt64 {
+			below += moveToFront(part, pivot-1)
+		}
 		if place < below {
 			s.high = below
 			continue

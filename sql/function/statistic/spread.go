@@ -70,8 +70,35 @@ func (s spread) combine(other spread) spread {
 	return spread{count, s.first, s.offset + delta*share, s.squares + other.squares + delta*delta*s.count*share}
 }
 
+// isOneLongRun reports whether many rows go to one state, where each of Welford's divisions would wait for the last.
+func isOneLongRun(states, rows int) bool { return states == 1 && rows >= 256 }
+
+// spreadOf takes two passes, of which the first finds the mean.
+func spreadOf(values []float64) spread {
+	s := spread{count: float64(len(values)), first: values[0]}
+	for _, value := range values {
+		s.offset += value - s.first
+	}
+	s.offset /= s.count
+	s.squares = sumProducts(s, s, values, values)
+	return s
+}
+
+// sumProducts adds up the products of the differences of two lists from their means.
+func sumProducts(x, y spread, xs, ys []float64) (sum float64) {
+	for i, value := range xs {
+		sum += (value - x.first - x.offset) * (ys[i] - y.first - y.offset)
+	}
+	return sum
+}
+
 func addSpreads(_ *function.Context, states []spread, groups []int32, args []*vector.Vector) {
-	for i, value := range vector.Stored[float64](args[0]) {
+	values := vector.Stored[float64](args[0])
+	if isOneLongRun(len(states), len(values)) {
+		states[0] = states[0].combine(spreadOf(values))
+		return
+	}
+	for i, value := range values {
 		states[groups[i]].add(value)
 	}
 }

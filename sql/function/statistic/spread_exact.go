@@ -81,6 +81,12 @@ func (w *wide) add(at int, low, high, extension uint64) {
 	}
 }
 
+func (w *wide) addWord(word uint64) {
+	if w[0] += word; w[0] < word {
+		w.add(1, 1, 0, 0)
+	}
+}
+
 func (w *wide) addProduct(at int, a, b uint64) {
 	high, low := bits.Mul64(a, b)
 	w.add(at, low, high, 0)
@@ -108,6 +114,15 @@ func (w *wide) big() *big.Int {
 }
 
 func addPowers(c *function.Context, states []powerSums, groups []int32, args []*vector.Vector) {
+	if least, greatest, isNarrow := args[0].Bounds(); isNarrow && least >= 0 && greatest <= math.MaxUint32 { // Most measurements are.
+		for i, value := range vector.Read[int64](c.Arena, args[0]) {
+			sums := &states[groups[i]]
+			sums.count++
+			sums.sum.addWord(uint64(value))
+			sums.squares.addWord(uint64(value) * uint64(value))
+		}
+		return
+	}
 	for i, value := range vector.Read[decimal.Int128](c.Arena, args[0]) {
 		sums, size := &states[groups[i]], value.Abs()
 		sums.count++
