@@ -29,8 +29,13 @@ func Divide(a, b Int128, shift int) (Int128, bool) { return divide(a, b, shift, 
 func Quotient(a, b Int128, shift int) (Int128, bool) { return divide(a, b, shift, Truncate) }
 
 func divide(a, b Int128, shift int, mode Rounding) (Int128, bool) {
-	if a.IsInt64() && b.IsInt64() && b.Lo != 0 && uint(shift) <= wordDigits {
-		return divideWords(a.Int64(), b.Int64(), shift, mode), true
+	if b.IsInt64() && b.Lo != 0 && uint(shift) <= wordDigits {
+		if a.IsInt64() {
+			return divideWords(a.Int64(), b.Int64(), shift, mode), true
+		}
+		if quotient, ok := divideByWord(a, b.Int64(), shift, mode); ok {
+			return quotient, true
+		}
 	}
 	negative, divisor := a.Hi^b.Hi < 0, magnitude(b)
 	// A dividend beyond 256 bits would give a quotient beyond 128.
@@ -65,6 +70,20 @@ func divideWords(a, b int64, shift int, mode Rounding) Int128 {
 		return quotient.Neg()
 	}
 	return quotient
+}
+
+// divideByWord is the division of an earlier quotient, which has many places. It reports false unless the result is well within 128 bits.
+func divideByWord(a Int128, b int64, shift int, mode Rounding) (Int128, bool) {
+	size, divisor := a.Abs(), uint64(max(b, -b))
+	carried, low := bits.Mul64(size.Lo, powers[shift].Lo)
+	top, middle := bits.Mul64(uint64(size.Hi), powers[shift].Lo)
+	middle, carry := bits.Add64(middle, carried, 0)
+	if top += carry; top >= divisor {
+		return Int128{}, false
+	}
+	high, rest := bits.Div64(top, middle, divisor)
+	low, rest = bits.Div64(rest, low, divisor)
+	return Int128{low, int64(high)}.rounded(rest, divisor, mode, a.Hi^b < 0), high < 1<<62
 }
 
 // DivideEach is [Divide] for many pairs of words. It reports false if a divisor is zero, or the shift is too long for words.
