@@ -34,14 +34,19 @@ func (f *fixture) load(rows int, account *memory.Account, keyOf func(n int) stri
 
 func TestShuffledRowsMakeOneOrderedFileInEachOfManyPartitions(t *testing.T) {
 	t.Parallel()
-	const partitions, rows = 5000, 600_000
+	t.Run("set aside", func(t *testing.T) { writeShuffled(t, 5000, 16<<20+int64(runtime.GOMAXPROCS(0))<<21) })
+	t.Run("in chunks of memory", func(t *testing.T) { writeShuffled(t, 200, 4<<30) })
+}
+
+func writeShuffled(t *testing.T, partitions int, budget int64) {
+	const rows = 600_000
 	keys := make([]string, partitions)
 	for i := range keys {
 		keys[i] = fmt.Sprint("a key that takes up some room ", i)
 	}
 	keyOf := func(n int) string { return keys[n/2*7%partitions*(n%2)] } // The first is large, and so keeps its file open.
 	f := newFixture(t)
-	f.reopenWith(16<<20 + int64(runtime.GOMAXPROCS(0))<<21)
+	f.reopenWith(budget)
 	account := f.options.Memory.Open()
 	defer account.Close()
 	f.load(rows, account, keyOf)

@@ -6,11 +6,9 @@ import (
 	"math"
 	"sync"
 
-	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/sql/vfs"
-	"github.com/emberhouse/emberhouse/storage/table"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
@@ -61,90 +59,8 @@ func (w *Writer) endFile(s *stream) error {
 	return err
 }
 
-// waitingRows are those that no stream has been given yet, in the order in which they came.
-type waitingRows struct {
-	memory  *memory.Account
-	columns []*vector.Builder
-	// numbers has each row's stream. It is empty if there is only one.
-	numbers []int32
-	count   int
-	// charged is the greatest that size has been, since the builders keep their buffers.
-	size, charged int
-}
-
-func (r *waitingRows) add(s *table.Shape, flat vector.Batch, numbers []int32) {
-	for len(r.columns) < len(s.Columns()) {
-		r.columns = append(r.columns, vector.NewBuilder(nil, s.Columns()[len(r.columns)].Type, flat.Len))
-	}
-	r.numbers, r.count = append(r.numbers, numbers...), r.count+flat.Len
-	for i, column := range r.columns {
-		column.AppendRange(flat.Columns[i], 0, flat.Len)
-	}
-	if r.size = r.batch().Size() + 2*len(r.numbers)*memory.SizeOf[int32](); r.size > r.charged {
-		r.memory.Charge(int64(r.size - r.charged))
-		r.charged = r.size
-	}
-}
-
-func (r *waitingRows) batch() vector.Batch {
-	batch := vector.Batch{Len: r.count, Columns: make([]*vector.Vector, len(r.columns))}
-	for i, column := range r.columns {
-		batch.Columns[i] = column.Vector()
-	}
-	return batch
-}
-
-func (r *waitingRows) reset() {
-	for _, column := range r.columns {
-		column.Reset()
-	}
-	r.numbers, r.count, r.size = r.numbers[:0], 0, 0
-}
-
-// shares says which of some rows are each stream's.
-type shares struct {
-	rows vector.Batch
-	// order lists the rows stream by stream, and starts has where each stream's begin in it.
-	order, starts []int32
-}
-
-func (r *waitingRows) share(streams int) shares {
-	s := shares{rows: r.batch(), starts: make([]int32, streams+2)}
-	if len(r.numbers) == 0 {
-		s.order, s.starts[1] = vector.Sequence(nil, 0, r.count), int32(r.count)
-		return s
-	}
-	for _, number := range r.numbers {
-		s.starts[number+2]++
-	}
-	for number := range streams {
-		s.starts[number+2] += s.starts[number+1]
-	}
-	s.order = make([]int32, r.count)
-	for row, number := range r.numbers {
-		s.order[s.starts[number+1]] = int32(row)
-		s.starts[number+1]++
-	}
-	return s
-}
-
-func (s shares) of(stream int) []int32 {
-	return s.order[s.starts[stream]:max(s.starts[stream], s.starts[stream+1])]
-}
-
 // visitor takes a batch, and may use the arena, until it returns.
 type visitor = func(*vector.Arena, vector.Batch) error
-
-// each visits a stream's rows.
-func (s shares) each(stream int, account *memory.Account, visit visitor) (err error) {
-	a := vector.NewArena(account)
-	defer a.Free()
-	for rows := s.of(stream); len(rows) > 0 && err == nil; a.Reset() {
-		n := min(len(rows), vector.DefaultBatchSize)
-		err, rows = visit(a, s.rows.Take(a, rows[:n]).Flatten(a)), rows[n:]
-	}
-	return err
-}
 
 // asideRows is a staged file of the rows of all streams that are not open.
 type asideRows struct {

@@ -63,7 +63,7 @@ func (e Editor) NewWriter() (*Writer, error) {
 	if slices.ContainsFunc(entry.Table.Constraints, func(c metastore.Constraint) bool { return c.Kind != metastore.Check }) {
 		e.tx.Claim(e.id) // Its keys are checked against the files that there are now.
 	}
-	return &Writer{editor: e, entry: entry, shape: shape, waiting: waitingRows{memory: e.memory}, scratch: vector.NewArena(e.memory)}, err
+	return &Writer{editor: e, entry: entry, shape: shape, waiting: waitingRows{memory: e.memory, shape: shape}, scratch: vector.NewArena(e.memory)}, err
 }
 
 // Write adds some rows, which it copies. The table does not show them until [Writer.Finish].
@@ -78,7 +78,7 @@ func (w *Writer) Write(ctx context.Context, batch vector.Batch) error {
 	}
 	if len(w.streams) == 1 && len(w.open) == 1 {
 		err = w.writeTo(ctx, w.open[0], batch)
-	} else if w.waiting.add(w.shape, batch.Flatten(w.scratch), numbers); w.waiting.size >= w.patience() {
+	} else if w.waiting.add(batch.Flatten(w.scratch), numbers); w.waiting.size >= w.patience() {
 		err = w.deal(ctx)
 	}
 	if err == nil {
@@ -152,7 +152,7 @@ func (w *Writer) deal(ctx context.Context) error {
 	defer w.waiting.reset()
 	shares := w.waiting.share(len(w.streams))
 	for i, s := range w.streams {
-		if !s.isOpen && s.aside == nil && len(w.open) < maxOpenFiles && len(shares.of(i))*2*maxOpenFiles >= shares.rows.Len {
+		if !s.isOpen && s.aside == nil && len(w.open) < maxOpenFiles && shares.count(i)*2*maxOpenFiles >= w.waiting.count {
 			s.isOpen, w.open = true, append(w.open, s)
 		}
 	}
@@ -202,7 +202,7 @@ func (w *Writer) Finish(ctx context.Context) error {
 		if w.streams == nil {
 			return nil
 		}
-		w.editor.gather(w.waiting.batch())
+		w.editor.gather(w.waiting.chunks[0].batch())
 		return w.editor.flushIfLarge(ctx)
 	}
 	if err := w.editor.Flush(ctx); err != nil { // Those rows came first.
