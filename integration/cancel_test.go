@@ -62,19 +62,22 @@ func chainOfQueries(length int) string {
 	return fmt.Sprint(&sql, " SELECT count(*) FROM q", length)
 }
 
-// BenchmarkCancel reports the longest time from sending a cancel request to the statement's end.
+// BenchmarkCancel reports the longest time from sending a cancel request to the statement's end. The server is a process
+// of its own, or each of the client's steps would wait its turn behind the statement.
 func BenchmarkCancel(b *testing.B) {
+	binary := install(b)
 	for memory, statements := range map[string][]heavyStatement{"8GiB": heavyInMemory, "256MiB": heavyOnDisk} {
-		server := startServer(b, "--memory", memory)
-		query(b, server.connect(b, "postgres"), strings.ReplaceAll(`
+		files := b.TempDir()
+		server := binary.start(b, b.TempDir(), password, "--memory", memory, "--allow-path", files)
+		query(b, server.connect(b), strings.ReplaceAll(`
 			CREATE TABLE big AS SELECT n, n * 2654435761 % 1000000007 AS k, md5(n::text) AS s FROM generate_series(1::bigint, 10000000) n;
-			COPY big TO 'DIR/big.csv'; COPY big TO 'DIR/big.json'`, "DIR", server.files))
+			COPY big TO 'DIR/big.csv'; COPY big TO 'DIR/big.json'`, "DIR", files))
 		for _, heavy := range statements {
 			b.Run(heavy.name, func(b *testing.B) {
-				sql := strings.ReplaceAll(heavy.sql, "DIR", server.files)
-				length, worst := cancelAfter(b, server, sql, longestRun)
+				sql := strings.ReplaceAll(heavy.sql, "DIR", files)
+				length, worst := cancelAfter(b, server, files, sql, longestRun)
 				for point := range *cancelPoints {
-					_, delay := cancelAfter(b, server, sql, length*time.Duration(2*point+1)/time.Duration(2**cancelPoints))
+					_, delay := cancelAfter(b, server, files, sql, length*time.Duration(2*point+1)/time.Duration(2**cancelPoints))
 					worst = max(worst, delay)
 				}
 				b.ReportMetric(0, "ns/op")
@@ -86,11 +89,11 @@ func BenchmarkCancel(b *testing.B) {
 }
 
 // cancelAfter returns how long a statement ran before it ended or was cancelled, and how long after.
-func cancelAfter(b *testing.B, server *server, sql string, wait time.Duration) (before, after time.Duration) {
+func cancelAfter(b *testing.B, server *process, files, sql string, wait time.Duration) (before, after time.Duration) {
 	conn, done := must(pgconn.Connect(b.Context(), urlOf(server.address, "postgres")))(b), make(chan error, 1)
 	defer conn.Close(context.Background())
 	query(b, conn, "CLEAR CACHE")
-	for _, file := range must(filepath.Glob(filepath.Join(server.files, "big.*")))(b) {
+	for _, file := range must(filepath.Glob(filepath.Join(files, "big.*")))(b) {
 		check(b, os.Chtimes(file, time.Now(), time.Now())) // Its columns are then inferred again.
 	}
 	start := time.Now()

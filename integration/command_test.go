@@ -27,7 +27,7 @@ func (p program) sql(t *testing.T, folder string, status int, args ...string) (o
 	return finish(t, p.in(folder, append([]string{"sql"}, args...)...), status)
 }
 
-func finish(t *testing.T, command *exec.Cmd, status int) (output, remarks string) {
+func finish(t testing.TB, command *exec.Cmd, status int) (output, remarks string) {
 	t.Helper()
 	var out, log strings.Builder
 	command.Stdout, command.Stderr = &out, &log

@@ -9,7 +9,7 @@ import (
 )
 
 // install runs "go install" as the manual does, into a folder of the test's.
-func install(t *testing.T) program {
+func install(t testing.TB) program {
 	t.Helper()
 	folder := t.TempDir()
 	command := exec.Command("go", "install", "./cmd/sqlserver")

@@ -55,12 +55,12 @@ func (p program) command(data, password string, args ...string) *exec.Cmd {
 	return command
 }
 
-func (p program) start(t *testing.T, data, password string, args ...string) *process {
+func (p program) start(t testing.TB, data, password string, args ...string) *process {
 	t.Helper()
 	return startProcess(t, p.command(data, password, args...))
 }
 
-func startProcess(t *testing.T, command *exec.Cmd) *process {
+func startProcess(t testing.TB, command *exec.Cmd) *process {
 	t.Helper()
 	running := &process{Cmd: command}
 	running.Stderr = t.Output()
@@ -74,7 +74,7 @@ func startProcess(t *testing.T, command *exec.Cmd) *process {
 	return running
 }
 
-func (p *process) find(t *testing.T, pattern string) string {
+func (p *process) find(t testing.TB, pattern string) string {
 	t.Helper()
 	match := regexp.MustCompile(pattern).FindStringSubmatch(p.banner)
 	if match == nil {
@@ -83,7 +83,7 @@ func (p *process) find(t *testing.T, pattern string) string {
 	return match[1]
 }
 
-func (p *process) connect(t *testing.T) *pgconn.PgConn {
+func (p *process) connect(t testing.TB) *pgconn.PgConn {
 	return connect(t, urlOf(p.address, "postgres"))
 }
 
