@@ -53,6 +53,8 @@ type entry struct {
 	row  int32
 }
 
+const entriesInPage = 4096 / 16
+
 // Rows returns the numbers of n rows in sorted order, or nil if parallel gives up. Rows with equal keys keep their order.
 func Rows(a *vector.Arena, n int, keys []Key, parallel Parallel) []int32 {
 	c := &crew{parallel: parallel}
@@ -66,6 +68,9 @@ func Rows(a *vector.Arena, n int, keys []Key, parallel Parallel) []int32 {
 	c.inChunks(n, func(_, start, end int) {
 		for i := start; i < end; i++ {
 			entries[i].row = int32(i)
+		}
+		for i := start; i < end; i += entriesInPage { // Otherwise the first scatter faults in every new page at once, and cannot be given up.
+			scratch[i].row = 0
 		}
 	})
 	jobs := c.divide(job{levels: levels, entries: entries, scratch: scratch}, min(max(n/maxJobShare, minJobRows), maxJobRows), nil)
