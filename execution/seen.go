@@ -24,6 +24,9 @@ func (s *seenRows) unseen(w *pipeline.Worker, next pipeline.Consumer) pipeline.C
 			if len(rows) == 0 {
 				continue
 			}
+			if err := w.Context.Err(); err != nil { // The tables fill evenly, so many grow in the same batch.
+				return err
+			}
 			if s.tables[i] == nil {
 				s.tables[i] = keys.NewTable(s.arena, batch.Types()...)
 			}
