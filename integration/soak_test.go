@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/emberhouse/emberhouse/sql/memory"
 )
 
 var (
@@ -67,12 +69,13 @@ type holdings struct {
 }
 
 func measureHoldings(server *server, data string) holdings {
-	runtime.GC()
-	runtime.GC() // The second empties the pools.
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
+	// Idle buffers fill whatever part of the budget the last statements left, which would hide a leak or pass for one.
+	memory.ReleaseIdle()
+	runtime.GC() // A second collection empties every sync.Pool.
+	var heap runtime.MemStats
+	runtime.ReadMemStats(&heap)
 	open, _ := os.ReadDir("/dev/fd")
-	held := holdings{goroutines: runtime.NumGoroutine(), files: len(open), heap: int64(memory.HeapAlloc), charged: server.engine.Statistics().MemoryUsed}
+	held := holdings{goroutines: runtime.NumGoroutine(), files: len(open), heap: int64(heap.HeapAlloc), charged: server.engine.Statistics().MemoryUsed}
 	for _, descriptor := range open {
 		link := filepath.Join("/dev/fd", descriptor.Name())
 		if target, _ := os.Readlink(link); strings.HasPrefix(target, filepath.Join(data, "spill")) {
@@ -85,7 +88,7 @@ func measureHoldings(server *server, data string) holdings {
 }
 
 func (h holdings) exceeds(earlier holdings) bool {
-	const heapSlack, chargeSlack = 32 << 20, 1 << 20
+	const heapSlack, chargeSlack = 4 << 20, 1 << 20
 	return h.spilled > 0 || h.goroutines > earlier.goroutines+2 || h.files > earlier.files+2 || h.heap > earlier.heap+heapSlack || h.charged > earlier.charged+chargeSlack
 }
 
@@ -186,7 +189,8 @@ func (c *soakClient) cancel() {
 // vanish leaves in the middle of a transfer and of a result.
 func (c *soakClient) vanish() {
 	c.expect("BEGIN; "+c.halfOfTransfer(-7), "")
-	c.conn.Exec(c.t.Context(), "SELECT md5(n::text) FROM numbers ORDER BY 1")
+	// The client would watch the test's context until the result is read, and that would keep every dropped connection.
+	c.conn.Exec(context.Background(), "SELECT md5(n::text) FROM numbers ORDER BY 1")
 	time.Sleep(time.Duration(c.random.IntN(20)) * time.Millisecond)
 	c.disconnect()
 }
