@@ -143,6 +143,41 @@ func TestKeptPlansAreNeverStale(t *testing.T) {
 	}
 }
 
+// TestKeptPlansLetGoOfUncommittedRows guards the budget: the plans that sessions share outlive the transactions that made them.
+func TestKeptPlansLetGoOfUncommittedRows(t *testing.T) {
+	data := t.TempDir()
+	server := startServer(t, "--data", data)
+	conn := server.connect(t, "postgres")
+	query(t, conn, `CREATE TABLE staged (digest text); CREATE TABLE other AS SELECT 1 AS n; CREATE VIEW seen AS SELECT * FROM staged;
+		CREATE VIEW elsewhere AS SELECT * FROM other; CREATE FUNCTION counted() RETURNS bigint LANGUAGE sql RETURN (SELECT count(*) FROM staged)`)
+	for _, source := range []string{"staged", "seen", "counted()", "other", "elsewhere", "pg_class", "information_schema.columns", "pg_stat_activity"} {
+		before := measureHoldings(server, data).heap
+		for round := range 8 {
+			query(t, conn, "BEGIN; INSERT INTO staged SELECT md5(n::text) FROM generate_series(1, 40000) n")
+			query(t, conn, fmt.Sprint("SELECT count(*) + ", round, " FROM ", source))
+			query(t, conn, "ROLLBACK")
+		}
+		const halfOfAllRounds = 12 << 20
+		if growth := measureHoldings(server, data).heap - before; growth > halfOfAllRounds {
+			t.Errorf("after reading %s: the heap grew by %d bytes", source, growth)
+		}
+	}
+}
+
+func TestPreparedInsertStaysPlannedAmongUncommittedRows(t *testing.T) {
+	server := startServer(t)
+	conn := server.connect(t, "postgres")
+	query(t, conn, "CREATE TABLE staged (digest text); BEGIN; INSERT INTO staged SELECT md5(n::text) FROM generate_series(1, 40000) n")
+	must(conn.Prepare(t.Context(), "add", "INSERT INTO staged VALUES ($1)", nil))(t)
+	before := server.engine.Statistics().PlansReused
+	for range 10 {
+		check(t, conn.ExecPrepared(t.Context(), "add", [][]byte{[]byte("more")}, nil, nil).Read().Err)
+	}
+	if reused := server.engine.Statistics().PlansReused - before; reused < 10 {
+		t.Errorf("the plan was reused %d times in 10", reused)
+	}
+}
+
 func TestKeptPlansFollowFiles(t *testing.T) {
 	server := startServer(t)
 	conn, live := server.connect(t, "postgres"), filepath.Join(server.files, "live.parquet")

@@ -169,7 +169,7 @@ func (t *task) compileQuery(query *ast.Query) (*compiled, error) {
 		rows, err := t.runner().Query(t.ctx, optimized, emit)
 		return countedTag("SELECT", rows), err
 	}
-	return &compiled{parameters: analysis.Parameters(), columns: columns, analyzed: analyzed.Query, run: run, lookups: names.Log}, nil
+	return &compiled{parameters: analysis.Parameters(), columns: columns, analyzed: analyzed.Query, run: run, lookups: names.Log()}, nil
 }
 
 func (t *task) compileExplain(node *ast.Explain) (*compiled, error) {
@@ -214,7 +214,7 @@ func (t *task) compilePrepared(visible catalog.Catalog, prepare func(context.Con
 		return prepared.Run(t.ctx, t.commandSession(t.catalog(), account), emit)
 	}
 	return &compiled{parameters: prepared.Parameters, columns: resultColumns(prepared.Columns), writes: prepared.Writes,
-		analyzed: prepared.Plan, run: run, lookups: names.Log, isStale: prepared.IsStale}, nil
+		analyzed: prepared.Plan, run: run, lookups: names.Log(), isStale: prepared.IsStale}, nil
 }
 
 func (t *task) commandSession(names catalog.Catalog, account *memory.Account) *command.Session {

@@ -29,14 +29,28 @@ func (l *Log) HoldsIn(ctx context.Context, names catalog.Catalog) bool {
 // Recorder is a catalog that notes its lookups.
 type Recorder struct {
 	catalog.Catalog
-	Log *Log
+	log *Log
+	// held is the size of the rows in memory that the plan refers to. A view's recorder adds to the same count.
+	held *int64
 }
 
 // Record starts a log of what is asked of a catalog.
-func Record(names catalog.Catalog) Recorder { return Recorder{names, new(Log)} }
+func Record(names catalog.Catalog) Recorder { return Recorder{names, new(Log), new(int64)} }
+
+// Log returns what was asked, or nil if the plan is not to be kept. A kept plan outlives its transaction, and with it
+// the charge for that transaction's rows.
+func (r Recorder) Log() *Log {
+	const mostHeld = 32 << 10
+	if *r.held > mostHeld {
+		return nil
+	}
+	return r.log
+}
+
+func (r Recorder) inner(names catalog.Catalog) Recorder { return Recorder{names, new(Log), r.held} }
 
 func (r Recorder) note(holds func(context.Context, catalog.Catalog) bool) {
-	*r.Log = append(*r.Log, holds)
+	*r.log = append(*r.log, holds)
 }
 
 // Relation implements [catalog.Catalog].
@@ -52,6 +66,9 @@ func (r Recorder) Relation(ctx context.Context, name catalog.Name) (*catalog.Rel
 	case found.View != nil:
 		return r.recordView(name, found), nil
 	}
+	if table, ok := found.Table.(catalog.Holder); ok {
+		*r.held += table.HeldBytes()
+	}
 	r.note(func(ctx context.Context, names catalog.Catalog) bool {
 		again, err := names.Relation(ctx, name)
 		return err == nil && again.ID == found.ID && again.Table == found.Table && slices.Equal(again.PrimaryKey, found.PrimaryKey)
@@ -61,8 +78,8 @@ func (r Recorder) Relation(ctx context.Context, name catalog.Name) (*catalog.Rel
 
 // recordView also notes what is looked up in a view's own catalog.
 func (r Recorder) recordView(name catalog.Name, found *catalog.Relation) *catalog.Relation {
-	relation, view, inside := *found, *found.View, Record(found.View.Catalog(r.Catalog))
-	id, source, built, columns, insideLog := found.ID, view.Source, view.Built, view.Columns, inside.Log
+	relation, view, inside := *found, *found.View, r.inner(found.View.Catalog(r.Catalog))
+	id, source, built, columns, insideLog := found.ID, view.Source, view.Built, view.Columns, inside.log
 	relation.View, view.Scope = &view, func(catalog.Catalog) catalog.Catalog { return inside }
 	r.note(func(ctx context.Context, names catalog.Catalog) bool {
 		again, err := names.Relation(ctx, name)
@@ -99,8 +116,8 @@ func (r Recorder) Functions(name catalog.Name) []*catalog.Function {
 
 // WithSearchPath implements [catalog.Catalog].
 func (r Recorder) WithSearchPath(schemas []string) catalog.Catalog {
-	inside := Record(r.Catalog.WithSearchPath(schemas))
-	insideLog := inside.Log
+	inside := r.inner(r.Catalog.WithSearchPath(schemas))
+	insideLog := inside.log
 	r.note(func(ctx context.Context, names catalog.Catalog) bool {
 		return insideLog.HoldsIn(ctx, names.WithSearchPath(schemas))
 	})

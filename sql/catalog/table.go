@@ -82,6 +82,11 @@ type Estimator interface {
 	Statistics(ctx context.Context, request ScanRequest) (Statistics, error)
 }
 
+// Holder is a table that has some of its rows in memory, for as long as anything refers to it.
+type Holder interface {
+	HeldBytes() int64
+}
+
 // Explainer is a table that adds lines to EXPLAIN.
 type Explainer interface {
 	Explain(request ScanRequest) []string

@@ -72,6 +72,9 @@ func (t *Table) Size() (files int, bytes int64) {
 	return len(t.Files), bytes
 }
 
+// HeldBytes implements [catalog.Holder].
+func (t *Table) HeldBytes() int64 { return (&warehouse.Contents{Gathered: t.Gathered}).GatheredSize() }
+
 // RowIDName names the hidden column of [Table.WithRowIDs].
 const RowIDName = "#row"
 
