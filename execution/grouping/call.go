@@ -1,6 +1,8 @@
 package grouping
 
 import (
+	"context"
+
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/function"
@@ -21,11 +23,11 @@ type callState struct {
 	pending []*vector.Builder
 }
 
-func newCallState(a *vector.Arena, call plan.AggregateCall) *callState {
+func newCallState(ctx context.Context, a *vector.Arena, call plan.AggregateCall) *callState {
 	s := &callState{call: call, accumulator: call.Function.NewAccumulator(a)}
 	columns := append([]types.Type{types.Int32}, expr.TypesOf(call.Operands())...)
 	if call.Distinct {
-		s.seen = keys.NewTable(a, columns[:1+len(call.Args)]...)
+		s.seen = keys.NewTable(a, columns[:1+len(call.Args)]...).Until(ctx)
 	}
 	if len(call.OrderBy) > 0 {
 		for _, t := range columns {

@@ -11,6 +11,7 @@
 package grouping
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -62,13 +63,13 @@ func (p *partial) grow() {
 
 func (g Grouping) keyColumns() []*expr.Column { return g.Input[:len(g.Node.Keys)] }
 
-func (g Grouping) newPartial(a *vector.Arena) *partial {
+func (g Grouping) newPartial(ctx context.Context, a *vector.Arena) *partial {
 	p := &partial{arena: a}
 	if len(g.Node.Keys) > 0 {
-		p.table = keys.NewTable(a, expr.TypesOf(g.keyColumns())...)
+		p.table = keys.NewTable(a, expr.TypesOf(g.keyColumns())...).Until(ctx)
 	}
 	for _, call := range g.Node.Calls {
-		p.states = append(p.states, newCallState(a, call))
+		p.states = append(p.states, newCallState(ctx, a, call))
 	}
 	p.grow()
 	return p
@@ -98,15 +99,18 @@ func (g Grouping) run(r *pipeline.Runner, input pipeline.Stream, sink pipeline.S
 	for _, p := range partials {
 		inherited = append(inherited, share{p, vector.Sequence(arenas.Main, 0, p.len())})
 	}
-	dealt := deal(r, arenas.Main, overflow, inherited)
+	dealt, err := deal(r, arenas.Main, overflow, inherited)
+	if err != nil {
+		return err
+	}
 	return overflow.Each(sink, func(r *pipeline.Runner, partition spill.Partition, sink pipeline.Sink) error {
 		return g.run(r, overflow.Stream(r, partition.Blocks), sink, partition.Depth, dealt[partition.Number])
 	})
 }
 
 func (g Grouping) finish(r *pipeline.Runner, arenas *pipeline.Arenas, partials []*partial, inherited []share, sink pipeline.Sink) error {
-	for _, s := range inherited {
-		if err := r.Parallel(1, func(w *pipeline.Worker, _ int) error { return g.absorb(w, partials[0], s) }); err != nil {
+	if len(inherited) > 0 {
+		if err := r.Parallel(1, func(w *pipeline.Worker, _ int) error { return g.absorb(w, partials[0], inherited...) }); err != nil {
 			return err
 		}
 	}
@@ -124,13 +128,13 @@ func (g Grouping) aggregate(r *pipeline.Runner, arenas *pipeline.Arenas, input p
 		fusable = fusion.Plan(g.Node)
 	}
 	if !g.Node.IsMergeable() {
-		input, partials = input.Through(pipeline.InOrder), []*partial{g.newPartial(arenas.Main)}
+		input, partials = input.Through(pipeline.InOrder), []*partial{g.newPartial(r.Context(), arenas.Main)}
 	}
 	enough := errors.New("there are enough groups") // Each grouping has its own, since they nest.
 	err := input.Through(pipeline.Narrow)(func(w *pipeline.Worker) pipeline.Consumer {
 		own := w.Index % len(partials)
 		if partials[own] == nil {
-			partials[own] = g.newPartial(arenas.Of(w))
+			partials[own] = g.newPartial(w.Context, arenas.Of(w))
 		}
 		push := g.overflowing(r, w, g.newUpdater(w, partials[own], fusable), overflow, own)
 		if len(g.Node.Calls) > 0 {
@@ -147,7 +151,7 @@ func (g Grouping) aggregate(r *pipeline.Runner, arenas *pipeline.Arenas, input p
 		err = nil
 	}
 	if partials = slices.DeleteFunc(partials, func(p *partial) bool { return p == nil }); len(partials) == 0 {
-		partials = append(partials, g.newPartial(arenas.Main))
+		partials = append(partials, g.newPartial(r.Context(), arenas.Main))
 	}
 	if err == nil && !g.Node.IsMergeable() {
 		err = r.Parallel(1, partials[0].feedSortedCalls)

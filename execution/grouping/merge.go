@@ -2,6 +2,7 @@ package grouping
 
 import (
 	"github.com/emberhouse/emberhouse/execution/pipeline"
+	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/keys"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -45,22 +46,29 @@ type share struct {
 }
 
 // absorb merges groups into a partial result.
-func (g Grouping) absorb(w *pipeline.Worker, into *partial, from share) error {
+func (g Grouping) absorb(w *pipeline.Worker, into *partial, shares ...share) (err error) {
 	contexts := g.contexts(w.Scope)
-	return w.EachBatch(len(from.groups), func(start, n int) error {
-		sources := from.groups[start : start+n]
-		targets := sources
-		if into.table != nil {
-			targets = into.table.Insert(w.Arena, from.table.Keys(w.Arena).Take(w.Arena, sources).Columns...)
-			into.grow()
+	for i := 0; i < len(shares) && err == nil; i++ {
+		from := shares[i]
+		err = w.EachBatch(len(from.groups), func(start, n int) error {
+			return into.merge(w.Arena, contexts, from.partial, from.groups[start:start+n])
+		})
+	}
+	return err
+}
+
+func (p *partial) merge(a *vector.Arena, contexts []*function.Context, from *partial, sources []int32) error {
+	targets := sources
+	if p.table != nil {
+		targets = p.table.Insert(a, from.table.Keys(a).Take(a, sources).Columns...)
+		p.grow()
+	}
+	for i, state := range p.states {
+		if err := state.accumulator.Merge(contexts[i], from.states[i].accumulator, sources, targets); err != nil {
+			return err
 		}
-		for i, state := range into.states {
-			if err := state.accumulator.Merge(contexts[i], from.states[i].accumulator, sources, targets); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	}
+	return nil
 }
 
 // matches pairs groups of one partial result with those of another that have the same keys.

@@ -51,19 +51,22 @@ func setAside(input pipeline.Stream, overflow *spill.Partitions) error {
 }
 
 // deal gives groups that are in memory to the partitions that have the rest of their rows.
-func deal(r *pipeline.Runner, a *vector.Arena, overflow *spill.Partitions, shares []share) (dealt [spill.Count][]share) {
+func deal(r *pipeline.Runner, a *vector.Arena, overflow *spill.Partitions, shares []share) (dealt [spill.Count][]share, err error) {
 	scratch := r.NewArena()
 	defer scratch.Free()
-	for _, s := range shares {
-		scratch.Reset()
-		hashes := vector.Hash(scratch, len(s.groups), s.table.Keys(scratch).Take(scratch, s.groups).Columns...)
-		order, starts := spill.SortByHash(scratch, hashes, overflow.Depth)
-		groups := vector.Only(order).Numbers(a, s.groups)
-		for partition := range dealt {
-			if start, end := starts[partition], starts[partition+1]; start < end {
-				dealt[partition] = append(dealt[partition], share{s.partial, groups[start:end]})
+	for i := 0; i < len(shares) && err == nil; i++ {
+		s := shares[i]
+		err = vector.InStretches(r.Context(), len(s.groups), func(from, to int) {
+			scratch.Reset()
+			hashes := vector.Hash(scratch, to-from, s.table.Keys(scratch).Take(scratch, s.groups[from:to]).Columns...)
+			order, starts := spill.SortByHash(scratch, hashes, overflow.Depth)
+			groups := vector.Only(order).Numbers(a, s.groups[from:to])
+			for partition := range dealt {
+				if start, end := starts[partition], starts[partition+1]; start < end {
+					dealt[partition] = append(dealt[partition], share{s.partial, groups[start:end]})
+				}
 			}
-		}
+		})
 	}
-	return dealt
+	return dealt, err
 }

@@ -78,14 +78,26 @@ func (t *Table) indexAlternatives(a *vector.Arena, workers team.Team, match crit
 		if err != nil {
 			return nil, err
 		}
-		added := alternative{x, int32(len(all.order)), vector.Make[int32](a, t.rows.Len)}
-		kernel.Fill(added.placeOf, -1)
-		for place, row := range x.rowsAt(a, vector.Sequence(a, 0, x.keyValues[0].Len)) {
-			all.order, added.placeOf[row] = append(all.order, row), added.first+int32(place)
+		if err := all.addAlternative(a, workers, x, t.rows.Len); err != nil {
+			return nil, err
 		}
-		all.alternatives = append(all.alternatives, added)
 	}
 	return all, nil
+}
+
+// addAlternative appends the order of an index of some of a table's rows.
+func (x *index) addAlternative(a *vector.Arena, workers team.Team, branch *index, tableRows int) error {
+	first, rows := len(x.order), branch.keyValues[0].Len
+	added := alternative{branch, int32(first), vector.Make[int32](a, tableRows)}
+	x.order, x.alternatives = x.order[:first+rows], append(x.alternatives, added)
+	if err := workers.Ranges(tableRows, func(_ *vector.Arena, start, n int) { kernel.Fill(added.placeOf[start:start+n], -1) }); err != nil {
+		return err
+	}
+	return workers.Ranges(rows, func(scratch *vector.Arena, start, n int) {
+		for i, row := range branch.rowsAt(scratch, vector.Sequence(scratch, start, n)) {
+			x.order[first+start+i], added.placeOf[row] = row, int32(first+start+i)
+		}
+	})
 }
 
 // alternativeCandidates lists each left row once for every alternative, with a range that may be empty.

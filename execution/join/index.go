@@ -59,7 +59,7 @@ func (t *Table) newIndex(a *vector.Arena, workers team.Team, match criteria) (*i
 	if err := x.group(a, workers, rows, rows.Len(all.Len)); err != nil {
 		return nil, err
 	}
-	return x, x.addLimits(scope, t.Join, all)
+	return x, x.addLimits(t, a)
 }
 
 // evaluateKeys returns the rows that can match, and notes their keys.

@@ -102,26 +102,29 @@ func (t *Table) Probe(left pipeline.Stream, sink pipeline.Sink) error {
 	if !t.tracksRightRows() {
 		return nil
 	}
-	return t.runner.Run(t.rightRows(arenas.Main, matched), sink)
+	return t.runner.Run(t.rightRows(matched), sink)
 }
 
 // rightRows is the source of the right rows that are due once all left rows have been seen.
-func (t *Table) rightRows(a *vector.Arena, matchedByWorker [][]bool) pipeline.Source {
-	due := vector.Zeroed[bool](a, t.rows.Len)
-	for _, matched := range matchedByWorker {
-		if matched != nil {
-			kernel.Or(due, due, matched)
-		}
-	}
-	if !t.is(plan.RightSemiJoin) {
-		kernel.Not(due, due)
-	}
-	rows := vector.Select(a, due).Positions(a, t.rows.Len)
-	return t.runner.Ranges(len(rows), func(w *pipeline.Worker) func(start, n int) (vector.Batch, error) {
+func (t *Table) rightRows(matchedByWorker [][]bool) pipeline.Source {
+	return t.runner.Ranges(t.rows.Len, func(w *pipeline.Worker) func(start, n int) (vector.Batch, error) {
+		a := w.Arena
 		return func(start, n int) (vector.Batch, error) {
-			return t.output(w.Arena, rows[start:start+n], n, func(i int) *vector.Vector {
-				return vector.NewNulls(w.Arena, t.Wanted[i].Type(), n)
-			}), nil
+			due := vector.Zeroed[bool](a, n)
+			for _, matched := range matchedByWorker {
+				if matched != nil {
+					kernel.Or(due, due, matched[start:start+n])
+				}
+			}
+			if !t.is(plan.RightSemiJoin) {
+				kernel.Not(due, due)
+			}
+			rows := vector.Select(a, due).Positions(a, n)
+			if len(rows) == 0 {
+				return vector.Batch{}, nil
+			}
+			kernel.Affine(rows, rows, 1, int32(start))
+			return t.output(a, rows, len(rows), func(i int) *vector.Vector { return vector.NewNulls(a, t.Wanted[i].Type(), len(rows)) }), nil
 		}
 	})
 }

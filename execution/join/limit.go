@@ -1,6 +1,8 @@
 package join
 
 import (
+	"cmp"
+	"context"
 	"math"
 	"slices"
 	"sort"
@@ -41,39 +43,49 @@ func (j Join) sides(condition expr.Expr) (left, right expr.Expr, op expr.Compari
 	return comparison.Right, comparison.Left, comparison.Op.Swapped(), second.SubsetOf(leftColumns) && first.SubsetOf(rightColumns)
 }
 
-func (x *index) addLimits(scope eval.Scope, j Join, all vector.Batch) error {
+func (x *index) addLimits(t *Table, a *vector.Arena) error {
 	if x.starts == nil || int(x.starts[len(x.starts)-1]) < x.groups*largeGroup {
 		return nil
 	}
-	a := scope.Arena
 	for _, condition := range x.conditions {
-		left, right, op, ok := j.sides(condition)
+		left, right, op, ok := t.sides(condition)
 		if !ok || op < expr.Less || op > expr.LessOrEqual {
 			continue
 		}
-		// A value that fails may belong to a row that another condition rules out, so it only gives up the limit.
-		values, err := eval.Compile(scope, j.Right, right).Evaluate(all)
-		if err != nil {
-			continue
-		}
 		l := limit{left: left, right: right, isUpper: op == expr.Greater || op == expr.GreaterOrEqual}
-		if l.running, ok = l.ranks(a, values[0]); ok {
+		if l.running = l.ranks(t, a); l.running != nil {
 			x.limits = append(x.limits, l)
 		}
 	}
-	if x.limits != nil {
-		x.sortGroups(a, sorting.SerialUntil(scope.Context))
+	if x.limits == nil {
+		return t.runner.Context().Err()
 	}
-	return scope.Context.Err()
+	return x.sortGroups(t.runner.Context(), a)
 }
 
-// ranks returns the values as integers in the same order, if they can be. A NULL gets the one that no other passes.
-func (l *limit) ranks(a *vector.Arena, v *vector.Vector) ([]int64, bool) {
+// ranks returns the right side's values as integers in the same order, or nil if they cannot be had.
+// A NULL gets the one that no other passes.
+func (l *limit) ranks(t *Table, a *vector.Arena) []int64 {
+	scratch := t.runner.NewArena()
+	defer scratch.Free()
+	program, ranks, ok := eval.Compile(t.runner.Scope(scratch), t.Right, l.right), vector.Make[int64](a, t.rows.Len), true
+	err := vector.InStretches(t.runner.Context(), t.rows.Len, func(start, end int) {
+		defer scratch.Rewind(scratch.Mark())
+		// A value that fails may belong to a row that another condition rules out, so it only gives up the limit.
+		values, err := program.Evaluate(t.rows.Slice(scratch, start, end-start))
+		ok = ok && err == nil && l.rank(scratch, values[0], ranks[start:end])
+	})
+	if err != nil || !ok {
+		return nil
+	}
+	return ranks
+}
+
+func (l *limit) rank(a *vector.Arena, v *vector.Vector, ranks []int64) bool {
 	v, ok := asIntegers(a, v)
 	if !ok {
-		return nil, false
+		return false
 	}
-	ranks := vector.Make[int64](a, v.Len)
 	copy(ranks, vector.Read[int64](a, v))
 	for i, null := range v.Nulls {
 		if null && l.isUpper {
@@ -82,7 +94,7 @@ func (l *limit) ranks(a *vector.Arena, v *vector.Vector) ([]int64, bool) {
 			ranks[i] = math.MinInt64
 		}
 	}
-	return ranks, true
+	return true
 }
 
 func asIntegers(a *vector.Arena, v *vector.Vector) (*vector.Vector, bool) {
@@ -97,40 +109,64 @@ func asIntegers(a *vector.Arena, v *vector.Vector) (*vector.Vector, bool) {
 }
 
 // sortGroups orders each group by the first limit, and turns every limit's values into running ones.
-func (x *index) sortGroups(a *vector.Arena, parallel sorting.Parallel) {
+func (x *index) sortGroups(ctx context.Context, a *vector.Arena) error {
 	n := int(x.starts[len(x.starts)-1])
-	rows := x.rowsAt(a, vector.Sequence(a, 0, n))
 	groupOf, groups := vector.New[int32](a, types.Int32, n)
-	for group := range len(x.starts) - 1 {
-		for place := x.starts[group]; place < x.starts[group+1]; place++ {
-			groups[place] = int32(group)
+	group := int32(0)
+	err := vector.InStretches(ctx, n, func(start, end int) {
+		for place := start; place < end; place++ {
+			for int(x.starts[group+1]) <= place {
+				group++
+			}
+			groups[place] = group
 		}
+	})
+	if err != nil {
+		return err
 	}
-	first := vector.Take(a, vector.Wrap(a, types.Int64, x.limits[0].running), rows)
-	places := sorting.Rows(a, n, []sorting.Key{{Values: groupOf}, {Values: first}}, parallel)
-	if places == nil {
-		return
+	first, err := x.inOrder(ctx, a, x.limits[0].running)
+	if err != nil {
+		return err
 	}
-	x.order = x.rowsAt(a, places)
+	places := sorting.Rows(a, n, []sorting.Key{{Values: groupOf}, {Values: first}}, sorting.SerialUntil(ctx))
+	err = vector.InStretches(ctx, len(places), func(start, end int) { copy(places[start:], x.rowsAt(a, places[start:end])) })
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return err
+	}
+	x.order = places
 	for i := range x.limits {
-		l := &x.limits[i]
-		l.running = vector.Stored[int64](vector.Take(a, vector.Wrap(a, types.Int64, l.running), x.order))
-		for group := range len(x.starts) - 1 {
-			l.accumulate(l.running[x.starts[group]:x.starts[group+1]])
+		if err := x.accumulate(ctx, a, &x.limits[i], groups); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-func (l *limit) accumulate(values []int64) {
-	if l.isUpper {
-		for i := len(values) - 2; i >= 0; i-- {
-			values[i] = min(values[i], values[i+1])
+// inOrder takes a value for each row of the table, and returns those of the index's rows, in its order.
+func (x *index) inOrder(ctx context.Context, a *vector.Arena, values []int64) (*vector.Vector, error) {
+	if x.order == nil {
+		return vector.Wrap(a, types.Int64, values), nil
+	}
+	return vector.TakeInStretches(ctx, a, vector.Wrap(a, types.Int64, values), x.order)
+}
+
+// accumulate turns a limit's values into running ones, given the group of each place.
+func (x *index) accumulate(ctx context.Context, a *vector.Arena, l *limit, groups []int32) error {
+	ordered, err := x.inOrder(ctx, a, l.running)
+	if err != nil {
+		return err
+	}
+	values := vector.Stored[int64](ordered)
+	l.running = values
+	return vector.InStretches(ctx, len(values)-1, func(start, end int) {
+		for i := start; i < end; i++ {
+			if back := len(values) - 2 - i; l.isUpper && groups[back] == groups[back+1] {
+				values[back] = min(values[back], values[back+1])
+			} else if !l.isUpper && groups[i] == groups[i+1] {
+				values[i+1] = max(values[i+1], values[i])
+			}
 		}
-		return
-	}
-	for i := 1; i < len(values); i++ {
-		values[i] = max(values[i], values[i-1])
-	}
+	})
 }
 
 // narrow shrinks each row's candidates, given the limit's left value in each.

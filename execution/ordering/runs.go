@@ -48,6 +48,9 @@ func (s *runs) write(w *pipeline.Worker, pieces []pipeline.Piece) error {
 	a := s.runner.NewArena()
 	defer a.Free()
 	for i, piece := range pieces {
+		if err := w.Context.Err(); err != nil {
+			return err
+		}
 		pieces[i].Rows = piece.WithPlaces(a)
 	}
 	rows, err := s.collector(nil).ConcatenateWhile(a, pieces, s.runner.Err)

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"sync/atomic"
 
@@ -55,6 +56,7 @@ type Runner struct {
 // NewRunner returns a runner whose workers each get the scope, with an arena of their own.
 func NewRunner(scope eval.Scope, resources Resources) *Runner {
 	busyStatements.Add(1)
+	resources.Memory.Follow(scope.Context)
 	resources.Threads = int(min(int64(resources.Threads), max(resources.Memory.Limit()/workerBytes, 1)))
 	return &Runner{Resources: resources, scope: scope, workers: make([]*Worker, resources.Threads), sharers: resources.Threads}
 }
@@ -101,6 +103,9 @@ func (r *Runner) Scope(a *vector.Arena) eval.Scope {
 	scope.Arena = a
 	return scope
 }
+
+// Context is done once the statement is cancelled. Work that gives memory back looks at it, since [Runner.Err] may wait for some.
+func (r *Runner) Context() context.Context { return r.scope.Context }
 
 // Err reports that the statement was cancelled or has run out of memory. It first waits while others have the memory.
 func (r *Runner) Err() error {

@@ -76,8 +76,11 @@ func (f *File) close() {
 	}
 }
 
-// Write stores a batch of flat columns, with all that their buffers hold.
+// Write stores a batch of flat columns, with all that their buffers hold, unless the statement has been cancelled.
 func (f *File) Write(a *vector.Arena, batch vector.Batch) (Block, error) {
+	if err := f.runner.Context().Err(); err != nil {
+		return Block{}, err
+	}
 	defer a.Rewind(a.Mark())
 	data := vector.Image(a, batch)
 	f.mutex.Lock()

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/function"
@@ -21,7 +22,10 @@ func (c *call) aggregate(args vector.Batch, pieces []function.Frames) (*vector.V
 	a, frames := c.context.Arena, len(pieces[0].Starts)
 	distinct := c.Distinct
 	if distinct && grows(pieces) {
-		args, pieces[0] = firstAppearances(a, args, pieces[0])
+		var err error
+		if args, pieces[0], err = firstAppearances(c.context, args, pieces[0]); err != nil {
+			return nil, err
+		}
 		distinct = false
 	}
 	if distinct && (slides(pieces) || eachSlides(pieces) && !c.Function.OrderMatters) {
@@ -85,7 +89,8 @@ func grows(pieces []function.Frames) bool {
 }
 
 // firstAppearances does DISTINCT once for all growing frames: a row that repeats one since their start counts in none.
-func firstAppearances(a *vector.Arena, args vector.Batch, frames function.Frames) (vector.Batch, function.Frames) {
+func firstAppearances(c *function.Context, args vector.Batch, frames function.Frames) (vector.Batch, function.Frames, error) {
+	a := c.Arena
 	since := vector.Zeroed[int32](a, args.Len+1)
 	for _, start := range frames.Starts {
 		since[start] = start
@@ -93,13 +98,27 @@ func firstAppearances(a *vector.Arena, args vector.Batch, frames function.Frames
 	for row := 1; row < args.Len; row++ {
 		since[row] = max(since[row], since[row-1])
 	}
-	fresh := firstInGroups(a, args, since[:args.Len])
-	return args.Take(a, fresh.Positions(a, args.Len)), frames.Among(a, fresh, args.Len)
+	fresh, err := firstInGroups(c, args, since[:args.Len])
+	if err != nil {
+		return args, frames, err
+	}
+	return args.Filter(a, fresh), frames.Among(a, fresh, args.Len), nil
 }
 
-func firstInGroups(a *vector.Arena, args vector.Batch, groups []int32) vector.Selection {
+func firstInGroups(c *function.Context, args vector.Batch, groups []int32) (vector.Selection, error) {
+	a := c.Arena
 	pairs := args.With(a, vector.Wrap(a, types.Int32, groups))
-	return keys.NewTable(a, pairs.Types()...).InsertNew(a, pairs.Columns...)
+	table, isFirst := keys.NewTable(a, pairs.Types()...).Until(c.Context), vector.Make[bool](a, pairs.Len)
+	err := vector.InStretches(c.Context, pairs.Len, func(start, end int) {
+		clear(isFirst[start:end])
+		for _, row := range table.InsertNew(a, pairs.Slice(a, start, end-start).Columns...).Positions(a, end-start) {
+			isFirst[start+int(row)] = true
+		}
+	})
+	if err = cmp.Or(err, c.Context.Err()); err != nil {
+		return vector.Selection{}, err
+	}
+	return vector.Select(a, isFirst), nil
 }
 
 func rowsIn(pieces []function.Frames, first, end int) int {
@@ -164,8 +183,7 @@ func (t *segmentTree) query(c *function.Context, pieces []function.Frames) (*vec
 	frames, result := len(pieces[0].Starts), t.call.Function.NewAccumulator(c.Arena)
 	result.Grow(frames)
 	if t.distinct {
-		rows, groups := t.distinctRows(c.Arena, pieces)
-		if err := t.take(c, result, 0, rows, groups); err != nil {
+		if err := t.takeDistinct(c, result, pieces); err != nil {
 			return nil, err
 		}
 		pieces = nil
@@ -226,9 +244,13 @@ func expand(a *vector.Arena, ranges ...function.Frames) (members, groups []int32
 	return members, groups
 }
 
-// distinctRows is [expand] without the rows whose arguments their frame already has.
-func (t *segmentTree) distinctRows(a *vector.Arena, pieces []function.Frames) (rows, groups []int32) {
-	rows, groups = expand(a, pieces...)
-	fresh := firstInGroups(a, t.args.Take(a, rows), groups)
-	return fresh.Numbers(a, rows), fresh.Numbers(a, groups)
+// takeDistinct adds to each frame its rows, without those whose arguments it already has.
+func (t *segmentTree) takeDistinct(c *function.Context, into function.Accumulator, pieces []function.Frames) error {
+	a := c.Arena
+	rows, groups := expand(a, pieces...)
+	fresh, err := firstInGroups(c, t.args.Take(a, rows), groups)
+	if err != nil {
+		return err
+	}
+	return t.take(c, into, 0, fresh.Numbers(a, rows), fresh.Numbers(a, groups))
 }

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/function"
@@ -15,7 +16,11 @@ import (
 // then each run is merged into its members.
 func (c *call) slidingDistinct(args vector.Batch, pieces []function.Frames) (*vector.Vector, error) {
 	a, total := c.context.Arena, len(pieces[0].Starts)
-	s := &spreader{call: c, args: args, counting: countingFrames(a, args, pieces)}
+	counting, err := countingFrames(c.context, args, pieces)
+	if err != nil {
+		return nil, err
+	}
+	s := &spreader{call: c, args: args, counting: counting}
 	waiting, scratch := inOrderOfStart(a, s.counting, total), *c.context
 	scratch.Arena = c.scratch
 	results, active := vector.NewBuilder(a, c.Function.Result, total), vector.Make[int32](a, len(waiting))[:0]
@@ -36,20 +41,27 @@ func (c *call) slidingDistinct(args vector.Batch, pieces []function.Frames) (*ve
 }
 
 // countingFrames returns the range of frames in which each row is the first with its value: for all rows in one piece, then the next.
-func countingFrames(a *vector.Arena, args vector.Batch, pieces []function.Frames) function.Frames {
+func countingFrames(c *function.Context, args vector.Batch, pieces []function.Frames) (function.Frames, error) {
+	a := c.Arena
 	ranges := function.Frames{Starts: vector.Make[int32](a, len(pieces)*args.Len)[:0], Ends: vector.Make[int32](a, len(pieces)*args.Len)[:0]}
 	for _, piece := range pieces {
 		ranges.Starts = append(ranges.Starts, countUpTo(a, piece.Ends, args.Len)[:args.Len]...)
 		ranges.Ends = append(ranges.Ends, countUpTo(a, piece.Starts, args.Len)[:args.Len]...)
 	}
-	table := keys.NewTable(a, args.Types()...)
-	values := table.Insert(a, args.Columns...)
-	coveredUpTo := vector.Zeroed[int32](a, table.Len())
-	for _, i := range inOrderOfStart(a, ranges, len(pieces[0].Starts)) {
-		covered := &coveredUpTo[values[i%int32(args.Len)]]
-		ranges.Starts[i], *covered = min(max(ranges.Starts[i], *covered), ranges.Ends[i]), max(*covered, ranges.Ends[i])
+	table, values := keys.NewTable(a, args.Types()...).Until(c.Context), vector.Make[int32](a, args.Len)
+	err := vector.InStretches(c.Context, args.Len, func(start, end int) {
+		copy(values[start:], table.Insert(a, args.Slice(a, start, end-start).Columns...))
+	})
+	if err = cmp.Or(err, c.Context.Err()); err != nil {
+		return ranges, err
 	}
-	return ranges
+	coveredUpTo, order := vector.Zeroed[int32](a, table.Len()), inOrderOfStart(a, ranges, len(pieces[0].Starts))
+	return ranges, vector.InStretches(c.Context, len(order), func(start, end int) {
+		for _, i := range order[start:end] {
+			covered := &coveredUpTo[values[i%int32(args.Len)]]
+			ranges.Starts[i], *covered = min(max(ranges.Starts[i], *covered), ranges.Ends[i]), max(*covered, ranges.Ends[i])
+		}
+	})
 }
 
 // countUpTo returns, for each number from zero to last, how many of the values are at most that.

@@ -108,8 +108,8 @@ func (c *Context) Fail(err error) error {
 	return err
 }
 
-// errAt looks for a cancel every few rows, since a row of long values can take a while.
-func (c *Context) errAt(row int) error {
+// ErrAt looks for a cancel every few rows, since a row of long values can take a while.
+func (c *Context) ErrAt(row int) error {
 	const rowsBetween = 8
 	if row%rowsBetween != 0 || c.Context == nil {
 		return nil
@@ -124,7 +124,7 @@ func Collect[R Value](c *Context, n int, row func(i int) (R, error)) (*vector.Ve
 	}
 	out, results := newResults[R](c, n)
 	for i := range results {
-		err := c.errAt(i)
+		err := c.ErrAt(i)
 		if err != nil {
 			return nil, err
 		}
@@ -158,7 +158,7 @@ func CollectText(c *Context, n int, row func(dst []byte, i int) ([]byte, error))
 	const usualLength = 32
 	heap := vector.Make[byte](c.Arena, (n+8)*usualLength)[:0]
 	for i := range views {
-		if err := c.errAt(i); err != nil {
+		if err := c.ErrAt(i); err != nil {
 			return nil, err
 		}
 		start := len(heap)
@@ -181,7 +181,7 @@ func CollectText(c *Context, n int, row func(dst []byte, i int) ([]byte, error))
 		if len(text) > MaxValueBytes || start > MaxBatchBytes {
 			return nil, ErrValueTooLong
 		}
-		if err := c.errAt(0); err != nil {
+		if err := c.ErrAt(0); err != nil {
 			return nil, err
 		}
 		// Room for one more of the same length keeps the next row from outgrowing the heap too.

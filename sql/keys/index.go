@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"context"
 	"math/bits"
 
 	"github.com/emberhouse/emberhouse/sql/kernel"
@@ -14,12 +15,15 @@ const (
 	// cachedSlots is about how many slots fit in the second-level cache.
 	cachedSlots = 1 << 15
 	fibonacci   = 0x9e3779b97f4a7c15
+	// slotsAtOnce are cleared for each row of a stretch.
+	slotsAtOnce = 4
 )
 
 // index maps 64-bit codes to key numbers: through an array if the codes are dense, and otherwise by
 // open addressing. Both hold a number plus one, so that zero means empty.
 type index struct {
 	arena  *vector.Arena
+	until  context.Context
 	direct []int32
 	slots  []slot
 	shift  uint
@@ -41,24 +45,31 @@ func (x *index) shouldBecomeDirect(size uint64, keys int) bool {
 	return x.direct == nil && 2*keys > len(x.slots) && suitsDirect(size, keys)
 }
 
-// rebuild starts again with the codes of all keys so far. They are below size, unless that is zero.
-func (x *index) rebuild(codes []uint64, size uint64, expected int) {
+// reset empties the index, for codes that are below size, unless that is zero.
+func (x *index) reset(size uint64, expected int) {
 	vector.Discard(x.arena, x.direct)
 	vector.Discard(x.arena, x.slots)
 	x.direct, x.slots = nil, nil
 	if suitsDirect(size, expected) {
 		x.direct = vector.Zeroed[int32](x.arena, int(size))
+	} else {
+		x.reserve(expected)
+	}
+}
+
+// restore adds, after a reset, the codes of the keys that are numbered from first on.
+func (x *index) restore(codes []uint64, first int) {
+	if x.direct != nil {
 		for i, code := range codes {
-			x.direct[code] = int32(i + 1)
+			x.direct[code] = int32(first + i + 1)
 		}
 		return
 	}
-	x.reserve(expected)
 	for i, code := range codes {
 		for x.slotFor(code).number != 0 {
 			code = nextHash(code)
 		}
-		*x.slotFor(code) = slot{code, int32(i + 1)}
+		*x.slotFor(code) = slot{code, int32(first + i + 1)}
 	}
 }
 
@@ -72,13 +83,31 @@ func (x *index) reserve(keys int) {
 	if old != nil && len(old) < 4*cachedSlots {
 		sizeBits++ // While memory is no concern, growing fourfold moves each key fewer times.
 	}
-	x.slots, x.shift = vector.Zeroed[slot](x.arena, 1<<sizeBits), uint(64-sizeBits)
-	for _, entry := range old {
-		if entry.number != 0 {
-			*x.slotFor(entry.code) = entry
+	x.makeSlots(max(1<<sizeBits, slotsAtOnce))
+	x.refill(len(old), func(start, end int) {
+		for _, entry := range old[start:end] {
+			if entry.number != 0 {
+				*x.slotFor(entry.code) = entry
+			}
 		}
-	}
+	})
 	vector.Discard(x.arena, old)
+}
+
+// makeSlots makes n empty slots. After a cancel it makes do with fewer, which still hold a stretch of old keys and one of new.
+func (x *index) makeSlots(n int) {
+	slots, cleared := vector.Make[slot](x.arena, n), 0
+	x.refill(n/slotsAtOnce, func(start, end int) {
+		cleared = end * slotsAtOnce
+		clear(slots[start*slotsAtOnce : cleared])
+	})
+	sizeBits := bits.Len(uint(cleared)) - 1
+	x.slots, x.shift = slots[:1<<sizeBits], uint(64-sizeBits)
+}
+
+// refill puts entries back. After a cancel it leaves some out, and their keys then merely seem new.
+func (x *index) refill(entries int, put func(start, end int)) {
+	_ = vector.InStretches(x.until, entries, put)
 }
 
 // slotFor returns the slot that holds code, or else the empty one where it belongs.

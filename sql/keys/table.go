@@ -10,6 +10,8 @@
 package keys
 
 import (
+	"context"
+
 	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -44,10 +46,18 @@ type Table struct {
 
 // NewTable returns an empty table for one or more key columns, which keeps its memory in a.
 func NewTable(a *vector.Arena, columns ...types.Type) *Table {
-	t := &Table{arena: a, index: index{arena: a}}
+	t := &Table{arena: a, index: index{arena: a, until: context.Background()}}
 	for _, column := range columns {
 		t.stored = append(t.stored, vector.NewBuilder(a, column, 0))
 	}
+	return t
+}
+
+// Until lets a large table stop short of rebuilding its index once ctx is done. From then on it may give
+// a key a second number, so the caller must look at ctx before it uses any result. No insert may
+// have more rows than one of [vector.InStretches].
+func (t *Table) Until(ctx context.Context) *Table {
+	t.index.until = ctx
 	return t
 }
 
@@ -189,11 +199,21 @@ func (t *Table) packForInsert(a *vector.Arena, columns []*vector.Vector) ([]uint
 	storedIntegers := t.packing.integers(a, stored.Columns)
 	if t.reindexed > reindexAllowance*t.inserted || !t.packing.widen(a, integers, storedIntegers) {
 		t.strategy = hashed
-		t.index.rebuild(vector.Hash(a, stored.Len, stored.Columns...), 0, expected)
+		t.reindex(a, 0, expected, stored, func(keys vector.Batch) []uint64 { return vector.Hash(a, keys.Len, keys.Columns...) })
 		return nil, false
 	}
-	t.index.rebuild(t.packing.pack(a, storedIntegers), t.packing.size, expected)
+	stored.Columns = storedIntegers
+	t.reindex(a, t.packing.size, expected, stored, func(keys vector.Batch) []uint64 { return t.packing.pack(a, keys.Columns) })
 	return t.packing.pack(a, integers), true
+}
+
+// reindex starts the index again with new codes for the stored keys. They are below size, unless that is zero.
+func (t *Table) reindex(a *vector.Arena, size uint64, expected int, stored vector.Batch, codesOf func(vector.Batch) []uint64) {
+	t.index.reset(size, expected)
+	t.index.refill(stored.Len, func(start, end int) {
+		defer a.Rewind(a.Mark())
+		t.index.restore(codesOf(stored.Slice(a, start, end-start)), start)
+	})
 }
 
 // matchHashes treats a hash as the key, and then checks the real one. The rare row that has the hash

@@ -107,39 +107,21 @@ func Zeroed[T any](a *Arena, n int) []T {
 	return values
 }
 
-// Extend returns values lengthened to n, with arbitrary new contents. When it has to move them it
-// may recycle the old memory, so nothing else may still point there.
-func Extend[T any](a *Arena, values []T, n int) []T {
-	if n <= cap(values) {
-		return values[:n]
-	}
-	grown := Make[T](a, max(n, 2*cap(values)))
-	copy(grown, values)
-	Discard(a, values)
-	return grown[:n]
-}
-
-// Grow is [Extend] with the new values zero. It never shortens.
-func Grow[T any](a *Arena, values []T, n int) []T {
-	old := len(values)
-	if n <= old {
-		return values
-	}
-	values = Extend(a, values, n)
-	clear(values[old:])
-	return values
-}
-
 // Discard recycles a large allocation ahead of the rest of its arena.
 func Discard[T any](a *Arena, values []T) {
-	if a == nil || cap(values)*SizeOf[T]() <= largeSize {
-		return
-	}
-	first := (*byte)(unsafe.Pointer(unsafe.SliceData(values)))
-	for i := len(a.large) - 1; i >= 0; i-- {
-		if unsafe.SliceData(a.large[i]) == first {
-			a.recycle(&a.large[i])
-			return
+	if a != nil && cap(values)*SizeOf[T]() > largeSize {
+		if buffer := a.bufferOf(Cast[byte](values[:1])); buffer != nil {
+			a.recycle(buffer)
 		}
 	}
+}
+
+// bufferOf returns the buffer of its own that an allocation has, if any.
+func (a *Arena) bufferOf(allocation []byte) *[]byte {
+	for i := len(a.large) - 1; i >= 0; i-- {
+		if unsafe.SliceData(a.large[i]) == unsafe.SliceData(allocation) {
+			return &a.large[i]
+		}
+	}
+	return nil
 }

@@ -7,6 +7,7 @@
 package memory
 
 import (
+	"context"
 	"math"
 	"runtime"
 	"sync/atomic"
@@ -84,6 +85,8 @@ type Account struct {
 	// admitted says that there was room for the statement when it came, or has been since.
 	admitted atomic.Bool
 	restart  atomic.Int32
+	// statement is done once the statement is cancelled.
+	statement atomic.Pointer[context.Context]
 	// inLine and lastAsked change under the line's mutex.
 	inLine    atomic.Bool
 	lastAsked time.Time
@@ -95,6 +98,21 @@ func (b *Budget) Open() *Account {
 		return nil
 	}
 	return &Account{budget: b}
+}
+
+// Follow names the statement's context, so that [Extend] need not finish moving a large buffer after a cancel.
+func (a *Account) Follow(ctx context.Context) {
+	if a != nil {
+		a.statement.Store(&ctx)
+	}
+}
+
+func (a *Account) isCancelled() bool {
+	if a == nil {
+		return false
+	}
+	ctx := a.statement.Load()
+	return ctx != nil && (*ctx).Err() != nil
 }
 
 // Charge counts bytes that are now in use.

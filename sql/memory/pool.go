@@ -3,9 +3,11 @@ package memory
 import (
 	"math/bits"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+	"unsafe"
 )
 
 const (
@@ -109,10 +111,19 @@ func get(size int, account *Account) []byte {
 	class, capacity := sizeClass(size)
 	buffer := pool.take(class)
 	if account.Charge(int64(capacity)); buffer == nil { // Charging first makes room for the new buffer.
-		buffer = make([]byte, capacity)
+		buffer = uncleared(capacity)
 		preferHugePages(buffer)
 	}
 	return buffer[:size]
+}
+
+// uncleared is make without the clearing, which for a gigabyte would hold up a cancel. Only a
+// strings.Builder offers that.
+func uncleared(size int) []byte {
+	var builder strings.Builder
+	builder.Grow(size)
+	builder.WriteByte(0) // An empty string has no address.
+	return unsafe.Slice(unsafe.StringData(builder.String()), size)
 }
 
 // Put recycles a buffer that came from [Get]. Nothing may use it afterwards.

@@ -47,31 +47,49 @@ func Take[I kernel.Int](a *Arena, v *Vector, rows []I) *Vector {
 
 // gather picks stored values, or codes.
 func gather[I kernel.Int](a *Arena, v *Vector, slots []I) *Vector {
+	out := roomLike(a, v, len(slots))
+	gatherAt(out, 0, v, slots)
+	return out
+}
+
+// roomLike returns a vector that has room for n of v's stored values, or codes.
+func roomLike(a *Arena, v *Vector, n int) *Vector {
 	out := v.Copy(a)
-	out.Len, out.Data = len(slots), Make[byte](a, len(slots)*int(v.Width))
-	switch v.Width {
-	case 1:
-		kernel.Gather(Stored[int8](out), Stored[int8](v), slots)
-	case 2:
-		kernel.Gather(Stored[int16](out), Stored[int16](v), slots)
-	case 4:
-		kernel.Gather(Stored[int32](out), Stored[int32](v), slots)
-	case 8:
-		kernel.Gather(Stored[int64](out), Stored[int64](v), slots)
-	case 16:
-		kernel.Gather(Stored[View](out), Stored[View](v), slots)
-	}
-	if v.Nulls != nil {
-		out.Nulls = Make[bool](a, len(slots))
-		kernel.Gather(out.Nulls, v.Nulls, slots)
+	if out.Len, out.Data = n, Make[byte](a, n*int(v.Width)); v.Nulls != nil {
+		out.Nulls = Make[bool](a, n)
 	}
 	if v.hasFields() {
 		out.Children = a.Vectors(len(v.Children))
 		for i, field := range v.Children {
-			out.Children[i] = gather(a, field, slots)
+			out.Children[i] = roomLike(a, field, n)
 		}
 	}
 	return out
+}
+
+// gatherAt fills the rows of out from start on.
+func gatherAt[I kernel.Int](out *Vector, start int, v *Vector, slots []I) {
+	end := start + len(slots)
+	switch v.Width {
+	case 1:
+		kernel.Gather(Stored[int8](out)[start:end], Stored[int8](v), slots)
+	case 2:
+		kernel.Gather(Stored[int16](out)[start:end], Stored[int16](v), slots)
+	case 4:
+		kernel.Gather(Stored[int32](out)[start:end], Stored[int32](v), slots)
+	case 8:
+		kernel.Gather(Stored[int64](out)[start:end], Stored[int64](v), slots)
+	case 16:
+		kernel.Gather(Stored[View](out)[start:end], Stored[View](v), slots)
+	}
+	if v.Nulls != nil {
+		kernel.Gather(out.Nulls[start:end], v.Nulls, slots)
+	}
+	if v.hasFields() {
+		for i, field := range v.Children {
+			gatherAt(out.Children[i], start, field, slots)
+		}
+	}
 }
 
 // NoRow stands in a list of rows for a NULL.

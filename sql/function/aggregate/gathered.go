@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"context"
 	"math"
 	"slices"
 	"sync"
@@ -75,69 +76,119 @@ type gathered struct {
 func (g *gathered) Grow(groups int) { g.groups = max(g.groups, groups) }
 
 func (g *gathered) Add(c *function.Context, groups []int32, args []*vector.Vector) error {
-	held := len(g.owners)
-	if held+len(groups) > math.MaxInt32 {
-		return sqlerr.New(sqlerr.ProgramLimitExceeded, "an aggregate cannot keep more than %d rows", math.MaxInt32)
+	err := g.checkRoom(len(groups))
+	if err == nil {
+		g.add(c.Arena, groups, args)
 	}
-	g.owners = vector.Extend(g.state, g.owners, held+len(groups))
-	copy(g.owners[held:], groups)
-	for i, column := range g.columns {
-		if column != nil {
-			column.Append(vector.Flatten(c.Arena, args[i]))
-		}
+	return err
+}
+
+func (g *gathered) checkRoom(rows int) error {
+	if len(g.owners)+rows > math.MaxInt32 {
+		return sqlerr.New(sqlerr.ProgramLimitExceeded, "an aggregate cannot keep more than %d rows", math.MaxInt32)
 	}
 	return nil
 }
 
+func (g *gathered) add(a *vector.Arena, groups []int32, args []*vector.Vector) {
+	held := len(g.owners)
+	g.owners = vector.Extend(g.state, g.owners, held+len(groups))
+	copy(g.owners[held:], groups)
+	for i, column := range g.columns {
+		if column != nil {
+			column.Append(vector.Flatten(a, args[i]))
+		}
+	}
+}
+
 func (g *gathered) Merge(c *function.Context, other function.Accumulator, from, into []int32) error {
-	rows := other.(*gathered).rowsOf(c.Arena, from)
-	return g.Add(c, rows.spread(c.Arena, into), rows.Args)
+	rows, err := other.(*gathered).rowsOf(c, from)
+	if err != nil {
+		return err
+	}
+	owners, args := rows.spread(c.Arena, into), vector.Batch{Len: rows.Args[0].Len, Columns: rows.Args}
+	if err := g.checkRoom(len(owners)); err != nil {
+		return err
+	}
+	return vector.InStretches(c.Context, len(owners), func(start, end int) {
+		g.add(c.Arena, owners[start:end], args.Slice(c.Arena, start, end-start).Columns)
+	})
 }
 
 func (g *gathered) Results(c *function.Context, start, n int) (*vector.Vector, error) {
-	return g.finish(c, g.rowsOf(c.Arena, vector.Sequence(c.Arena, start, n)))
+	rows, err := g.rowsOf(c, vector.Sequence(c.Arena, start, n))
+	if err != nil {
+		return nil, err
+	}
+	return g.finish(c, rows)
 }
 
-func (g *gathered) rowsOf(a *vector.Arena, groups []int32) Groups {
-	g.index()
-	result, total := Groups{Spans: vector.Make[vector.Span](a, len(groups)), Args: a.Vectors(len(g.columns))}, int32(0)
-	for i, group := range groups {
-		result.Spans[i] = vector.Span{Offset: total, Len: g.starts[group+1] - g.starts[group]}
-		total = result.Spans[i].End()
+func (g *gathered) rowsOf(c *function.Context, groups []int32) (Groups, error) {
+	a := c.Arena
+	result := Groups{Spans: vector.Make[vector.Span](a, len(groups)), Args: a.Vectors(len(g.columns))}
+	rows, err := g.locate(c, groups, result.Spans)
+	for i := 0; i < len(g.columns) && err == nil; i++ {
+		switch column := g.columns[i]; {
+		case column == nil:
+			result.Args[i] = vector.Repeat(a, g.constants[i], 0, rows.Len(len(g.owners)))
+		case rows.IsAll():
+			result.Args[i] = column.VectorIn(a)
+		default:
+			result.Args[i], err = vector.TakeInStretches(c.Context, a, column.VectorIn(a), rows.Rows)
+		}
 	}
-	rows := vector.Make[int32](a, int(total))[:0]
+	return result, err
+}
+
+// locate lists the rows of some groups, and sets where each group's are in that list.
+func (g *gathered) locate(c *function.Context, groups []int32, spans []vector.Span) (vector.Selection, error) {
+	if g.groups == 1 && len(groups) == 1 {
+		spans[0] = vector.Span{Len: int32(len(g.owners))}
+		return vector.Selection{}, nil
+	}
+	if err := g.index(c.Context); err != nil {
+		return vector.Selection{}, err
+	}
+	total := int32(0)
+	for i, group := range groups {
+		spans[i] = vector.Span{Offset: total, Len: g.starts[group+1] - g.starts[group]}
+		total = spans[i].End()
+	}
+	rows := vector.Make[int32](c.Arena, int(total))[:0]
 	for _, group := range groups {
 		rows = append(rows, g.members[g.starts[group]:g.starts[group+1]]...)
 	}
-	for i, column := range g.columns {
-		if column == nil {
-			result.Args[i] = vector.Repeat(a, g.constants[i], 0, len(rows))
-		} else {
-			result.Args[i] = vector.Take(a, column.VectorIn(a), rows)
-		}
-	}
-	return result
+	return vector.Only(rows), nil
 }
 
 // index does a counting sort of the rows by group, unless nothing has changed since the last.
-func (g *gathered) index() {
+func (g *gathered) index(ctx context.Context) error {
 	g.indexing.Lock()
 	defer g.indexing.Unlock()
 	if len(g.starts) == g.groups+1 && len(g.members) == len(g.owners) {
-		return
+		return nil
 	}
 	// Each count goes two places up, so that after placing the rows it has moved to where its group starts.
-	next := make([]int32, g.groups+2)
-	for _, group := range g.owners {
-		next[group+2]++
+	next, members := make([]int32, g.groups+2), make([]int32, len(g.owners))
+	err := vector.InStretches(ctx, len(g.owners), func(start, end int) {
+		for _, group := range g.owners[start:end] {
+			next[group+2]++
+		}
+	})
+	if err != nil {
+		return err
 	}
 	for i := 1; i < len(next); i++ {
 		next[i] += next[i-1]
 	}
-	g.members = make([]int32, len(g.owners))
-	for row, group := range g.owners {
-		g.members[next[group+1]] = int32(row)
-		next[group+1]++
+	err = vector.InStretches(ctx, len(g.owners), func(start, end int) {
+		for row, group := range g.owners[start:end] {
+			members[next[group+1]] = int32(start + row)
+			next[group+1]++
+		}
+	})
+	if err == nil {
+		g.starts, g.members = next[:g.groups+1], members
 	}
-	g.starts = next[:g.groups+1]
+	return err
 }

@@ -64,7 +64,13 @@ func joining(value, delimiter function.Param) function.Overload {
 func arrayOf(args []types.Type) types.Type { return types.Array(args[0]) }
 
 func arrays(c *function.Context, groups aggregate.Groups) (*vector.Vector, error) {
-	return vector.NewList(c.Arena, c.Result, groups.Spans, vector.Clone(c.Arena, groups.Args[0])), nil
+	values := groups.Args[0]
+	elements := vector.NewBuilder(c.Arena, values.Type, values.Len)
+	err := vector.InStretches(c.Context, values.Len, func(start, end int) { elements.Append(values.Slice(c.Arena, start, end-start)) })
+	if err != nil {
+		return nil, err
+	}
+	return vector.NewList(c.Arena, c.Result, groups.Spans, elements.Vector()), nil
 }
 
 // orNull makes the result of a group without rows NULL.
@@ -86,6 +92,9 @@ func join(c *function.Context, groups aggregate.Groups) (*vector.Vector, error) 
 	return function.CollectText(c, len(groups.Spans), func(dst []byte, i int) ([]byte, error) {
 		span, isFirst := groups.Spans[i], true
 		for row := int(span.Offset); row < int(span.End()); row++ {
+			if err := c.ErrAt(row); err != nil {
+				return nil, err
+			}
 			if values.IsNull(row) {
 				continue
 			}

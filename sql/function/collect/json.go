@@ -20,7 +20,7 @@ func jsonOverload(result types.Type, skipsNulls bool, params ...function.Param) 
 }
 
 func containers(c *function.Context, groups aggregate.Groups, skipsNulls bool) (*vector.Vector, error) {
-	writer := containerWriter{args: groups.Args, skipsNulls: skipsNulls}
+	writer := containerWriter{context: c, args: groups.Args, skipsNulls: skipsNulls}
 	for _, arg := range groups.Args {
 		writer.appenders = append(writer.appenders, output.For(arg.Type, output.CompactJSON, c.Env.Zone))
 	}
@@ -38,6 +38,7 @@ func containers(c *function.Context, groups aggregate.Groups, skipsNulls bool) (
 
 // containerWriter writes arrays or objects, spaced as PostgreSQL's aggregates space them.
 type containerWriter struct {
+	context    *function.Context
 	args       []*vector.Vector
 	appenders  []output.Appender
 	skipsNulls bool
@@ -53,6 +54,9 @@ func (w containerWriter) container(dst []byte, rows vector.Span) (_ []byte, err 
 	}
 	dst = append(dst, opening...)
 	for row, start := int(rows.Offset), len(dst); row < int(rows.End()); row++ {
+		if err := w.context.ErrAt(row); err != nil {
+			return nil, err
+		}
 		isNull := w.args[values].IsNull(row)
 		switch {
 		case isNull && w.skipsNulls && (!isObject || !w.args[0].IsNull(row)):

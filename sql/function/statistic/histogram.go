@@ -25,6 +25,9 @@ func bindHistogram(call *function.Call) (function.Implementation, error) {
 		return function.Build(c, len(groups.Spans), func(out *vector.Builder, i int) error {
 			bins.reset()
 			for row := int(groups.Spans[i].Offset); row < int(groups.Spans[i].End()); row++ {
+				if err := c.ErrAt(row); err != nil {
+					return err
+				}
 				if values.Type.IsFloat() {
 					bins.add(values.FloatAt(row))
 				} else {

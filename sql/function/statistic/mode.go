@@ -18,19 +18,46 @@ type run struct {
 	count int64
 }
 
-// appendRuns appends the runs among some rows. repeats[i] says that row i+1 equals row i. Without weights, each row counts once.
-func appendRuns(runs []run, rows vector.Span, repeats []bool, weights []int64) []run {
-	for current, row := (run{start: rows.Offset}), rows.Offset; row < rows.End(); row++ {
-		if weights == nil {
-			current.count++
-		} else {
-			current.count += weights[row]
-		}
-		if row+1 == rows.End() || !repeats[row] {
-			runs, current = append(runs, current), run{start: row + 1}
-		}
+// runFinder finds the runs among sorted rows. Without weights, each row counts once.
+type runFinder struct {
+	sorted  *vector.Vector
+	weights []int64
+	// repeats[i] says that row i+1 equals row i.
+	repeats []bool
+	room    []run
+}
+
+func newRunFinder(c *function.Context, values, weights *vector.Vector, order []int32) (f runFinder, err error) {
+	if f.sorted, err = vector.TakeInStretches(c.Context, c.Arena, values, order); err != nil {
+		return f, err
 	}
-	return runs
+	if weights != nil {
+		if weights, err = vector.TakeInStretches(c.Context, c.Arena, weights, order); err != nil {
+			return f, err
+		}
+		f.weights = vector.Read[int64](c.Arena, weights)
+	}
+	f.room = vector.Make[run](c.Arena, len(order))
+	f.repeats, err = repeatsOf(c, f.sorted)
+	return f, err
+}
+
+// among returns the runs among some rows. The next call overwrites them.
+func (f runFinder) among(c *function.Context, rows vector.Span) ([]run, error) {
+	runs, current := f.room[:0], run{start: rows.Offset}
+	err := vector.InStretches(c.Context, int(rows.Len), func(start, end int) {
+		for row := rows.Offset + int32(start); row < rows.Offset+int32(end); row++ {
+			if f.weights == nil {
+				current.count++
+			} else {
+				current.count += f.weights[row]
+			}
+			if row+1 == rows.End() || !f.repeats[row] {
+				runs, current = append(runs, current), run{start: row + 1}
+			}
+		}
+	})
+	return runs, err
 }
 
 func longerFirst(a, b run) int { return cmp.Compare(b.count, a.count) }
@@ -60,23 +87,40 @@ func (f byFrequency) finish(c *function.Context, groups aggregate.Groups) (*vect
 	if err != nil {
 		return nil, err
 	}
-	sorted := vector.Take(c.Arena, groups.Args[valueArg], order)
-	var weights []int64
+	var weights *vector.Vector
 	if f.weighs {
-		weights = vector.Read[int64](c.Arena, vector.Take(c.Arena, groups.Args[len(groups.Args)-1], order))
+		weights = groups.Args[len(groups.Args)-1]
 	}
-	out, repeats := vector.NewBuilder(c.Arena, c.Result, len(groups.Spans)), repeatsOf(c.Arena, sorted)
-	room := vector.Make[run](c.Arena, sorted.Len)[:0]
+	finder, err := newRunFinder(c, groups.Args[valueArg], weights, order)
+	if err != nil {
+		return nil, err
+	}
+	out := vector.NewBuilder(c.Arena, c.Result, len(groups.Spans))
 	for _, span := range groups.Spans {
-		runs := appendRuns(room, span, repeats, weights)
-		if f.wanted == 1 && len(runs) > 0 {
-			runs[0] = slices.MinFunc(runs, longerFirst)
-		} else {
-			slices.SortStableFunc(runs, longerFirst)
+		runs, err := finder.among(c, span)
+		if err == nil {
+			runs, err = f.commonest(c, runs)
 		}
-		f.appendResult(out, sorted, runs[:min(len(runs), f.wanted)])
+		if err != nil {
+			return nil, err
+		}
+		f.appendResult(out, finder.sorted, runs)
 	}
 	return out.Vector(), nil
+}
+
+// commonest moves the wanted runs to the front, from the longest, and returns them.
+func (f byFrequency) commonest(c *function.Context, runs []run) ([]run, error) {
+	kept := runs[:0]
+	err := vector.InStretches(c.Context, len(runs), func(start, end int) {
+		if kept = append(kept, runs[start:end]...); f.wanted == 1 {
+			kept[0] = slices.MinFunc(kept, longerFirst)
+		} else {
+			slices.SortStableFunc(kept, longerFirst)
+		}
+		kept = kept[:min(len(kept), f.wanted)]
+	})
+	return kept, err
 }
 
 func (f byFrequency) overFrames(c *function.Context, pieces []function.Frames, args []*vector.Vector) (*vector.Vector, error) {
@@ -84,16 +128,23 @@ func (f byFrequency) overFrames(c *function.Context, pieces []function.Frames, a
 	if err != nil {
 		return nil, err
 	}
-	sorted, frame := vector.Take(c.Arena, args[valueArg], order), extentOf(pieces)
-	runs := appendRuns(vector.Make[run](c.Arena, sorted.Len)[:0], vector.Span{Len: int32(sorted.Len)}, repeatsOf(c.Arena, sorted), nil)
+	finder, err := newRunFinder(c, args[valueArg], nil, order)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := finder.among(c, vector.Span{Len: int32(len(order))})
+	if err != nil {
+		return nil, err
+	}
+	frame := extentOf(pieces)
 	contest, out := newTournament(c.Arena, order, runs), vector.NewBuilder(c.Arena, c.Result, frame.frames())
 	commonest := vector.Make[run](c.Arena, min(f.wanted, len(runs)))
 	for i := range frame.frames() {
-		if i%vector.DefaultBatchSize == 0 && c.Context.Err() != nil {
-			return nil, c.Context.Err()
+		if err := c.ErrAt(i); err != nil {
+			return nil, err
 		}
 		frame.moveTo(i, contest.change)
-		f.appendResult(out, sorted, contest.leaders(commonest))
+		f.appendResult(out, finder.sorted, contest.leaders(commonest))
 	}
 	return out.Vector(), nil
 }

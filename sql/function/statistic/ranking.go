@@ -1,6 +1,7 @@
 package statistic
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -15,7 +16,11 @@ import (
 // sortWithin returns the rows of some groups, with those of each sorted by their first argument.
 func sortWithin(c *function.Context, groups aggregate.Groups, descending bool) ([]int32, error) {
 	a, values := c.Arena, vector.Flatten(c.Arena, groups.Args[valueArg])
-	return sortBy(c, sorting.Key{Values: vector.Wrap(a, types.Int32, groups.Numbers(a))}, sorting.Key{Values: values, Descending: descending})
+	byValue := sorting.Key{Values: values, Descending: descending}
+	if len(groups.Spans) == 1 {
+		return sortBy(c, byValue)
+	}
+	return sortBy(c, sorting.Key{Values: vector.Wrap(a, types.Int32, groups.Numbers(a))}, byValue)
 }
 
 func sortBy(c *function.Context, keys ...sorting.Key) ([]int32, error) {
@@ -23,8 +28,8 @@ func sortBy(c *function.Context, keys ...sorting.Key) ([]int32, error) {
 }
 
 func (p percentile) finish(c *function.Context, groups aggregate.Groups) (*vector.Vector, error) {
-	if variesWithin(c.Arena, groups, groups.Args[fractionArg]) {
-		return nil, sqlerr.New(sqlerr.GroupingError, "a percentile's fraction must be the same for all rows of a group")
+	if err := checkFractions(c, groups); err != nil {
+		return nil, err
 	}
 	sorted, err := sortWithin(c, groups, p.descending)
 	if err != nil {
@@ -44,22 +49,27 @@ func (p percentile) finish(c *function.Context, groups aggregate.Groups) (*vecto
 	return out.Vector(), nil
 }
 
-func variesWithin(a *vector.Arena, groups aggregate.Groups, v *vector.Vector) bool {
-	if v.Form == vector.Constant {
-		return false
+func checkFractions(c *function.Context, groups aggregate.Groups) error {
+	if groups.Args[fractionArg].Form == vector.Constant {
+		return nil
 	}
-	repeats := repeatsOf(a, v)
-	return slices.ContainsFunc(groups.Spans, func(span vector.Span) bool {
+	repeats, err := repeatsOf(c, groups.Args[fractionArg])
+	varies := func(span vector.Span) bool {
 		return span.Len > 0 && slices.Contains(repeats[span.Offset:span.End()-1], false)
-	})
+	}
+	if err == nil && slices.ContainsFunc(groups.Spans, varies) {
+		return sqlerr.New(sqlerr.GroupingError, "a percentile's fraction must be the same for all rows of a group")
+	}
+	return err
 }
 
 // repeatsOf marks the rows that the next row equals.
-func repeatsOf(a *vector.Arena, v *vector.Vector) []bool {
-	if v.Len < 2 {
-		return nil
-	}
-	return vector.Same(a, v.Slice(a, 0, v.Len-1), v.Slice(a, 1, v.Len-1))
+func repeatsOf(c *function.Context, v *vector.Vector) ([]bool, error) {
+	a := c.Arena
+	repeats := vector.Make[bool](a, max(v.Len-1, 0))
+	return repeats, vector.InStretches(c.Context, len(repeats), func(start, end int) {
+		copy(repeats[start:], vector.Same(a, v.Slice(a, start, end-start), v.Slice(a, start+1, end-start)))
+	})
 }
 
 // sortedGroup is the [ranking] of a whole group.
@@ -106,7 +116,7 @@ func (p percentile) overFrames(c *function.Context, pieces []function.Frames, ar
 	out := vector.NewBuilder(c.Arena, c.Result, frame.frames())
 	for i := range frame.frames() {
 		frame.moveTo(i, frame.change)
-		if err := p.appendResult(out, args, frame); err != nil {
+		if err := cmp.Or(c.ErrAt(i), p.appendResult(out, args, frame)); err != nil {
 			return nil, err
 		}
 	}

@@ -1,6 +1,8 @@
 package statistic
 
 import (
+	"cmp"
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -55,21 +57,24 @@ func (s *selecting) Add(c *function.Context, groups []int32, args []*vector.Vect
 	return nil
 }
 
-func (s *selecting) Merge(_ *function.Context, other function.Accumulator, from, into []int32) error {
+func (s *selecting) Merge(c *function.Context, other function.Accumulator, from, into []int32) error {
 	for i, group := range into {
 		values := other.(*selecting).groups[from[i]]
 		s.reserve(group, len(values))
-		s.groups[group] = append(s.groups[group], values...)
+		err := vector.InStretches(c.Context, len(values), func(start, end int) { s.groups[group] = append(s.groups[group], values[start:end]...) })
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
 func (s *selecting) Results(c *function.Context, start, n int) (*vector.Vector, error) {
-	out, group := vector.NewBuilder(c.Arena, c.Result, n), &selection{descending: s.percentile.descending, isFloat: s.valueType.IsFloat()}
+	out, group := vector.NewBuilder(c.Arena, c.Result, n), &selection{until: c.Context, descending: s.percentile.descending, isFloat: s.valueType.IsFloat()}
 	args := []*vector.Vector{vector.Wrap(c.Arena, s.valueType, group.found[:]), vector.Repeat(c.Arena, s.fractions, 0, len(group.found))}
 	for _, values := range s.groups[start : start+n] {
 		group.values, group.low, group.high = values, 0, len(values)
-		if err := s.percentile.appendResult(out, args, group); err != nil {
+		if err := cmp.Or(s.percentile.appendResult(out, args, group), group.cancelled); err != nil {
 			return nil, err
 		}
 	}
@@ -86,6 +91,9 @@ type selection struct {
 	// found has the last two that were asked for, as a vector stores them.
 	found [2]int64
 	next  int
+	// Once until is done, cancelled may be set, and then what is found is arbitrary.
+	until     context.Context
+	cancelled error
 }
 
 func (s *selection) count() int64 { return int64(len(s.values)) }
@@ -114,6 +122,8 @@ func (s *selection) find(place int) int64 {
 	for {
 		part := s.values[s.low:s.high]
 		switch {
+		case s.cancelled != nil:
+			return 0
 		case place == s.low:
 			least, _ := kernel.MinMax(part)
 			return least
@@ -124,14 +134,14 @@ func (s *selection) find(place int) int64 {
 		pivot := part[rand.IntN(len(part))]
 		below := s.low
 		if pivot > math.MinInt64 {
-			below += moveToFront(part, pivot-1)
+			below += s.moveToFront(part, pivot-1)
 		}
 		if place < below {
 			s.high = below
 			continue
 		}
 		if s.low = below; below == s.high-len(part) { // The pivot is the least, and may be very common.
-			if through := below + moveToFront(part, pivot); place >= through {
+			if through := below + s.moveToFront(part, pivot); place >= through {
 				s.low = through
 			} else {
 				return pivot
@@ -141,13 +151,17 @@ func (s *selection) find(place int) int64 {
 }
 
 // moveToFront puts the values up to a limit before the others, without a branch, and returns how many they are.
-func moveToFront(values []int64, limit int64) int {
-	n := 0
-	for i, value := range values {
-		values[i], values[n] = values[n], value
-		if value <= limit {
-			n++
+func (s *selection) moveToFront(values []int64, limit int64) (moved int) {
+	s.cancelled = cmp.Or(s.cancelled, vector.InStretches(s.until, len(values), func(start, end int) {
+		n := moved
+		for i := start; i < end; i++ {
+			value := values[i]
+			values[i], values[n] = values[n], value
+			if value <= limit {
+				n++
+			}
 		}
-	}
-	return n
+		moved = n
+	}))
+	return moved
 }

@@ -1,0 +1,27 @@
+package vector
+
+import "context"
+
+// stretchRows take about a millisecond, even if each misses the processor's caches.
+const stretchRows = 1 << 15
+
+// InStretches makes one pass over any number of rows, and stops short if the statement is cancelled meanwhile.
+// A pass over a few rows does not look at ctx.
+func InStretches(ctx context.Context, rows int, work func(start, end int)) error {
+	for start := 0; start < rows; start += stretchRows {
+		if start > 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		work(start, min(start+stretchRows, rows))
+	}
+	return nil
+}
+
+// TakeInStretches is [Take] for so many rows that a cancel must not wait for it.
+func TakeInStretches(ctx context.Context, a *Arena, v *Vector, rows []int32) (*Vector, error) {
+	if v.Form == Constant {
+		return Take(a, v, rows), nil
+	}
+	out := roomLike(a, v, len(rows))
+	return out, InStretches(ctx, len(rows), func(start, end int) { gatherAt(out, start, v, rows[start:end]) })
+}
