@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -13,24 +14,33 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-var cancelPoints = flag.Int("cancel-points", 4, "at how many evenly spread moments BenchmarkCancel cancels each statement")
+var (
+	cancelPoints = flag.Int("cancel-points", 4, "at how many evenly spread moments BenchmarkCancel cancels each statement")
+	cancelRows   = flag.Int("cancel-rows", 10_000_000, "how many rows BenchmarkCancel's table has")
+	cancelMemory = flag.String("cancel-memory", "8GiB", "the budget for BenchmarkCancel's statements that need not spill")
+	longestRun   = flag.Duration("cancel-within", 2*time.Second, "how much of a longer statement BenchmarkCancel tries")
+)
 
-// longestRun is how much of a statement that goes on for longer is tried.
-const longestRun = 2 * time.Second
-
-// A heavyStatement keeps one part of the server busy. The table big has ten million rows, and DIR has files.
+// A heavyStatement keeps one part of the server busy. The table big has many rows, and DIR has files.
 type heavyStatement struct{ name, sql string }
 
 var heavyInMemory = []heavyStatement{
-	{"sort integers", "SELECT k, n FROM big ORDER BY k, n OFFSET 9999999"},
-	{"sort strings", "SELECT s FROM big ORDER BY s OFFSET 9999999"},
+	{"sort integers", "SELECT k, n FROM big ORDER BY k, n OFFSET TOTAL - 1"},
+	{"sort strings", "SELECT s FROM big ORDER BY s OFFSET TOTAL - 1"},
 	{"sort arrays", "SELECT n FROM big WHERE n < 2000000 ORDER BY ARRAY[k, n] OFFSET 1999998"},
 	{"join", "SELECT count(*) FROM big a JOIN big b USING (s)"},
 	{"join of ranges", "SELECT count(*) FROM big a JOIN big b ON a.k < b.k AND a.n > b.n"},
+	{"join by either key", "SELECT count(*) FROM big a JOIN big b ON a.k = b.n OR a.n = b.k"},
+	{"full join", "SELECT count(a.n), count(b.n) FROM big a FULL JOIN big b ON a.k = b.n + 1"},
+	{"shared rows", "WITH c AS MATERIALIZED (SELECT * FROM big) SELECT (SELECT max(s) FROM c), (SELECT max(k + n) FROM c)"},
+	{"group in order", "SELECT max(total) FROM (SELECT sum(k) AS total FROM big GROUP BY n) t"},
+	{"group that loses its order", "SELECT max(c) FROM (SELECT count(*) AS c FROM big GROUP BY CASE WHEN n < TOTAL * 0.9 THEN n * 1000 ELSE k END) t"},
 	{"group", "SELECT count(*) FROM (SELECT s FROM big GROUP BY s HAVING count(*) = 1) t"},
 	{"median", "SELECT median(k) FROM big"},
+	{"mode", "SELECT mode() WITHIN GROUP (ORDER BY k) FROM big GROUP BY n % 2"},
 	{"ordered aggregate", "SELECT length(string_agg(left(s, 4), '' ORDER BY k)) FROM big"},
 	{"running sum", "SELECT max(total) FROM (SELECT sum(n) OVER (ORDER BY k) AS total FROM big) t"},
+	{"running distinct count", "SELECT max(c) FROM (SELECT count(DISTINCT k) OVER (ORDER BY n) AS c FROM big WHERE n < TOTAL / 2) t"},
 	{"moving median", "SELECT max(m) FROM (SELECT median(k) OVER (ORDER BY n ROWS 1000 PRECEDING) AS m FROM big) t"},
 	{"recursion", "WITH RECURSIVE r(n) AS (SELECT k FROM big UNION SELECT n + 1 FROM r) SELECT count(*) FROM r"},
 	{"generator", "SELECT sum(n % 7) FROM generate_series(1, 100000000000) n"},
@@ -48,7 +58,7 @@ var heavyInMemory = []heavyStatement{
 }
 
 var heavyOnDisk = []heavyStatement{
-	{"spilled sort", "SELECT s FROM big ORDER BY s OFFSET 9999999"},
+	{"spilled sort", "SELECT s FROM big ORDER BY s OFFSET TOTAL - 1"},
 	{"spilled join", "SELECT count(*) FROM big a JOIN big b USING (s)"},
 	{"spilled window", "SELECT max(total) FROM (SELECT sum(n) OVER (ORDER BY k) AS total FROM big) t"},
 }
@@ -66,16 +76,17 @@ func chainOfQueries(length int) string {
 // of its own, or each of the client's steps would wait its turn behind the statement.
 func BenchmarkCancel(b *testing.B) {
 	binary := install(b)
-	for memory, statements := range map[string][]heavyStatement{"8GiB": heavyInMemory, "256MiB": heavyOnDisk} {
+	for memory, statements := range map[string][]heavyStatement{*cancelMemory: heavyInMemory, "256MiB": heavyOnDisk} {
 		files := b.TempDir()
+		fill := strings.NewReplacer("DIR", files, "TOTAL", strconv.Itoa(*cancelRows))
 		server := binary.start(b, b.TempDir(), password, "--memory", memory, "--allow-path", files)
-		query(b, server.connect(b), strings.ReplaceAll(`
-			CREATE TABLE big AS SELECT n, n * 2654435761 % 1000000007 AS k, md5(n::text) AS s FROM generate_series(1::bigint, 10000000) n;
-			COPY big TO 'DIR/big.csv'; COPY big TO 'DIR/big.json'`, "DIR", files))
+		query(b, server.connect(b), fill.Replace(`
+			CREATE TABLE big AS SELECT n, n * 2654435761 % 1000000007 AS k, md5(n::text) AS s FROM generate_series(1::bigint, TOTAL) n;
+			COPY big TO 'DIR/big.csv'; COPY big TO 'DIR/big.json'`))
 		for _, heavy := range statements {
 			b.Run(heavy.name, func(b *testing.B) {
-				sql := strings.ReplaceAll(heavy.sql, "DIR", files)
-				length, worst := cancelAfter(b, server, files, sql, longestRun)
+				sql := fill.Replace(heavy.sql)
+				length, worst := cancelAfter(b, server, files, sql, *longestRun)
 				for point := range *cancelPoints {
 					_, delay := cancelAfter(b, server, files, sql, length*time.Duration(2*point+1)/time.Duration(2**cancelPoints))
 					worst = max(worst, delay)

@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"context"
 	"slices"
 	"testing"
 
@@ -109,5 +110,28 @@ func TestBitmapRanksItsMembers(t *testing.T) {
 	}
 	if far, _ := NewBitmap(nil, teamOf(1), vector.Of(types.Int64, 0, 1<<40)); far != nil {
 		t.Error("two far values made a bitmap")
+	}
+}
+
+func TestACancelledTableStillGivesNumbersOfStoredKeys(t *testing.T) {
+	const batchRows, cancelAt = 4096, 100
+	for _, step := range []int64{1, 1 << 20, 1 << 44} {
+		ctx, cancel := context.WithCancel(t.Context())
+		table := NewTable(vector.NewArena(nil), types.Int64).Until(ctx)
+		for batch := range cancelAt + 40 {
+			column, values := vector.New[int64](nil, types.Int64, batchRows)
+			for i := range values {
+				values[i] = int64(batch*batchRows+i) * step
+			}
+			if batch == cancelAt { // The keys stop ascending, so all of them need an index.
+				cancel()
+				slices.Reverse(values)
+			}
+			numbers := table.Insert(nil, column)
+			if got := vector.Read[int64](nil, vector.Take(nil, table.Keys(nil).Columns[0], numbers)); !slices.Equal(got, values) {
+				t.Fatalf("step %d, batch %d: the numbers are those of other keys", step, batch)
+			}
+		}
+		cancel()
 	}
 }

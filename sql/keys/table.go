@@ -199,20 +199,21 @@ func (t *Table) packForInsert(a *vector.Arena, columns []*vector.Vector) ([]uint
 	storedIntegers := t.packing.integers(a, stored.Columns)
 	if t.reindexed > reindexAllowance*t.inserted || !t.packing.widen(a, integers, storedIntegers) {
 		t.strategy = hashed
-		t.reindex(a, 0, expected, stored, func(keys vector.Batch) []uint64 { return vector.Hash(a, keys.Len, keys.Columns...) })
+		t.reindex(0, expected, stored, func(a *vector.Arena, keys vector.Batch) []uint64 { return vector.Hash(a, keys.Len, keys.Columns...) })
 		return nil, false
 	}
 	stored.Columns = storedIntegers
-	t.reindex(a, t.packing.size, expected, stored, func(keys vector.Batch) []uint64 { return t.packing.pack(a, keys.Columns) })
+	t.reindex(t.packing.size, expected, stored, func(a *vector.Arena, keys vector.Batch) []uint64 { return t.packing.pack(a, keys.Columns) })
 	return t.packing.pack(a, integers), true
 }
 
 // reindex starts the index again with new codes for the stored keys. They are below size, unless that is zero.
-func (t *Table) reindex(a *vector.Arena, size uint64, expected int, stored vector.Batch, codesOf func(vector.Batch) []uint64) {
+func (t *Table) reindex(size uint64, expected int, stored vector.Batch, codesOf func(*vector.Arena, vector.Batch) []uint64) {
 	t.index.reset(size, expected)
 	t.index.refill(stored.Len, func(start, end int) {
-		defer a.Rewind(a.Mark())
-		t.index.restore(codesOf(stored.Slice(a, start, end-start)), start)
+		scratch := vector.NewArena(nil)
+		defer scratch.Free()
+		t.index.restore(codesOf(scratch, stored.Slice(scratch, start, end-start)), start)
 	})
 }
 

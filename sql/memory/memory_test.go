@@ -1,6 +1,7 @@
 package memory_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/emberhouse/emberhouse/sql/memory"
@@ -61,5 +62,35 @@ func TestTheCacheGivesWayBeforeAQueryFails(t *testing.T) {
 	}
 	if account.Close(); budget.Used() != 0 {
 		t.Errorf("%d bytes are still charged", budget.Used())
+	}
+}
+
+func TestACancelledStatementDoesNotMoveALargeBuffer(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	account := memory.NewBudget(1 << 30).Open()
+	account.Follow(ctx)
+	arena := memory.NewArena(account)
+	defer arena.Free()
+	var values []int32
+	add := func(n int) {
+		values = memory.Extend(arena, values, len(values)+n)
+		for i := len(values) - n; i < len(values); i++ {
+			values[i] = int32(i)
+		}
+	}
+	for len(values) < 5<<20 {
+		add(4096)
+	}
+	add(cap(values) - len(values))
+	cancel()
+	first, held := &values[0], arena.Size()
+	if add(4096); &values[0] != first || arena.Size() != held {
+		t.Errorf("the values moved, or the arena went from %d to %d bytes", held, arena.Size())
+	}
+	add(1 << 20) // More than there is to spare.
+	for i, value := range values {
+		if int(value) != i {
+			t.Fatalf("value %d is %d", i, value)
+		}
 	}
 }
