@@ -7,7 +7,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// seenRows are the distinct rows of a recursive UNION. They are split by hash, since a cancel must wait while a table grows.
+// seenRows are the distinct rows of a recursive UNION. They are split by hash, so that little is held twice while a table grows.
 type seenRows struct {
 	arena  *vector.Arena
 	tables [spill.Count]*keys.Table
@@ -24,14 +24,14 @@ func (s *seenRows) unseen(w *pipeline.Worker, next pipeline.Consumer) pipeline.C
 			if len(rows) == 0 {
 				continue
 			}
-			if err := w.Context.Err(); err != nil { // The tables fill evenly, so many grow in the same batch.
-				return err
-			}
 			if s.tables[i] == nil {
-				s.tables[i] = keys.NewTable(s.arena, batch.Types()...)
+				s.tables[i] = keys.NewTable(s.arena, batch.Types()...).Until(w.Context)
 			}
 			for _, row := range s.tables[i].InsertNew(a, batch.Take(a, rows).Columns...).Numbers(a, rows) {
 				isNew[row] = true
+			}
+			if err := w.Context.Err(); err != nil {
+				return err
 			}
 		}
 		if batch = batch.Filter(a, vector.Select(a, isNew)); batch.Len == 0 {

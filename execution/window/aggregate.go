@@ -23,7 +23,8 @@ func (c *call) aggregate(args vector.Batch, pieces []function.Frames) (*vector.V
 	distinct := c.Distinct
 	if distinct && grows(pieces) {
 		var err error
-		if args, pieces[0], err = firstAppearances(c.context, args, pieces[0]); err != nil {
+		args, pieces[0], err = firstAppearances(c.context, args, pieces[0])
+		if err = cmp.Or(err, c.cancelled()); err != nil {
 			return nil, err
 		}
 		distinct = false

@@ -7,6 +7,8 @@
 package window
 
 import (
+	"cmp"
+
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -74,7 +76,7 @@ func (c *Computer) compute(batch vector.Batch, rows function.WindowRows, unreadB
 func (c *call) compute(batch vector.Batch, rows *function.WindowRows) (*vector.Vector, error) {
 	a, wanted := c.context.Arena, rows.End-rows.First
 	taken, args, err := c.arguments(batch)
-	if err != nil {
+	if err = cmp.Or(err, c.cancelled()); err != nil {
 		return nil, err
 	}
 	isSummarized := c.unread.rows > 0 && c.unread.summary != nil
@@ -92,7 +94,7 @@ func (c *call) compute(batch vector.Batch, rows *function.WindowRows) (*vector.V
 		return values.Slice(a, rows.First, wanted), nil
 	}
 	pieces, err := rows.Frames()
-	if err != nil {
+	if err = cmp.Or(err, c.cancelled()); err != nil {
 		return nil, err
 	}
 	taken, operands := c.aggregated(batch.Len, taken, args)
@@ -100,13 +102,19 @@ func (c *call) compute(batch vector.Batch, rows *function.WindowRows) (*vector.V
 	for i, piece := range pieces {
 		pieces[i] = piece.Among(a, taken, batch.Len)
 	}
-	pieces, frameOfRow := distinctFrames(a, pieces)
+	pieces, frameOfRow, err := distinctFrames(c.context, pieces)
+	if err != nil {
+		return nil, err
+	}
 	values, err := c.aggregate(operands, pieces)
 	if err != nil || values.Len == wanted {
 		return values, err
 	}
-	return vector.Take(a, values, frameOfRow), nil
+	return vector.TakeInStretches(c.context.Context, a, values, frameOfRow)
 }
+
+// cancelled is asked between passes over the rows, since some calls need a long partition whole.
+func (c *call) cancelled() error { return c.context.Context.Err() }
 
 // arguments returns the rows that pass the call's filter, and their arguments.
 func (c *call) arguments(batch vector.Batch) (taken vector.Selection, args []*vector.Vector, err error) {
@@ -129,20 +137,24 @@ func (c *call) aggregated(total int, taken vector.Selection, args []*vector.Vect
 }
 
 // distinctFrames drops, in place, each frame that repeats the one before, and returns each row's among those left.
-func distinctFrames(a *vector.Arena, pieces []function.Frames) ([]function.Frames, []int32) {
-	frameOfRow, n := vector.Make[int32](a, len(pieces[0].Starts)), 0
-	for row := range frameOfRow {
-		repeats := n > 0
-		for _, piece := range pieces {
-			repeats = repeats && piece.Starts[row] == piece.Starts[n-1] && piece.Ends[row] == piece.Ends[n-1]
-			piece.Starts[n], piece.Ends[n] = piece.Starts[row], piece.Ends[row]
+func distinctFrames(c *function.Context, pieces []function.Frames) ([]function.Frames, []int32, error) {
+	frameOfRow, kept := vector.Make[int32](c.Arena, len(pieces[0].Starts)), 0
+	err := vector.InStretches(c.Context, len(frameOfRow), func(start, end int) {
+		n := kept
+		for row := start; row < end; row++ {
+			repeats := n > 0
+			for _, piece := range pieces {
+				repeats = repeats && piece.Starts[row] == piece.Starts[n-1] && piece.Ends[row] == piece.Ends[n-1]
+				piece.Starts[n], piece.Ends[n] = piece.Starts[row], piece.Ends[row]
+			}
+			if !repeats {
+				n++
+			}
+			frameOfRow[row] = int32(n - 1)
 		}
-		if !repeats {
-			n++
-		}
-		frameOfRow[row] = int32(n - 1)
-	}
-	return sliceFrames(pieces, 0, n), frameOfRow
+		kept = n
+	})
+	return sliceFrames(pieces, 0, kept), frameOfRow, err
 }
 
 func sliceFrames(pieces []function.Frames, start, end int) []function.Frames {

@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -21,17 +22,29 @@ type Groups struct {
 }
 
 // Numbers returns the number of each row's group.
-func (g Groups) Numbers(a *vector.Arena) []int32 {
-	return g.spread(a, vector.Sequence(a, 0, len(g.Spans)))
+func (g Groups) Numbers(c *function.Context) ([]int32, error) {
+	return g.spread(c, vector.Sequence(c.Arena, 0, len(g.Spans)))
 }
 
 // spread repeats labels[i] for each row of group i.
-func (g Groups) spread(a *vector.Arena, labels []int32) []int32 {
-	spread := vector.Make[int32](a, g.Args[0].Len)
-	for i, span := range g.Spans {
-		kernel.Fill(spread[span.Offset:span.End()], labels[i])
-	}
-	return spread
+func (g Groups) spread(c *function.Context, labels []int32) ([]int32, error) {
+	spread := vector.Make[int32](c.Arena, g.Args[0].Len)
+	return spread, inPieces(c.Context, g.Spans, len(spread), func(group, start, end int) { kernel.Fill(spread[start:end], labels[group]) })
+}
+
+// inPieces is [vector.InStretches] that also cuts where one of some adjoining spans ends.
+func inPieces(ctx context.Context, spans []vector.Span, rows int, work func(span, start, end int)) error {
+	span := 0
+	return vector.InStretches(ctx, rows, func(start, end int) {
+		for start < end {
+			for int(spans[span].End()) <= start {
+				span++
+			}
+			stop := min(int(spans[span].End()), end)
+			work(span, start, stop)
+			start = stop
+		}
+	})
 }
 
 // Finish computes a result for each group from all its rows.
@@ -106,10 +119,11 @@ func (g *gathered) Merge(c *function.Context, other function.Accumulator, from, 
 	if err != nil {
 		return err
 	}
-	owners, args := rows.spread(c.Arena, into), vector.Batch{Len: rows.Args[0].Len, Columns: rows.Args}
-	if err := g.checkRoom(len(owners)); err != nil {
+	owners, err := rows.spread(c, into)
+	if err = cmp.Or(err, g.checkRoom(len(owners))); err != nil {
 		return err
 	}
+	args := vector.Batch{Len: len(owners), Columns: rows.Args}
 	return vector.InStretches(c.Context, len(owners), func(start, end int) {
 		g.add(c.Arena, owners[start:end], args.Slice(c.Arena, start, end-start).Columns)
 	})
@@ -154,11 +168,10 @@ func (g *gathered) locate(c *function.Context, groups []int32, spans []vector.Sp
 		spans[i] = vector.Span{Offset: total, Len: g.starts[group+1] - g.starts[group]}
 		total = spans[i].End()
 	}
-	rows := vector.Make[int32](c.Arena, int(total))[:0]
-	for _, group := range groups {
-		rows = append(rows, g.members[g.starts[group]:g.starts[group+1]]...)
-	}
-	return vector.Only(rows), nil
+	rows := vector.Make[int32](c.Arena, int(total))
+	return vector.Only(rows), inPieces(c.Context, spans, len(rows), func(i, start, end int) {
+		copy(rows[start:end], g.members[int(g.starts[groups[i]]-spans[i].Offset)+start:])
+	})
 }
 
 // index does a counting sort of the rows by group, unless nothing has changed since the last.

@@ -46,12 +46,19 @@ func (k rowKeeper) variant() (name string) {
 }
 
 func (k rowKeeper) start(c *function.Context, groups aggregate.Groups) (*vector.Vector, error) {
-	operands := vector.Batch{Len: groups.Args[0].Len, Columns: groups.Args}.Flatten(c.Arena)
-	return k.states(c.Arena, len(groups.Spans), groups.Numbers(c.Arena), operands), nil
+	owners, err := groups.Numbers(c)
+	if err != nil {
+		return nil, err
+	}
+	return k.states(c.Arena, len(groups.Spans), owners, vector.Batch{Len: len(owners), Columns: groups.Args}.Flatten(c.Arena)), nil
 }
 
 func (k rowKeeper) merge(c *function.Context, groups aggregate.Groups) (*vector.Vector, error) {
-	owners, operands := unnest(c.Arena, vector.Flatten(c.Arena, groups.Args[0]), groups.Numbers(c.Arena))
+	numbers, err := groups.Numbers(c)
+	if err != nil {
+		return nil, err
+	}
+	owners, operands := unnest(c.Arena, vector.Flatten(c.Arena, groups.Args[0]), numbers)
 	return k.states(c.Arena, len(groups.Spans), owners, operands), nil
 }
 

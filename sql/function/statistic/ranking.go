@@ -20,7 +20,11 @@ func sortWithin(c *function.Context, groups aggregate.Groups, descending bool) (
 	if len(groups.Spans) == 1 {
 		return sortBy(c, byValue)
 	}
-	return sortBy(c, sorting.Key{Values: vector.Wrap(a, types.Int32, groups.Numbers(a))}, byValue)
+	numbers, err := groups.Numbers(c)
+	if err != nil {
+		return nil, err
+	}
+	return sortBy(c, sorting.Key{Values: vector.Wrap(a, types.Int32, numbers)}, byValue)
 }
 
 func sortBy(c *function.Context, keys ...sorting.Key) ([]int32, error) {
