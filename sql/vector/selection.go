@@ -95,6 +95,9 @@ func (s Selection) Apply(a *Arena, v *Vector) *Vector {
 	if s.IsAll() {
 		return v
 	}
+	if n := len(s.Rows); s.mask != nil && n > 0 && int(s.Rows[n-1]-s.Rows[0]) == n-1 { // As a range of an ordered column leaves them.
+		return v.Slice(a, int(s.Rows[0]), n)
+	}
 	// Compressing costs by the byte of input, and gathering by the row of output.
 	const bytesPerGather = 24
 	if s.mask == nil || v.Form == Constant || v.Width == 0 || v.Width > 8 || len(s.Rows)*bytesPerGather < len(v.Data) {

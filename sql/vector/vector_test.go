@@ -50,6 +50,11 @@ func TestMovingRowsKeepsTheirValues(t *testing.T) {
 		}
 		in, out := vector.Select(a, mask), vector.SelectOthers(a, mask)
 		expectRows(t, "select", in.Apply(a, v), kept)
+		start, end, stretch := v.Len/3, v.Len-v.Len/4, make([]bool, v.Len)
+		for row := start; row < end; row++ {
+			stretch[row] = true
+		}
+		expectRows(t, "select a stretch", vector.Select(a, stretch).Apply(a, v), values[start:end])
 		other := s.Vector(typ, v.Len)
 		chosen := other.Values()
 		for _, row := range in.Positions(a, v.Len) {
