@@ -66,7 +66,7 @@ func (e *executor) cutoff(keys []plan.SortKey, input plan.Node) *scan.Cutoff {
 		case *plan.Project:
 			key = below.Items[slices.IndexFunc(below.Items, func(item plan.Item) bool { return item.Column.ID == column.ID })].Value
 		case *plan.Scan:
-			put(&e.cutoffs, below, &scan.Cutoff{Column: column, Backwards: keys[0].Descending, Bars: make([]*scan.Bar, e.runner.Threads)})
+			put(&e.cutoffs, below, &scan.Cutoff{Column: column, Backwards: keys[0].Descending})
 			return e.cutoffs[below]
 		default:
 			return nil

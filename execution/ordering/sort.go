@@ -4,6 +4,8 @@
 package ordering
 
 import (
+	"slices"
+
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/execution/scan"
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -77,9 +79,11 @@ func (l layout) sort(r *pipeline.Runner, a *vector.Arena, rows vector.Batch) (re
 func (s Sort) each(r *pipeline.Runner, input pipeline.Stream, top int64, take func(sorted) (int, error)) error {
 	l, arenas := s.layout(), r.NewArenas()
 	defer arenas.Free()
-	input = input.Through(pipeline.Project(s.Input, l.values))
+	if !slices.EqualFunc(s.Input, l.values, func(column *expr.Column, value expr.Expr) bool { return expr.Same(column, value) }) {
+		input = input.Through(pipeline.Project(s.Input, l.values))
+	}
 	if top <= maxTop {
-		input = input.Through(l.contenders(int(top), s.Cutoff))
+		input = input.Through(l.contenders(int(top), s.Cutoff, r.Threads))
 	}
 	runs := newRuns(r, l)
 	defer runs.file.Close()

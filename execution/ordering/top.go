@@ -10,8 +10,12 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// maxTop is the largest N for which top-N drops rows as they come.
-const maxTop = 1 << 20
+const (
+	// maxTop is the largest N for which top-N drops rows as they come.
+	maxTop = 1 << 20
+	// A batch with crowd times N rows that may win is not ranked all at once.
+	crowd = 8
+)
 
 // leaderboard has the keys of the first N of the rows that one worker has seen. A row that does not beat
 // the last of them cannot be in the result.
@@ -21,8 +25,8 @@ type leaderboard struct {
 	// keys has the leaders in order, as of the last ranking, and then the rows that were let through since.
 	keys   []*vector.Builder
 	ranked bool
-	// tiesWin is set when a later row may belong before an earlier one that it ties with.
-	tiesWin bool
+	// backwards is set when the last rows come first. A later row may then belong before an earlier one that it ties with.
+	backwards bool
 	// scanned, if not nil, is the first key as its scan knows it. That scan is shown the bar.
 	scanned *expr.Column
 	bar     scan.Bar
@@ -31,12 +35,15 @@ type leaderboard struct {
 }
 
 // contenders is the operator that passes on only rows that may be among the first top.
-func (l layout) contenders(top int, cutoff *scan.Cutoff) pipeline.Operator {
+func (l layout) contenders(top int, cutoff *scan.Cutoff, workers int) pipeline.Operator {
+	if cutoff != nil {
+		cutoff.Bars = make([]*scan.Bar, workers)
+	}
 	return func(w *pipeline.Worker, next pipeline.Consumer) pipeline.Consumer {
 		board := &leaderboard{layout: l, top: top, arenas: [2]*vector.Arena{w.NewArena(), w.NewArena()}}
 		board.clear()
 		if cutoff != nil {
-			board.tiesWin, board.scanned = cutoff.Backwards, cutoff.Column
+			board.backwards, board.scanned = cutoff.Backwards, cutoff.Column
 			board.bar.Passes = func(v *vector.Vector) []bool { return board.reachesLast(w.Arena, v) }
 			cutoff.Bars[w.Index] = &board.bar
 		}
@@ -67,14 +74,48 @@ func (b *leaderboard) append(a *vector.Arena, keyValues vector.Batch) {
 
 // admit returns the rows, given by their keys, that may be among the first.
 func (b *leaderboard) admit(a *vector.Arena, keyValues vector.Batch) vector.Selection {
-	var rows vector.Selection
-	if b.ranked {
-		rows = vector.Select(a, b.beatsLast(a, keyValues))
+	rows := b.challengers(a, keyValues)
+	if keyValues = keyValues.Filter(a, rows); keyValues.Len < crowd*b.top {
+		return rows.Then(a, b.enter(a, keyValues))
 	}
-	keyValues = keyValues.Filter(a, rows)
+	return rows.Then(a, b.enterLikeliestFirst(a, keyValues))
+}
+
+func (b *leaderboard) challengers(a *vector.Arena, keyValues vector.Batch) vector.Selection {
+	if !b.ranked {
+		return vector.Selection{}
+	}
+	return vector.Select(a, b.beatsLast(a, keyValues))
+}
+
+// enterLikeliestFirst is [leaderboard.enter] for many rows. It first ranks a few, from the end that wins if they are
+// in order already. The others then need only a comparison, in place of a sort.
+func (b *leaderboard) enterLikeliestFirst(a *vector.Arena, keyValues vector.Batch) vector.Selection {
+	enter := func(start, n int) []int32 {
+		some := keyValues.Slice(a, start, n)
+		rows := b.challengers(a, some)
+		stayed := rows.Then(a, b.enter(a, some.Filter(a, rows))).Positions(a, n)
+		for i := range stayed {
+			stayed[i] += int32(start)
+		}
+		return stayed
+	}
+	var head, tail []int32
+	if few, others := 2*b.top, keyValues.Len-2*b.top; b.backwards {
+		tail = enter(others, few)
+		head = enter(0, others)
+	} else {
+		head = enter(0, few)
+		tail = enter(few, others)
+	}
+	return vector.Only(append(append(vector.Make[int32](a, len(head)+len(tail))[:0], head...), tail...))
+}
+
+// enter puts rows on the board, and returns those that stay there.
+func (b *leaderboard) enter(a *vector.Arena, keyValues vector.Batch) vector.Selection {
 	before := b.keys[0].Len()
 	if b.append(a, keyValues); b.keys[0].Len() < 2*b.top {
-		return rows
+		return vector.Selection{}
 	}
 	stays := vector.Zeroed[bool](a, keyValues.Len)
 	for _, row := range b.rank(a) {
@@ -82,10 +123,10 @@ func (b *leaderboard) admit(a *vector.Arena, keyValues vector.Batch) vector.Sele
 			stays[int(row)-before] = true
 		}
 	}
-	if b.tiesWin {
+	if b.backwards {
 		stays = b.beatsLast(a, keyValues)
 	}
-	return rows.Then(a, vector.Select(a, stays))
+	return vector.Select(a, stays)
 }
 
 // rank cuts the board down to the leaders, and returns where they were on it.
@@ -103,15 +144,19 @@ func (b *leaderboard) rank(a *vector.Arena) []int32 {
 	return leaders
 }
 
+// reaching is the comparison with the last leader's first key that a value must pass.
+func (b *leaderboard) reaching() expr.Comparison {
+	if b.layout.keys[0].Descending {
+		return expr.GreaterOrEqual
+	}
+	return expr.LessOrEqual
+}
+
 // filterOfLast is [leaderboard.reachesLast] as a condition.
 func (b *leaderboard) filterOfLast(a *vector.Arena) expr.Expr {
-	key, op := b.layout.keys[0], expr.LessOrEqual
-	if key.Descending {
-		op = expr.GreaterOrEqual
-	}
 	last := &expr.Literal{Value: vector.Clone(nil, b.keys[0].VectorIn(a).Slice(a, b.top-1, 1))}
-	switch reaches := expr.NewCompare(op, b.scanned, last); {
-	case key.NullsFirst:
+	switch reaches := expr.NewCompare(b.reaching(), b.scanned, last); {
+	case b.layout.keys[0].NullsFirst:
 		return expr.AnyOf(&expr.IsNull{Input: b.scanned}, reaches)
 	case last.IsNull():
 		return nil
@@ -132,7 +177,7 @@ func (b *leaderboard) beatsLast(a *vector.Arena, keyValues vector.Batch) []bool 
 			break
 		}
 	}
-	if b.tiesWin {
+	if b.backwards {
 		kernel.Or(beats, beats, tied)
 	}
 	return beats
@@ -143,7 +188,11 @@ func (b *leaderboard) reachesLast(a *vector.Arena, values *vector.Vector) []bool
 	if !b.ranked {
 		return vector.AllTrue(a, values.Len)
 	}
-	before, same := compareTo(a, b.layout.keys[0].Over(vector.Flatten(a, values)), vector.Repeat(a, b.keys[0].VectorIn(a), b.top-1, values.Len))
+	key, last := b.layout.keys[0].Over(vector.Flatten(a, values)), vector.Repeat(a, b.keys[0].VectorIn(a), b.top-1, values.Len)
+	if !key.Values.MayHaveNulls() && !last.MayHaveNulls() {
+		return eval.Truths(a, eval.Compare(a, b.reaching(), key.Values, last, key.NullOrder()))
+	}
+	before, same := compareTo(a, key, last)
 	return vector.Either(a, before, same)
 }
 

@@ -35,6 +35,8 @@ type Source struct {
 	Node plan.Node
 	// Backwards claims the last morsel first. They keep their numbers, so no consumer may wait for its turn.
 	Backwards bool
+	// StartsAlone leaves all morsels to the caller's goroutine until that calls [Worker.CallOthers]. No consumer may wait for its turn.
+	StartsAlone bool
 	// Open makes a worker's function that pushes one morsel's batches to next.
 	Open func(w *Worker, next Consumer) func(morsel int) error
 }

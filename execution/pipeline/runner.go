@@ -128,6 +128,8 @@ type run struct {
 	claimed        atomic.Int64
 	turns          turns
 	failure        atomic.Pointer[error]
+	// callOthers is nil unless the source starts alone.
+	callOthers func()
 }
 
 func (r *run) fail(err error) {
@@ -155,6 +157,8 @@ func (r *Runner) Run(source Source, sink Sink) error {
 	r.follow(source, current)
 	if workers := min(source.Morsels, len(r.workers)); workers == 1 {
 		r.worker(0).work(current, source, sink)
+	} else if source.StartsAlone {
+		r.runAloneAtFirst(workers, current, source, sink)
 	} else {
 		r.runParallel(workers, current, source, sink)
 	}

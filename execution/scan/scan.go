@@ -3,6 +3,7 @@ package scan
 
 import (
 	"slices"
+	"time"
 
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/sql/catalog"
@@ -12,8 +13,13 @@ import (
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
-// filteredBatches is how many batches' worth of rows are filtered at a time, so that what is left is still worth a call.
-const filteredBatches = 4
+const (
+	// filteredBatches is how many batches' worth of rows are filtered at a time, so that what is left is still worth a call.
+	filteredBatches = 4
+	// timeAlone is how long one worker scans for a top-N before others join. If the table is in the key's order, its
+	// first rows rule out all the rest, while each other worker would have to find winners of its own.
+	timeAlone = 200 * time.Microsecond
+)
 
 // Hint describes the values of a column that something above the scan has a use for.
 type Hint struct {
@@ -29,7 +35,7 @@ type Cutoff struct {
 	Column *expr.Column
 	// Backwards reads the last morsels first. Tables tend to grow in the order of their keys, so that finds the greatest soonest.
 	Backwards bool
-	// Bars has one for each worker, set as the top-N starts.
+	// Bars is nil until a top-N starts, and stays so if that drops no rows. Each worker then sets its own.
 	Bars []*Bar
 }
 
@@ -73,17 +79,21 @@ func (s Scan) Run(r *pipeline.Runner, sink pipeline.Sink) error {
 		r.Meter.NoteScan(pruned.Volume())
 	}
 	outputs := pipeline.Positions(s.Wanted, s.Node.Columns)
-	backwards := s.Cutoff != nil && s.Cutoff.Backwards
-	return r.Run(pipeline.Source{Node: s.Node, Morsels: table.Morsels(), Backwards: backwards, Open: func(w *pipeline.Worker, next pipeline.Consumer) func(int) error {
+	source := pipeline.Source{Node: s.Node, Morsels: table.Morsels()}
+	if s.Cutoff != nil {
+		source.Backwards, source.StartsAlone = s.Cutoff.Backwards, s.Cutoff.Bars != nil
+	}
+	source.Open = func(w *pipeline.Worker, next pipeline.Consumer) func(int) error {
 		reader := table.NewReader()
 		w.Defer(reader.Close)
 		c := &cursor{worker: w, reader: reader, filter: s.newFilter(w, uses), outputs: outputs, next: next}
-		if s.Cutoff != nil && s.Cutoff.Bars[w.Index] != nil {
-			c.bar = s.Cutoff.Bars[w.Index]
+		if source.StartsAlone {
+			c.bar, c.began = s.Cutoff.Bars[w.Index], time.Now()
 			c.filter.AddHint(s.Cutoff.Column, 1, c.bar.Passes)
 		}
 		return c.read
-	}}, sink)
+	}
+	return r.Run(source, sink)
 }
 
 // pruningFilters returns the conditions with all that is constant in this run worked out, and the hints' ranges.
@@ -140,7 +150,8 @@ type cursor struct {
 	outputs []int
 	next    pipeline.Consumer
 	// bar is nil unless a top-N takes the rows.
-	bar *Bar
+	bar   *Bar
+	began time.Time
 }
 
 func (c *cursor) read(morsel int) error {
@@ -156,6 +167,9 @@ func (c *cursor) read(morsel int) error {
 		n, err := c.reader.Next()
 		if err != nil || n == 0 {
 			return err
+		}
+		if c.bar != nil && time.Since(c.began) > timeAlone {
+			c.worker.CallOthers()
 		}
 		if err := c.worker.Step(func() error { return c.push(n, fetch) }); err != nil {
 			return err
