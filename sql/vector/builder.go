@@ -23,13 +23,19 @@ type Builder struct {
 
 // NewBuilder returns an empty builder that expects about capacity rows.
 func NewBuilder(a *Arena, t types.Type, capacity int) *Builder {
-	b := &Builder{arena: a, capacity: capacity, v: Vector{Type: t, Width: uint8(t.Width())}}
+	b := emptyBuilder(a, t, capacity) // Apart, so that this is inlined and a short-lived builder stays on the stack.
+	return &b
+}
+
+func emptyBuilder(a *Arena, t types.Type, capacity int) Builder {
+	b := Builder{arena: a, capacity: capacity, v: Vector{Type: t, Width: uint8(t.Width())}}
 	if t.Layout() == types.LayoutInteger {
 		b.v.Width = 1
 		b.v.SetBounds(math.MaxInt64, math.MinInt64)
 	}
 	for _, field := range t.Fields {
-		b.children = append(b.children, NewBuilder(a, field.Type, capacity))
+		child := emptyBuilder(a, field.Type, capacity)
+		b.children = append(b.children, &child)
 	}
 	return b
 }

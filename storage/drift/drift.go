@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -36,7 +37,7 @@ func Fields(columns []Column) []types.Field {
 	return fields
 }
 
-// Binding says how to get values of a wanted type from a column of a file, or from a field of one.
+// Binding says how to get values of a wanted type from a column of a file, or from a field of one. Scans share it.
 type Binding struct {
 	Want types.Type
 	// Position is the place of what to read among its siblings in the file.
@@ -47,6 +48,7 @@ type Binding struct {
 	Key string
 	// Unpads says that the padding is taken off a char(n), so that the file's bounds and Bloom filters are not of the values.
 	Unpads  bool
+	isOurs  bool
 	convert conversion
 }
 
@@ -64,11 +66,14 @@ type Index struct {
 	exact, folded map[string]int
 	ids           map[int32]int
 	byPosition    bool
+	// last has each field's latest binding, since every scan of a table asks for the same ones.
+	last []atomic.Pointer[Binding]
 }
 
 // NewIndex indexes fields by their names, and by those of their IDs that are given and not zero.
 func NewIndex(fields []types.Field, ids []int32) *Index {
-	index := &Index{fields: fields, exact: map[string]int{}, folded: map[string]int{}, ids: map[int32]int{}}
+	index := &Index{fields: fields, exact: map[string]int{}, folded: map[string]int{}, ids: map[int32]int{},
+		last: make([]atomic.Pointer[Binding], len(fields))}
 	for i := len(fields) - 1; i >= 0; i-- {
 		index.exact[fields[i].Name], index.folded[strings.ToLower(fields[i].Name)] = i, i
 		if i < len(ids) && ids[i] != 0 {
@@ -89,14 +94,30 @@ func (x *Index) ByPosition() *Index {
 func (x *Index) Bind(columns []Column) ([]*Binding, error) {
 	bindings := make([]*Binding, len(columns))
 	for i, column := range columns {
-		b, err := bind(x.fields, x.find(column), column.Type, x.hasID(column))
-		if err != nil {
+		var err error
+		if bindings[i], err = x.bindColumn(column); err != nil {
 			return nil, fmt.Errorf("column %q: %w", column.Name, err)
 		}
-		b.Key = string(appendTypeKey(strconv.AppendInt(nil, int64(b.Position), 10), column.Type))
-		bindings[i] = b
 	}
 	return bindings, nil
+}
+
+func (x *Index) bindColumn(column Column) (*Binding, error) {
+	position, isOurs := x.find(column), x.hasID(column)
+	key := appendTypeKey(strconv.AppendInt(make([]byte, 0, 64), int64(position), 10), column.Type)
+	if position >= 0 {
+		if last := x.last[position].Load(); last != nil && last.Key == string(key) && last.isOurs == isOurs {
+			return last, nil
+		}
+	}
+	b, err := bind(x.fields, position, column.Type, isOurs)
+	if err != nil {
+		return nil, err
+	}
+	if b.Key, b.isOurs = string(key), isOurs; position >= 0 {
+		x.last[position].Store(b)
+	}
+	return b, nil
 }
 
 // hasID reports whether a column is found by its ID, as it is only in the files that we wrote for its table.

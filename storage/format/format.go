@@ -95,7 +95,7 @@ type Projection interface {
 
 // Index is a [Projection] that knows more than its summaries, at the cost of reading.
 type Index interface {
-	// Zones describes a column in successive pieces of a part, from its start. It may describe none.
+	// Zones describes a column in successive pieces of a part, from its start. It may describe none. The result must not be changed.
 	Zones(column, part int) []summary.Column
 }
 

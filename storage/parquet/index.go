@@ -28,6 +28,9 @@ func (p *Projection) Zones(i, part int) (zones []summary.Column) {
 	if pages == nil && mayContain != nil {
 		return []summary.Column{{Rows: int64(where.Rows), Nulls: Unknown, MayContain: mayContain}}
 	}
+	if where.Start == 0 && int64(where.Rows) == f.footer.Groups[where.Group].Rows && mayContain == nil {
+		return pages
+	}
 	pageStart := int64(-where.Start)
 	for _, page := range pages {
 		rows := min(pageStart+page.Rows, int64(where.Rows)) - max(pageStart, 0)

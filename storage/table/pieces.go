@@ -16,30 +16,37 @@ func (s *scan) cutLastMorsels() {
 		return
 	}
 	first := max(len(s.starts)-s.request.Threads, 0)
-	starts, parts := slices.Clone(s.starts[first:]), slices.Clone(s.parts)
-	s.starts, s.parts = s.starts[:first], s.parts[:starts[0]]
+	starts, parts := slices.Clone(s.starts[first:]), s.parts
+	size, pieces := max(pieceRows/s.request.BatchSize, 1)*s.request.BatchSize, 0
+	for _, whole := range parts[starts[0]:] {
+		pieces += s.piecesIn(whole, size)
+	}
+	if pieces == len(parts)-starts[0] {
+		return
+	}
+	s.starts, s.parts = slices.Grow(s.starts[:first], pieces), append(make([]part, 0, starts[0]+pieces), parts[:starts[0]]...)
 	for i := starts[0]; i < len(parts); i++ {
-		for k, piece := range s.pieces(parts[i]) {
+		piece, count := parts[i], s.piecesIn(parts[i], size)
+		for k := range count {
 			if k > 0 || slices.Contains(starts, i) {
 				s.starts = append(s.starts, len(s.parts))
+			}
+			if count > 1 {
+				piece.only = rowRange{k * size, min((k+1)*size, piece.file.parts[piece.index].Rows)}
 			}
 			s.parts = append(s.parts, piece)
 		}
 	}
 }
 
-// pieces cuts a part between batches.
-func (s *scan) pieces(whole part) (pieces []part) {
+// piecesIn is how many pieces of a size a part can be cut into.
+func (s *scan) piecesIn(whole part, size int) int {
 	if whole.file == nil || whole.found != nil {
-		return []part{whole}
+		return 1
 	}
-	rows, size := whole.file.parts[whole.index].Rows, max(pieceRows/s.request.BatchSize, 1)*s.request.BatchSize
+	rows := whole.file.parts[whole.index].Rows
 	if cached, ok := whole.file.projection.(format.Cached); rows <= size || !ok || !cached.IsCached(whole.index) {
-		return []part{whole}
+		return 1
 	}
-	for start := 0; start < rows; start += size {
-		whole.only = rowRange{start, min(start+size, rows)}
-		pieces = append(pieces, whole)
-	}
-	return pieces
+	return (rows + size - 1) / size
 }

@@ -28,6 +28,8 @@ type reader struct {
 	shownRows []int32
 	// narrowed has the filter of [reader.Narrow], or is empty.
 	narrowed []expr.Expr
+	// ruledOut is the last part that failed it. Other pieces of the same part need no test.
+	ruledOut part
 }
 
 // Narrow implements [catalog.Narrower]. It skips whole parts.
@@ -60,7 +62,7 @@ func (r *reader) Next() (rows int, err error) {
 
 func (r *reader) openNext() bool {
 	for len(r.remaining) > 0 && r.isRuledOut(r.remaining[0]) {
-		r.remaining = r.remaining[1:]
+		r.ruledOut, r.remaining = r.remaining[0], r.remaining[1:]
 	}
 	if len(r.remaining) == 0 {
 		return false
@@ -74,7 +76,10 @@ func (r *reader) openNext() bool {
 }
 
 func (r *reader) isRuledOut(p part) bool {
-	return len(r.narrowed) > 0 && p.file != nil && !r.scan.partMayPass(nil, r.narrowed, p.file, p.index)
+	if len(r.narrowed) == 0 || p.file == nil {
+		return false
+	}
+	return p.file == r.ruledOut.file && p.index == r.ruledOut.index || !r.scan.partMayPass(nil, r.narrowed, p.file, p.index)
 }
 
 func (r *reader) gathered() vector.Batch { return r.scan.Gathered[r.current.source-len(r.scan.Files)] }

@@ -92,7 +92,7 @@ func (t *Table) prune(ctx context.Context, request catalog.ScanRequest, isWanted
 	if err != nil {
 		return nil, nil, err
 	}
-	s = &scan{Table: t, request: request, values: values, slots: make([]int, len(request.Ordinals))}
+	s = &scan{Table: t, request: request, values: values, slots: make([]int, len(request.Ordinals)), wanted: make([]format.Column, 0, len(request.Ordinals))}
 	for i, ordinal := range request.Ordinals {
 		if s.slots[i] = -1; t.IsStored(ordinal) {
 			s.slots[i], s.wanted = len(s.wanted), append(s.wanted, t.Stored[ordinal])
