@@ -62,6 +62,9 @@ func (c *converter) constant(constant *pg.A_Const) ast.Expr {
 	literal := &ast.Literal{Position: c.seek(constant.Location)}
 	switch value := constant.Val.(type) {
 	case *pg.A_Const_Ival:
+		if constant.Location >= 0 && c.isBlank(c.cursor) {
+			return lex.NumberLiteral(literal.Position, c.source.At(c.cursor).Value)
+		}
 		literal.Kind, literal.Text = ast.IntegerLiteral, strconv.Itoa(int(value.Ival.Ival))
 	case *pg.A_Const_Fval:
 		return lex.NumberLiteral(literal.Position, value.Fval.Fval)

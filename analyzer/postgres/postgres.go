@@ -31,14 +31,20 @@ type Result struct {
 
 // Statement reads one statement, to be understood in the given dialect.
 func Statement(source *lex.Source, dialect types.Dialect) (Result, error) {
-	c := &converter{source: source, dialect: dialect}
-	text := c.render()
-	tree, err := pg.Parse(text)
+	return (&converter{source: source, dialect: dialect, isShape: isWorthShaping(source)}).read()
+}
+
+func (c *converter) read() (Result, error) {
+	text, parse := c.render(), pg.Parse
+	if c.isShape {
+		parse = parseShape
+	}
+	tree, err := parse(text)
 	if err != nil {
 		return Result{}, c.explain(err, text)
 	}
 	if len(tree.Stmts) != 1 {
-		return Result{}, source.Unexpected(source.Find(0, ";"))
+		return Result{}, c.source.Unexpected(c.source.Find(0, ";"))
 	}
 	statement := c.statement(tree.Stmts[0].Stmt)
 	if c.err != nil {
@@ -52,10 +58,14 @@ func Statement(source *lex.Source, dialect types.Dialect) (Result, error) {
 type converter struct {
 	source  *lex.Source
 	dialect types.Dialect
+	// isShape says that some constants are left blank in the text.
+	isShape bool
 	// starts holds each token's offset in the text that pg_query was given.
 	starts []int32
 	// cursor is the token after the last one converted. Names are looked for from there.
-	cursor      int
+	cursor int
+	// allowedInto is the clause that makes the statement a SELECT INTO.
+	allowedInto *pg.IntoClause
 	usesCatalog bool
 	err         *sqlerr.Error
 }
@@ -72,6 +82,8 @@ func (c *converter) render() string {
 		c.starts[i] = int32(text.Len())
 		if c.isJSONOption(i) {
 			token.Kind = lex.QuotedName
+		} else if c.isBlank(i) {
+			token.Value = "0"
 		}
 		text.WriteString(spell(token))
 	}

@@ -22,7 +22,7 @@ func (c *converter) query(node *pg.Node) *ast.Query {
 }
 
 func (c *converter) selectStatement(s *pg.SelectStmt) *ast.Query {
-	if s.IntoClause != nil {
+	if s.IntoClause != nil && s.IntoClause != c.allowedInto {
 		c.fail(sqlerr.New(sqlerr.SyntaxError, "SELECT ... INTO is not allowed here").At(c.position(s.IntoClause.Rel.Location).Pos()))
 	}
 	query := &ast.Query{

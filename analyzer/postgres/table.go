@@ -83,7 +83,7 @@ func (c *converter) queryOrSelectInto(s *pg.SelectStmt) ast.Statement {
 		return c.selectStatement(s)
 	}
 	create := c.into(first.IntoClause)
-	first.IntoClause = nil
+	c.allowedInto = first.IntoClause
 	create.Query = c.selectStatement(s)
 	return create
 }
