@@ -1,9 +1,6 @@
 package decimal
 
-import (
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
 // Multiply returns a * b * 10^shift rounded half away from zero, and whether it fits.
 // The shift is the result's scale less the scales of a and b.
@@ -12,10 +9,10 @@ func Multiply(a, b Int128, shift int) (Int128, bool) {
 		return a.MulChecked(b)
 	}
 	w, negative := product(a, b), a.Hi^b.Hi < 0
-	if shift < 0 && shift >= -wordDigits && w[3] == 0 && w[2] < powers[-shift].Lo/4 { // So the result is well within 128 bits.
+	if shift < 0 && shift >= -wordDigits && w.w3 == 0 && w.w2 < powers[-shift].Lo/4 { // So the result is well within 128 bits.
 		divisor := powers[-shift].Lo
-		high, rest := bits.Div64(w[2], w[1], divisor)
-		low, rest := bits.Div64(rest, w[0], divisor)
+		high, rest := bits.Div64(w.w2, w.w1, divisor)
+		low, rest := bits.Div64(rest, w.w0, divisor)
 		return Int128{low, int64(high)}.rounded(rest, divisor, HalfUp, negative), true
 	}
 	return w.shifted(shift, HalfUp, negative)
@@ -48,7 +45,7 @@ func divide(a, b Int128, shift int, mode Rounding) (Int128, bool) {
 		return quotient.shifted(shift, mode, negative)
 	}
 	if mode == HalfUp && !rest.plus(rest).less(divisor) {
-		quotient = quotient.plus(wide{1})
+		quotient = quotient.plus(wideOne)
 	}
 	return quotient.signed(negative)
 }
@@ -62,13 +59,16 @@ func divideWords(a, b int64, shift int, mode Rounding) Int128 {
 		low, carry = bits.Add64(low, divisor/2, 0)
 		high += carry
 	}
-	var quotient Int128
+	return Int128{low, int64(high)}.overWord(divisor).negatedIf(a^b < 0)
+}
+
+// overWord divides a magnitude, and drops the rest.
+func (a Int128) overWord(divisor uint64) (quotient Int128) {
+	high := uint64(a.Hi)
 	if high >= divisor {
 		quotient.Hi, high = int64(high/divisor), high%divisor
 	}
-	if quotient.Lo, _ = bits.Div64(high, low, divisor); a^b < 0 {
-		return quotient.Neg()
-	}
+	quotient.Lo, _ = bits.Div64(high, a.Lo, divisor)
 	return quotient
 }
 
@@ -84,18 +84,6 @@ func divideByWord(a Int128, b int64, shift int, mode Rounding) (Int128, bool) {
 	high, rest := bits.Div64(top, middle, divisor)
 	low, rest = bits.Div64(rest, low, divisor)
 	return Int128{low, int64(high)}.rounded(rest, divisor, mode, a.Hi^b < 0), high < 1<<62
-}
-
-// DivideEach is [Divide] for many pairs of words. It reports false if a divisor is zero, or the shift is too long for words.
-func DivideEach(out []Int128, a, b []int64, shift int) bool {
-	if uint(shift) > wordDigits || slices.Contains(b, 0) {
-		return false
-	}
-	a, b = a[:len(out)], b[:len(out)]
-	for i := range out {
-		out[i] = divideWords(a[i], b[i], shift, HalfUp)
-	}
-	return true
 }
 
 // aligned returns the magnitudes of two decimals at the greater of their scales.

@@ -44,8 +44,10 @@ func (a Int128) Sub(b Int128) Int128 {
 func (a Int128) Neg() Int128 { return Int128{}.Sub(a) }
 
 // Abs returns the magnitude of a.
-func (a Int128) Abs() Int128 {
-	if a.Hi < 0 {
+func (a Int128) Abs() Int128 { return a.negatedIf(a.Hi < 0) }
+
+func (a Int128) negatedIf(negative bool) Int128 {
+	if negative {
 		return a.Neg()
 	}
 	return a

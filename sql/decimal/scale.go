@@ -67,10 +67,7 @@ func (a Int128) rounded(rest, divisor uint64, mode Rounding, negative bool) Int1
 	if mode.away(rest, divisor, negative, a.Lo&1 == 1) {
 		a = a.Add(Int128{Lo: 1})
 	}
-	if negative {
-		return a.Neg()
-	}
-	return a
+	return a.negatedIf(negative)
 }
 
 // Rescale moves a from one scale to another, and reports whether the result fits.

@@ -86,11 +86,11 @@ func (a Int128) AppendTrimmed(dst []byte, scale int) []byte {
 }
 
 func appendDigits(dst []byte, size wide) []byte {
-	if size[1] == 0 {
-		return strconv.AppendUint(dst, size[0], 10)
+	if size.w1 == 0 {
+		return strconv.AppendUint(dst, size.w0, 10)
 	}
 	high, low := size.dividedByWord(powers[wordDigits].Lo)
-	dst = strconv.AppendUint(dst, high[0], 10)
+	dst = strconv.AppendUint(dst, high.w0, 10)
 	for width := wordDigits - 1; width > 0 && low < powers[width].Lo; width-- {
 		dst = append(dst, '0')
 	}
@@ -135,7 +135,7 @@ type number struct {
 }
 
 func (n *number) at(scale int) (Int128, error) {
-	if word := int64(n.digits[0]); word >= 0 && n.digits[1]|n.digits[2]|n.digits[3] == 0 && uint(scale-n.scale) < wordDigits {
+	if word := int64(n.digits.w0); word >= 0 && n.digits.w1|n.digits.w2|n.digits.w3 == 0 && uint(scale-n.scale) < wordDigits {
 		if n.negative {
 			word = -word
 		}
@@ -150,9 +150,9 @@ func (n *number) at(scale int) (Int128, error) {
 
 // push adds a digit that may not fit the first word.
 func (n *number) push(digit uint64) {
-	if n.digits[3] == 0 {
+	if n.digits.w3 == 0 {
 		n.digits, _ = n.digits.times(10)
-		n.digits = n.digits.plus(wide{digit})
+		n.digits = n.digits.plus(wide{w0: digit})
 		return
 	}
 	n.scale--
@@ -166,7 +166,7 @@ func scan[Text string | []byte](text Text) (n number, ok bool) {
 		switch c := text[i]; {
 		case c-'0' <= 9:
 			if i < wordDigits {
-				n.digits[0] = n.digits[0]*10 + uint64(c-'0')
+				n.digits.w0 = n.digits.w0*10 + uint64(c-'0')
 			} else {
 				n.push(uint64(c - '0'))
 			}

@@ -2,18 +2,20 @@ package decimal
 
 import "math/bits"
 
-// wide is an unsigned 256-bit magnitude, least significant word first.
-type wide [4]uint64
+// wide is an unsigned 256-bit magnitude, least significant word first. Unlike an array, a struct stays in registers.
+type wide struct{ w0, w1, w2, w3 uint64 }
+
+var wideOne = wide{w0: 1}
 
 func magnitude(a Int128) wide {
 	a = a.Abs()
-	return wide{a.Lo, uint64(a.Hi)}
+	return wide{w0: a.Lo, w1: uint64(a.Hi)}
 }
 
 // signed gives w a sign, and reports whether it fits 127 bits.
 func (w wide) signed(negative bool) (Int128, bool) {
-	value := Int128{w[0], int64(w[1])}
-	fits := w[2]|w[3] == 0 && value.Hi >= 0
+	value := Int128{w.w0, int64(w.w1)}
+	fits := w.w2|w.w3 == 0 && value.Hi >= 0
 	if negative {
 		value = value.Neg()
 	}
@@ -35,20 +37,19 @@ func product(a, b Int128) wide {
 }
 
 func (w wide) plus(v wide) wide {
-	var carry uint64
-	for i := range w {
-		w[i], carry = bits.Add64(w[i], v[i], carry)
-	}
-	return w
+	w0, carry := bits.Add64(w.w0, v.w0, 0)
+	w1, carry := bits.Add64(w.w1, v.w1, carry)
+	w2, carry := bits.Add64(w.w2, v.w2, carry)
+	return wide{w0, w1, w2, w.w3 + v.w3 + carry}
 }
 
 // minus returns w - v, and whether v was the greater.
 func (w wide) minus(v wide) (difference wide, borrowed bool) {
-	var borrow uint64
-	for i := range w {
-		w[i], borrow = bits.Sub64(w[i], v[i], borrow)
-	}
-	return w, borrow != 0
+	w0, borrow := bits.Sub64(w.w0, v.w0, 0)
+	w1, borrow := bits.Sub64(w.w1, v.w1, borrow)
+	w2, borrow := bits.Sub64(w.w2, v.w2, borrow)
+	w3, borrow := bits.Sub64(w.w3, v.w3, borrow)
+	return wide{w0, w1, w2, w3}, borrow != 0
 }
 
 func (w wide) less(v wide) bool {
@@ -58,12 +59,17 @@ func (w wide) less(v wide) bool {
 
 // times returns w * factor, and the word that is carried out of it.
 func (w wide) times(factor uint64) (low wide, carry uint64) {
-	for i := range w {
-		hi, lo := bits.Mul64(w[i], factor)
-		lo, extra := bits.Add64(lo, carry, 0)
-		w[i], carry = lo, hi+extra
-	}
-	return w, carry
+	carry, low.w0 = bits.Mul64(w.w0, factor)
+	carry, low.w1 = multiplyAdd(w.w1, factor, carry)
+	carry, low.w2 = multiplyAdd(w.w2, factor, carry)
+	carry, low.w3 = multiplyAdd(w.w3, factor, carry)
+	return low, carry
+}
+
+func multiplyAdd(a, b, addend uint64) (high, low uint64) {
+	high, low = bits.Mul64(a, b)
+	low, carry := bits.Add64(low, addend, 0)
+	return high + carry, low
 }
 
 // scaledUp returns w * 10^digits, and whether it fits.
@@ -90,45 +96,61 @@ func (w wide) scaledDown(digits int, mode Rounding, negative bool) wide {
 	if below != 0 && (rest == 0 || rest == divisor/2) {
 		rest++ // Neither exact nor a tie.
 	}
-	if mode.away(rest, divisor, negative, w[0]&1 == 1) {
-		return w.plus(wide{1})
+	if mode.away(rest, divisor, negative, w.w0&1 == 1) {
+		return w.plus(wideOne)
 	}
 	return w
 }
 
 func (w wide) dividedByWord(divisor uint64) (quotient wide, rest uint64) {
-	for i := len(w) - 1; i >= 0; i-- {
-		if rest == 0 && w[i] < divisor {
-			w[i], rest = 0, w[i]
-			continue
-		}
-		w[i], rest = bits.Div64(rest, w[i], divisor)
+	quotient.w3, rest = digitByWord(0, w.w3, divisor)
+	quotient.w2, rest = digitByWord(rest, w.w2, divisor)
+	quotient.w1, rest = digitByWord(rest, w.w1, divisor)
+	quotient.w0, rest = digitByWord(rest, w.w0, divisor)
+	return quotient, rest
+}
+
+// digitByWord is a step of long division: it brings down the next word.
+func digitByWord(rest, next, divisor uint64) (digit, newRest uint64) {
+	if rest == 0 && next < divisor {
+		return 0, next
 	}
-	return w, rest
+	return bits.Div64(rest, next, divisor)
 }
 
 // dividedBy is long division by a divisor of at most 128 bits (Knuth, algorithm 4.3.1 D).
 func (w wide) dividedBy(divisor wide) (quotient, rest wide) {
-	if divisor[1] == 0 {
-		quotient, rest[0] = w.dividedByWord(divisor[0])
+	if divisor.w1 == 0 {
+		quotient, rest.w0 = w.dividedByWord(divisor.w0)
 		return quotient, rest
 	}
-	shift := uint(bits.LeadingZeros64(divisor[1]))
-	leading := divisor[1]<<shift | divisor[0]>>(64-shift)
-	for i := len(w) - 1; i >= 0; i-- {
-		rest = wide{w[i], rest[0], rest[1]}
-		// Dividing by the leading word alone guesses a digit that is at most two too high.
-		digit := ^uint64(0)
-		if top := rest[2]<<shift | rest[1]>>(64-shift); top < leading {
-			digit, _ = bits.Div64(top, rest[1]<<shift|rest[0]>>(64-shift), leading)
-		}
-		taken, _ := divisor.times(digit)
-		for rest.less(taken) {
-			taken, _ = taken.minus(divisor)
-			digit--
-		}
-		rest, _ = rest.minus(taken)
-		quotient[i] = digit
+	// Both are scaled so that the divisor's top bit is set.
+	shift := uint(bits.LeadingZeros64(divisor.w1)) & 63
+	divisor, _ = divisor.times(1 << shift)
+	w, top := w.times(1 << shift)
+	by, left := twoWords{divisor.w1, divisor.w0}, twoWords{top, w.w3}
+	quotient.w2, left = digitByTwoWords(left, w.w2, by)
+	quotient.w1, left = digitByTwoWords(left, w.w1, by)
+	quotient.w0, left = digitByTwoWords(left, w.w0, by)
+	return quotient, wide{w0: left.low>>shift | left.high<<(64-shift), w1: left.high >> shift}
+}
+
+type twoWords struct{ high, low uint64 }
+
+// digitByTwoWords is [digitByWord] for a divisor whose top bit is set.
+func digitByTwoWords(rest twoWords, next uint64, divisor twoWords) (digit uint64, newRest twoWords) {
+	if rest.high == 0 && rest.low < divisor.high {
+		return 0, twoWords{rest.low, next}
 	}
-	return quotient, rest
+	// Dividing by the leading word alone guesses a digit that is at most two too high.
+	if digit = ^uint64(0); rest.high < divisor.high {
+		digit, _ = bits.Div64(rest.high, rest.low, divisor.high)
+	}
+	whole := wide{w0: divisor.low, w1: divisor.high}
+	taken, _ := whole.times(digit)
+	left, _ := wide{w0: next, w1: rest.low, w2: rest.high}.minus(taken)
+	for ; left.w3 != 0; digit-- {
+		left = left.plus(whole)
+	}
+	return digit, twoWords{left.w1, left.w0}
 }

@@ -80,6 +80,8 @@ func (s *exactSum) Add(c *function.Context, groups []int32, args []*vector.Vecto
 	switch {
 	case len(s.totals) == 1 && magnitude < safeMagnitude:
 		s.addTo(0, decimal.FromInt64(sumAll(c.Arena, v)), int64(v.Len))
+	case len(s.totals) == 1:
+		s.addAll(vector.Read[decimal.Int128](c.Arena, v))
 	case s.isWide:
 		for i, value := range vector.Read[decimal.Int128](c.Arena, v) {
 			s.addTo(groups[i], value, 1)
@@ -90,6 +92,19 @@ func (s *exactSum) Add(c *function.Context, groups []int32, args []*vector.Vecto
 		addEach(s.totals, groups, vector.Read[int64](c.Arena, v))
 	}
 	return nil
+}
+
+// addAll is [exactSum.addTo] for the only group, whose wide sum stays in registers.
+func (s *exactSum) addAll(values []decimal.Int128) {
+	sum, t := s.sum(0), &s.totals[0]
+	t.count += int64(len(values))
+	for _, value := range values {
+		before := sum
+		if sum = sum.Add(value); wrapped(before, value, sum) {
+			t.count = overflowed
+		}
+	}
+	t.low, s.high[0] = sum.Int64(), sum.Hi
 }
 
 func sumAll(a *vector.Arena, v *vector.Vector) int64 {

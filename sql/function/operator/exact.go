@@ -89,7 +89,7 @@ func (o *exactOperator) compute(a, b decimal.Int128) (decimal.Int128, bool) {
 	return rest.Rescale(scale, o.scale, decimal.HalfUp)
 }
 
-// inWords computes a batch in tight loops over operands of at most 64 bits. It returns nil if it
+// inWords computes a batch in tight loops over right operands of at most 64 bits. It returns nil if it
 // cannot, or if any row fails.
 func (o *exactOperator) inWords(a *vector.Arena, left, right *vector.Vector) *vector.Vector {
 	if o.op == divide && o.result.Kind == types.KindDecimal {
@@ -122,37 +122,49 @@ func scaledUp(a *vector.Arena, v *vector.Vector, digits int) *vector.Vector {
 	return bounded.Scale(a, v, decimal.Pow10(digits).Int64(), types.Int64)
 }
 
-// widening computes 128-bit results of 64-bit operands, and then checks them.
+// widening computes 128-bit results, and then checks them. Only a dividend or a first factor may be wider than 64 bits.
 func (o *exactOperator) widening(a *vector.Arena, left, right *vector.Vector) *vector.Vector {
 	anyWord := bounded.RangeOf(types.Int64)
-	if left, right = bounded.Within(a, left, anyWord), bounded.Within(a, right, anyWord); left == nil || right == nil {
+	if right = bounded.Within(a, right, anyWord); right == nil {
 		return nil
 	}
 	out, results := vector.New[decimal.Int128](a, o.result, left.Len)
-	values, others := vector.Read[int64](a, left)[:len(results)], vector.Read[int64](a, right)[:len(results)]
-	switch o.op {
-	case multiply:
-		for i := range results {
-			results[i] = decimal.Mul64(values[i], others[i])
-		}
-	case divide:
-		least, greatest, _ := left.Bounds()
-		shift, isFixed := o.scale+o.rightScale-o.leftScale, right.Form == vector.Constant && len(others) > 0 && least > math.MinInt64
-		isDone := isFixed && decimal.DivideEachBy(results, values, max(-least, greatest), others[0], shift)
-		if !isDone && !decimal.DivideEach(results, values, others, shift) {
-			return nil
-		}
-	default:
-		for i := range results {
-			results[i] = bounded.Operation(o.op).Exact(values[i], others[i])
-		}
+	if !o.fill(a, results, left, bounded.Within(a, left, anyWord), right) {
+		return nil
 	}
 	if o.result.Width() < 16 {
 		return bounded.Scale(a, out, 1, o.result)
 	}
-	// Two words multiply to under 10^38, so the widest decimal needs no check.
 	if o.result.Precision < types.MaxPrecision && slices.ContainsFunc(results, func(value decimal.Int128) bool { return !o.fits(value) }) {
 		return nil
 	}
 	return out
+}
+
+// fill reports whether it has computed every result, within the widest decimal. Words is left, or nil if that is too wide.
+func (o *exactOperator) fill(a *vector.Arena, results []decimal.Int128, left, words, right *vector.Vector) bool {
+	switch {
+	case o.op == divide:
+		shift := o.scale + o.rightScale - o.leftScale
+		if words != nil && right.Form == vector.Constant && right.Len > 0 {
+			least, greatest, _ := words.Bounds()
+			if least > math.MinInt64 && decimal.DivideEachBy(results, vector.Read[int64](a, words), max(-least, greatest), right.IntAt(0), shift) {
+				return true
+			}
+		}
+		return decimal.DivideEach(results, vector.Read[decimal.Int128](a, left), vector.Read[int64](a, right), shift)
+	case words == nil:
+		return o.op == multiply && decimal.MultiplyEach(results, vector.Read[decimal.Int128](a, left), vector.Read[int64](a, right))
+	}
+	values, others := vector.Read[int64](a, words)[:len(results)], vector.Read[int64](a, right)[:len(results)]
+	if o.op == multiply {
+		for i := range results {
+			results[i] = decimal.Mul64(values[i], others[i])
+		}
+		return true
+	}
+	for i := range results {
+		results[i] = bounded.Operation(o.op).Exact(values[i], others[i])
+	}
+	return true
 }
