@@ -40,8 +40,9 @@ func (d *doorways) openEmbedded(ctx context.Context) (*doorway, error) {
 		return nil, err
 	}
 	d.closers = append(d.closers, duck.close)
-	if err := errors.Join(session.Register(typedFunction, dataframe.Func2(goFunction)), session.Register(reflectedFunction, dataframe.FuncN(goFunction)),
-		duck.register(ctx, typedFunction), duck.register(ctx, reflectedFunction)); err != nil {
+	if err := errors.Join(session.Register(typedFunction, dataframe.Func2(goFunction)), session.Register(listedFunction, dataframe.FuncN(goFunction)),
+		session.Register(reflectedFunction, dataframe.FuncN(unlistedSignature(goFunction))),
+		duck.register(ctx, typedFunction), duck.register(ctx, listedFunction), duck.register(ctx, reflectedFunction)); err != nil {
 		return nil, err
 	}
 	return d.between(embeddedClient{frames{session}}, "DuckDB", embeddedClient{duck})
@@ -49,8 +50,11 @@ func (d *doorways) openEmbedded(ctx context.Context) (*doorway, error) {
 
 func goFunction(id, customer int64) int64 { return id % (customer + 1) }
 
-// The names of goFunction. DuckDB's driver has one way to call it, with boxed values, which stands against both of ours.
-const typedFunction, reflectedFunction = "go_function", "reflected_function"
+// The names of goFunction. DuckDB's driver has one way to call it, with boxed values, which stands against each of ours.
+const typedFunction, listedFunction, reflectedFunction = "go_function", "listed_function", "reflected_function"
+
+// unlistedSignature is a type that FuncN can call only by reflection.
+type unlistedSignature func(id, customer int64) int64
 
 // duckFunction is goFunction as DuckDB's driver takes it.
 type duckFunction struct{ bigint duckdb.TypeInfo }

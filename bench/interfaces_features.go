@@ -147,7 +147,7 @@ var readFeatures = []feature{
 	{name: "fetch-grid", through: "console", size: 1000, tables: orders, job: once("SELECT * FROM orders_{n}")},
 	{name: "fetch-structs", through: "dataframe", size: 50_000, tables: orders,
 		job: always(job{action: readStructs, text: "SELECT id, price::float8 AS price, note FROM orders_{n}"})},
-	calling("go-function", typedFunction), calling("reflected-function", reflectedFunction),
+	calling("go-function", typedFunction), calling("listed-function", listedFunction), calling("reflected-function", reflectedFunction),
 	fetching("decimals", "price, amount"), fetching("floats", "ratio"), fetching("timestamps", "day, moment"),
 	fetching("text", "note"), fetching("arrays", "numbers, tags"), fetching("json", "document"),
 	{name: "fetch-wide", through: "simple jdbc odbc console", size: 200, tables: wideTable, job: once("SELECT * FROM wide_{n}")},

@@ -10,7 +10,9 @@ import (
 )
 
 // FuncN is a Go function of any number of values, variadic or not, which returns one value and perhaps an
-// error. It is called by reflection, so [Func1] to [Func3] are many times faster.
+// error. It is called directly if it has one or two parameters, and each is an int, int32, int64, float64 or string,
+// as is its result, unless that is a bool. Of two, neither may be variadic. Any other is called by
+// reflection, so that [Func1] to [Func3] are many times faster.
 func FuncN(row any) Function {
 	var f Function
 	code := reflectOn(&f, row, 0)
@@ -22,13 +24,17 @@ func FuncN(row any) Function {
 		return Function{err: err}
 	}
 	f.code.Result = result.Type()
+	callEach := directLoop(row)
+	if callEach == nil {
+		callEach = reflectedBatch.callEach
+	}
 	f.code.Kernel = func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 		batch, err := code.over(c.Arena, args)
-		out := result.Make(n)
-		for i := 0; i < n && err == nil; i++ {
-			err = batch.call(i, out.Index(i))
-		}
 		if err != nil {
+			return nil, err
+		}
+		out := result.Make(n)
+		if err := callEach(batch, out); err != nil {
 			return nil, err
 		}
 		return result.Encode(c.Arena, out), nil
@@ -93,6 +99,14 @@ func (r reflected) over(a *vector.Arena, args []*vector.Vector) (_ reflectedBatc
 		batch.columns[i], err = r.params[min(i, len(r.params)-1)].Decode(a, args[i])
 	}
 	return batch, err
+}
+
+// callEach is the [rowLoop] for any function.
+func (b reflectedBatch) callEach(out reflect.Value) (err error) {
+	for i := 0; i < out.Len() && err == nil; i++ {
+		err = b.call(i, out.Index(i))
+	}
+	return err
 }
 
 // call sets result to what the function returns for one row.

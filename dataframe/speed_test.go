@@ -14,10 +14,12 @@ func BenchmarkRows(b *testing.B) {
 		Price float64
 		Item  string
 	}
+	type unlisted func(int64) int64
 	s := open(b)
 	abs := func(n int64) int64 { return max(n, -n) }
 	check(s.Register("go_abs", df.Func1(abs)))
-	check(s.Register("reflected_abs", df.FuncN(abs)))
+	check(s.Register("listed_abs", df.FuncN(abs)))
+	check(s.Register("reflected_abs", df.FuncN(unlisted(abs))))
 	for _, rows := range []int64{1000, 10_000_000} {
 		sales := make([]sale, rows)
 		for i := range sales {
@@ -40,6 +42,7 @@ func BenchmarkRows(b *testing.B) {
 		measure("sql", collecting(s.SQL(fmt.Sprintf("SELECT sum(abs(id)) FROM range(0, %d)", rows))))
 		measure("frame", collecting(ids.Agg(df.Sum(df.Call("abs", "id")))))
 		measure("go function", collecting(ids.Agg(df.Sum(df.Call("go_abs", "id")))))
+		measure("listed function", collecting(ids.Agg(df.Sum(df.Call("listed_abs", "id")))))
 		measure("reflected function", collecting(ids.Agg(df.Sum(df.Call("reflected_abs", "id")))))
 		measure("structs in", collecting(dataset.Agg(df.Sum("id"))))
 		measure("structs in and out", func() (sum int64) {
