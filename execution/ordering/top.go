@@ -48,7 +48,7 @@ func (l layout) contenders(top int, cutoff *scan.Cutoff, workers int) pipeline.O
 			cutoff.Bars[w.Index] = &board.bar
 		}
 		return func(batch vector.Batch) error {
-			rows := board.admit(w.Arena, batch.Pick(w.Arena, l.keyPositions))
+			rows := board.admit(w.Arena, batch.Pick(w.Arena, l.keyPositions), batch.Len)
 			if rows.Len(batch.Len) == 0 {
 				return nil
 			}
@@ -72,29 +72,28 @@ func (b *leaderboard) append(a *vector.Arena, keyValues vector.Batch) {
 	}
 }
 
-// admit returns the rows, given by their keys, that may be among the first.
-func (b *leaderboard) admit(a *vector.Arena, keyValues vector.Batch) vector.Selection {
-	rows := b.challengers(a, keyValues)
-	if keyValues = keyValues.Filter(a, rows); keyValues.Len < crowd*b.top {
-		return rows.Then(a, b.enter(a, keyValues))
+// admit returns the rows, given by their keys, that may be among the first. Many challengers are taken a few
+// at a time, unless they are more than patience.
+func (b *leaderboard) admit(a *vector.Arena, keyValues vector.Batch, patience int) vector.Selection {
+	var rows vector.Selection
+	if b.ranked {
+		rows = vector.Select(a, b.beatsLast(a, keyValues))
 	}
-	return rows.Then(a, b.enterLikeliestFirst(a, keyValues))
+	switch challengers := rows.Len(keyValues.Len); {
+	case challengers == 0:
+		return rows
+	case challengers < crowd*b.top || challengers > patience:
+		return rows.Then(a, b.enter(a, keyValues.Filter(a, rows)))
+	}
+	return rows.Then(a, b.enterLikeliestFirst(a, keyValues.Filter(a, rows)))
 }
 
-func (b *leaderboard) challengers(a *vector.Arena, keyValues vector.Batch) vector.Selection {
-	if !b.ranked {
-		return vector.Selection{}
-	}
-	return vector.Select(a, b.beatsLast(a, keyValues))
-}
-
-// enterLikeliestFirst is [leaderboard.enter] for many rows. It first ranks a few, from the end that wins if they are
-// in order already. The others then need only a comparison, in place of a sort.
+// enterLikeliestFirst is [leaderboard.enter] for many rows. It first ranks a few, from the end that wins if they are in
+// order already. A comparison then rules out all the others, or half if they are in no order. If they are in the
+// opposite order it rules out none, and they are sorted after all.
 func (b *leaderboard) enterLikeliestFirst(a *vector.Arena, keyValues vector.Batch) vector.Selection {
-	enter := func(start, n int) []int32 {
-		some := keyValues.Slice(a, start, n)
-		rows := b.challengers(a, some)
-		stayed := rows.Then(a, b.enter(a, some.Filter(a, rows))).Positions(a, n)
+	admit := func(start, n int) []int32 {
+		stayed := b.admit(a, keyValues.Slice(a, start, n), n-n/4).Positions(a, n)
 		for i := range stayed {
 			stayed[i] += int32(start)
 		}
@@ -102,11 +101,11 @@ func (b *leaderboard) enterLikeliestFirst(a *vector.Arena, keyValues vector.Batc
 	}
 	var head, tail []int32
 	if few, others := 2*b.top, keyValues.Len-2*b.top; b.backwards {
-		tail = enter(others, few)
-		head = enter(0, others)
+		tail = admit(others, few)
+		head = admit(0, others)
 	} else {
-		head = enter(0, few)
-		tail = enter(few, others)
+		head = admit(0, few)
+		tail = admit(few, others)
 	}
 	return vector.Only(append(append(vector.Make[int32](a, len(head)+len(tail))[:0], head...), tail...))
 }

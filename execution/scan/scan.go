@@ -192,5 +192,8 @@ func (c *cursor) push(n int, fetch eval.Source) error {
 			return err
 		}
 	}
+	if c.bar != nil { // A top-N keeps few rows, and finds them sooner among all at once.
+		return c.next(batch)
+	}
 	return c.worker.Emit(batch, c.next)
 }
