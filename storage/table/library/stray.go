@@ -56,6 +56,19 @@ type strayWatch struct {
 	// folder tells at once of a file put at the top, though not of one put in a partition.
 	folder vfs.Identity
 	path   string
+	// asked counts the calls of KnownStray since a time.
+	asked      int
+	askedSince time.Time
+}
+
+// isHurried counts a call, and reports whether the table is read so often that even a look at its folder's times would show.
+func (w *strayWatch) isHurried(now time.Time) bool {
+	const period, mostLooks = 10 * time.Millisecond, 8
+	if now.Sub(w.askedSince) > period {
+		w.asked, w.askedSince = 0, now
+	}
+	w.asked++
+	return w.asked > mostLooks
 }
 
 // KnownStray returns the path of one stray in a table's folder, or "". It is cheap enough for every
@@ -67,6 +80,9 @@ func (l *Library) KnownStray(ctx context.Context, entry *warehouse.Entry) string
 		return ""
 	}
 	defer watch.mutex.Unlock()
+	if watch.isHurried(time.Now()) {
+		return watch.path
+	}
 	folder, _ := l.Mounts.Local.Stat(l.Warehouse.Folder(entry.Object)) // One that is missing has no strays.
 	start, newest, rest := time.Now(), "", restFactor*watch.took
 	if len(entry.Files) > 0 {
