@@ -80,6 +80,13 @@ func (s Scope) Constant(e expr.Expr) (*vector.Vector, error) {
 	if literal, ok := e.(*expr.Literal); ok {
 		return literal.Value, nil
 	}
+	if parameter, ok := e.(*expr.Parameter); ok && s.Parameter != nil {
+		value, err := s.Parameter(parameter.Index)
+		if err != nil {
+			return nil, err
+		}
+		return expr.LiteralOf(value, 0).Value, nil
+	}
 	values, err := Compile(s, nil, e).Evaluate(vector.Batch{Len: 1})
 	if err != nil {
 		return nil, err

@@ -50,3 +50,6 @@ func (s *scan) piecesIn(whole part, size int) int {
 	}
 	return (rows + size - 1) / size
 }
+
+// isPieceWith reports whether two parts were cut from the same part of a file.
+func (p part) isPieceWith(other part) bool { return p.file == other.file && p.index == other.index }

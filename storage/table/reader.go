@@ -20,7 +20,8 @@ type reader struct {
 
 	isOpen  bool
 	current part
-	skipped []rowRange
+	// skipped is what is still ahead of skippedInPart.
+	skipped, skippedInPart []rowRange
 	// The current batch is these rows of the current part.
 	start, end int
 	// shown leaves out those of them that are deleted, or not asked for. It is kept in shownRows.
@@ -67,11 +68,13 @@ func (r *reader) openNext() bool {
 	if len(r.remaining) == 0 {
 		return false
 	}
-	r.current, r.remaining, r.end, r.skipped = r.remaining[0], r.remaining[1:], 0, nil
-	if r.current.file != nil {
-		r.files.Open(r.current.file.projection, r.current.index)
-		r.skipped = r.scan.skippedRows(r.current)
+	previous := r.current
+	if r.current, r.remaining, r.end = r.remaining[0], r.remaining[1:], 0; r.current.file == nil {
+		r.skippedInPart = nil
+	} else if r.files.Open(r.current.file.projection, r.current.index); !r.current.isPieceWith(previous) {
+		r.skippedInPart = r.scan.skippedRows(r.current)
 	}
+	r.skipped = r.skippedInPart
 	return true
 }
 
@@ -79,7 +82,7 @@ func (r *reader) isRuledOut(p part) bool {
 	if len(r.narrowed) == 0 || p.file == nil {
 		return false
 	}
-	return p.file == r.ruledOut.file && p.index == r.ruledOut.index || !r.scan.partMayPass(nil, r.narrowed, p.file, p.index)
+	return p.isPieceWith(r.ruledOut) || !r.scan.partMayPass(nil, r.narrowed, p.file, p.index)
 }
 
 func (r *reader) gathered() vector.Batch { return r.scan.Gathered[r.current.source-len(r.scan.Files)] }
