@@ -35,7 +35,7 @@ func sliceOf[T any](values reflect.Value) []T { return values.Interface().([]T) 
 func loopOfOne[A, R any](code any) rowLoop {
 	call, ok := code.(func(A) (R, error))
 	if sure, isSure := code.(func(A) R); isSure {
-		call = func(a A) (R, error) { return sure(a), nil }
+		call = func(a A) (R, error) { return sure(a), nil } //nolint:unparam // It stands in for code that can fail.
 	} else if !ok {
 		return nil
 	}
@@ -51,7 +51,7 @@ func loopOfOne[A, R any](code any) rowLoop {
 func loopOfTwo[A, B, R any](code any) rowLoop {
 	call, ok := code.(func(A, B) (R, error))
 	if sure, isSure := code.(func(A, B) R); isSure {
-		call = func(a A, b B) (R, error) { return sure(a, b), nil }
+		call = func(a A, b B) (R, error) { return sure(a, b), nil } //nolint:unparam // It stands in for code that can fail.
 	} else if !ok {
 		return nil
 	}
@@ -67,7 +67,7 @@ func loopOfTwo[A, B, R any](code any) rowLoop {
 func loopOfMany[A, R any](code any) rowLoop {
 	call, ok := code.(func(...A) (R, error))
 	if sure, isSure := code.(func(...A) R); isSure {
-		call = func(values ...A) (R, error) { return sure(values...), nil }
+		call = func(values ...A) (R, error) { return sure(values...), nil } //nolint:unparam // It stands in for code that can fail.
 	} else if !ok {
 		return nil
 	}
