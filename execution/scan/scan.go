@@ -161,15 +161,15 @@ func (c *cursor) read(morsel int) error {
 	fetch := c.fetch
 	narrower, _ := c.reader.(catalog.Narrower)
 	for {
+		if c.bar != nil && time.Since(c.began) > timeAlone {
+			c.worker.CallOthers()
+		}
 		if narrower != nil && c.bar != nil && c.bar.Filter != nil {
 			narrower.Narrow(c.bar.Filter)
 		}
 		n, err := c.reader.Next()
 		if err != nil || n == 0 {
 			return err
-		}
-		if c.bar != nil && time.Since(c.began) > timeAlone {
-			c.worker.CallOthers()
 		}
 		if err := c.worker.Step(func() error { return c.push(n, fetch) }); err != nil {
 			return err
