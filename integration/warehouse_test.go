@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestStrayFileRaisesOneNotice(t *testing.T) {
@@ -17,8 +18,11 @@ func TestStrayFileRaisesOneNotice(t *testing.T) {
 	defer conn.Close(t.Context())
 	exported := filepath.Join(server.files, "stray.parquet")
 	query(t, conn, "CREATE TABLE t AS SELECT 1 AS n; COPY (SELECT 2 AS n) TO '"+exported+"'")
-	expect(t, conn, "SELECT n FROM t", "1")
+	for range 50 { // So many at once get fewer looks at the folder, until a moment has passed.
+		expect(t, conn, "SELECT n FROM t", "1")
+	}
 	check(t, os.Rename(exported, filepath.Join(data, "warehouse/t/stray.parquet")))
+	time.Sleep(20 * time.Millisecond)
 	expect(t, conn, "SELECT n FROM t", "1")
 	expect(t, conn, "SELECT n FROM t", "1")
 	if len(notices) != 1 || !strings.Contains(notices[0], "not part of it") || strings.Contains(notices[0], "stray.parquet") {
