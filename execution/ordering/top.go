@@ -48,7 +48,11 @@ func (l layout) contenders(top int, cutoff *scan.Cutoff, workers int) pipeline.O
 			cutoff.Bars[w.Index] = &board.bar
 		}
 		return func(batch vector.Batch) error {
-			rows := board.admit(w.Arena, batch.Pick(w.Arena, l.keyPositions), batch.Len)
+			patience := batch.Len
+			if board.ranked && !board.backwards { // Many rows beat earlier ones only if they come in the opposite order.
+				patience = 0
+			}
+			rows := board.admit(w.Arena, batch.Pick(w.Arena, l.keyPositions), patience)
 			if rows.Len(batch.Len) == 0 {
 				return nil
 			}
