@@ -14,6 +14,8 @@ import (
 type GroupOptions struct {
 	// A group ends at whichever of these it reaches first.
 	Rows, Bytes int
+	// ExactRows, if it is set, has the number of rows in each group instead.
+	ExactRows []int
 	// Threads is how many groups may be encoded at once. Below two, the caller encodes them.
 	Threads int
 	Memory  *memory.Account
@@ -57,6 +59,9 @@ func (w *Groups) Write(batch vector.Batch) error {
 	defer w.scratch.Reset()
 	for start := 0; start < batch.Len; {
 		if w.filling == nil {
+			if exact := w.options.ExactRows; exact != nil {
+				w.options.Rows, w.options.ExactRows = exact[0], exact[1:]
+			}
 			w.filling = w.newGroup(batch.Len - start)
 		}
 		n := min(batch.Len-start, w.options.Rows-w.filling.rows, vector.DefaultBatchSize)
@@ -74,7 +79,7 @@ func (w *Groups) Write(batch vector.Batch) error {
 // isFull also ends a group early when memory is short, since encoding takes several times its size.
 func (w *Groups) isFull(g *group) bool {
 	held := g.arena.Size()
-	return g.rows == w.options.Rows || g.bytes >= w.options.Bytes || held > w.options.Memory.Allowance(held)
+	return g.rows == w.options.Rows || w.options.ExactRows == nil && (g.bytes >= w.options.Bytes || held > w.options.Memory.Allowance(held))
 }
 
 // Buffered is the number of bytes of rows that have not been stored yet.

@@ -34,6 +34,15 @@ type Choosy interface {
 	CheckColumns(columns []Column) error
 }
 
+// Reviser is a [Format] that can copy a file with other values in some columns, without decoding the rest.
+type Reviser interface {
+	// IsRevisable reports whether a file is laid out as a new one of some columns would be.
+	IsRevisable(file File, columns []Column) bool
+	// NewRevision returns an encoder that takes only the columns at some ascending positions, for every row of a
+	// revisable file. It must not be flushed.
+	NewRevision(output io.Writer, original File, columns []Column, changed []int, resources Resources) (Encoder, error)
+}
+
 // Resources are what an encoder may use.
 type Resources struct {
 	Memory *memory.Account

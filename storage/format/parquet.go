@@ -78,7 +78,19 @@ func (parquetFormat) NewReader(request catalog.ScanRequest) Reader {
 }
 
 func (f parquetFormat) NewEncoder(output io.Writer, columns []Column, resources Resources) (Encoder, error) {
-	return write.New(output, columns, write.Options{Compression: f.compression, BloomFilter: f.bloomFilter, Memory: resources.Memory, Threads: resources.Threads})
+	return write.New(output, columns, f.writeOptions(resources))
+}
+
+func (parquetFormat) IsRevisable(file File, columns []Column) bool {
+	return write.IsRevisable(file.(parquetFile).File, columns)
+}
+
+func (f parquetFormat) NewRevision(output io.Writer, original File, columns []Column, changed []int, resources Resources) (Encoder, error) {
+	return write.NewRevision(output, original.(parquetFile).File, columns, changed, f.writeOptions(resources))
+}
+
+func (f parquetFormat) writeOptions(resources Resources) write.Options {
+	return write.Options{Compression: f.compression, BloomFilter: f.bloomFilter, Memory: resources.Memory, Threads: resources.Threads}
 }
 
 type parquetFile struct{ *parquet.File }

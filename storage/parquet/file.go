@@ -85,6 +85,9 @@ func cutIntoParts(groups []metadata.RowGroup) (parts []datafile.Part, err error)
 // Fields returns the file's own columns.
 func (f *File) Fields() []types.Field { return metadata.Fields(f.schema.Columns) }
 
+// Footer must not be changed.
+func (f *File) Footer() *metadata.Footer { return f.footer }
+
 // Rows is the number of rows in the file.
 func (f *File) Rows() int64 {
 	var rows int64

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
+	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -34,12 +35,29 @@ type someRows struct {
 
 func (t someRows) Scan(ctx context.Context, request catalog.ScanRequest) (catalog.Scan, error) {
 	t.tendCache()
-	s, err := t.scanSources(ctx, request, func(source int) bool { return t.rows.CountIn(source) > 0 })
+	s, err := t.scanOnly(ctx, request, t.rows)
 	if err != nil {
 		return nil, err
 	}
-	s.only = t.rows
 	return s, nil
+}
+
+// ReadOnly is [Table.ReadAll] of some rows, in the order of their IDs.
+func (t *Table) ReadOnly(ctx context.Context, rows *RowSet, account *memory.Account, visit func(vector.Batch) error) error {
+	s, err := t.scanOnly(ctx, t.WholeRows(account), rows)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	return s.drain(ctx, s.parts, visit)
+}
+
+func (t *Table) scanOnly(ctx context.Context, request catalog.ScanRequest, rows *RowSet) (*scan, error) {
+	s, err := t.scanSources(ctx, request, func(source int) bool { return rows.CountIn(source) > 0 })
+	if err == nil {
+		s.only = rows
+	}
+	return s, err
 }
 
 func (t someRows) Statistics(_ context.Context, request catalog.ScanRequest) (catalog.Statistics, error) {

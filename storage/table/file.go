@@ -77,6 +77,9 @@ func (s *Shape) open(buffer *fetch.Buffer, file *File) (format.File, error) {
 	return s.Format.Open(s.source(buffer, file))
 }
 
+// OpenLocal opens a file that is not remote.
+func (s *Shape) OpenLocal(file *File) (format.File, error) { return s.open(nil, file) }
+
 // source uses the buffer only if the file is remote.
 func (s *Shape) source(buffer *fetch.Buffer, file *File) format.Source {
 	if file.isRemote() {

@@ -38,7 +38,7 @@ func (t *Table) Find(ctx context.Context, lookup Lookup, account *memory.Account
 		}
 		index.each(lookup.Hashes, func(row int64) {
 			if source >= len(t.Files) || !t.Deleted[t.Files[source].File].Has(row) {
-				found.Add(int64(source)<<rowBits + row)
+				found.Add(FirstRowID(source) + row)
 			}
 		})
 	}

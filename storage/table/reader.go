@@ -105,7 +105,7 @@ func (r *reader) Column(a *vector.Arena, i int, rows vector.Selection) (*vector.
 
 func (r *reader) rowIDs(a *vector.Arena, n int) *vector.Vector {
 	v, ids := vector.New[int64](a, types.Int64, n)
-	first := int64(r.current.source)<<rowBits + r.current.firstRow + int64(r.start)
+	first := FirstRowID(r.current.source) + r.current.firstRow + int64(r.start)
 	for i := range ids {
 		ids[i] = first + int64(i)
 	}

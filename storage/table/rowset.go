@@ -17,9 +17,15 @@ type sourceRows struct {
 	count int64
 }
 
+// FirstRowID is that of a source's first row. Those of the others follow in order.
+func FirstRowID(source int) int64 { return int64(source) << rowBits }
+
+// SourceOf returns the number of the source that has a row.
+func SourceOf(id int64) int { return int(id >> rowBits) }
+
 func splitRowID(id int64) (source, word int, bit uint64) {
 	row := id & (1<<rowBits - 1)
-	return int(id >> rowBits), int(row / 64), 1 << (row % 64)
+	return SourceOf(id), int(row / 64), 1 << (row % 64)
 }
 
 // Add puts a row in the set, and reports whether it is new there.
@@ -68,9 +74,9 @@ func (s *RowSet) Take(source int, marks warehouse.RowMarks) warehouse.RowMarks {
 			marks = marks.With(int64(word*64 + bits.TrailingZeros64(set)))
 		}
 	}
-	s.sources[source] = sourceRows{}
+	s.Drop(source)
 	return marks
 }
 
-// IsZero reports whether no row was ever added.
-func (s *RowSet) IsZero() bool { return len(s.sources) == 0 }
+// Drop removes one source's rows from the set. It must have some.
+func (s *RowSet) Drop(source int) { s.sources[source] = sourceRows{} }

@@ -29,13 +29,18 @@ const (
 	exportPrefix = "export-"
 )
 
+// randomLetters are those of the middle of a new file's name.
+const randomLetters = "abcdefghijklmnopqrstuvwxyz234567"
+
 // File is a data file, wherever it is just now. Once a table has it, it is immutable.
 type File struct {
 	metastore.File
 	Memo Memo
 	// RestsUntil, which is not stored, is when it may next be merged with others unasked.
 	RestsUntil time.Time
-	place      *place
+	// SmallRevisions, which is not stored either, counts the copies in a row that led to it and each changed only a few rows.
+	SmallRevisions int
+	place          *place
 }
 
 // place is where a file is.
@@ -64,6 +69,11 @@ func FoundFile(path, partition string, identity vfs.Identity) *File {
 }
 
 func uniqueName(prefix, ending string) string { return prefix + strings.ToLower(rand.Text()) + ending }
+
+// Ending returns what was given to [Transaction.Stage] for the end of the file's name.
+func (f *File) Ending() string {
+	return strings.TrimLeft(strings.TrimPrefix(f.Name, filePrefix), randomLetters)
+}
 
 // IsExported reports whether a file has a name that only an export gives.
 func IsExported(name string) bool { return exportedName().MatchString(name) }

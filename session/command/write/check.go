@@ -66,8 +66,13 @@ func Validate(ctx context.Context, s *task.Session, entry *warehouse.Entry) erro
 
 // checkRows applies the constraints that each row meets or fails alone.
 func (c *checker) checkRows(rows vector.Batch) error {
+	return c.checkValues(rows, func(int) bool { return true })
+}
+
+// checkValues is checkRows that looks for NULLs only in some columns.
+func (c *checker) checkValues(rows vector.Batch, isNew func(position int) bool) error {
 	for position, column := range c.Columns {
-		if !column.NotNull {
+		if !column.NotNull || !isNew(position) {
 			continue
 		}
 		if row := slices.Index(vector.ReadNulls(c.scratch, rows.Columns[position]), true); row >= 0 {

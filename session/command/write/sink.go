@@ -17,9 +17,11 @@ type sink struct {
 	*checker
 	rows rowWriter
 	// editor and writer are not set for a connector's table.
-	editor  edit.Editor
-	writer  *edit.Writer
+	editor edit.Editor
+	writer *edit.Writer
+	// removed includes the rows whose new values are held.
 	removed table.RowSet
+	held    []heldChanges
 	// makeRoom, if set, runs before the new rows are added.
 	makeRoom func(context.Context) error
 }
@@ -58,6 +60,9 @@ func (t *target) newSink(ctx context.Context, s *task.Session) (*sink, error) {
 }
 
 func (k *sink) close() {
+	for _, held := range k.held {
+		held.Close()
+	}
 	k.rows.Close()
 	k.checker.close()
 }
@@ -117,8 +122,15 @@ func (k *sink) apply(ctx context.Context) error {
 	if k.IsConnected() {
 		return k.rows.Finish(ctx)
 	}
+	revisions, err := k.writeRevisions(ctx)
+	if err != nil {
+		return err
+	}
 	if err := k.editor.Delete(ctx, k.version, &k.removed); err != nil {
 		return err
+	}
+	if revisions != nil {
+		k.editor.Replace(k.version.Shape, revisions)
 	}
 	if k.makeRoom != nil {
 		if err := k.makeRoom(ctx); err != nil {

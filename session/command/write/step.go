@@ -81,6 +81,8 @@ type step struct {
 	removes, adds bool
 	// numbered are the columns in which a NULL stands for the next value of a sequence.
 	numbered []int
+	// revised, if it is set, are the only columns that change, and the rows may stay where they are. Other columns may be NULL.
+	revised []int
 	// once names a statement for which it is an error to reach a row twice. Any other ignores the second time.
 	once string
 	// arbiters are the keys by which a row is left out if an earlier one of the statement has the same.
@@ -96,11 +98,20 @@ func (st *step) run(ctx context.Context, s *task.Session, out *sink, changed *ch
 		if batch, err = st.admit(out, batch); err != nil {
 			return err
 		}
+		var ids *vector.Vector
+		if st.removes {
+			ids, batch.Columns = batch.Columns[0], batch.Columns[1:]
+		}
 		if st.adds {
 			if batch, err = out.number(batch, st.numbered); err != nil {
 				return err
 			}
-			if err := out.add(ctx, vector.Batch{Len: batch.Len, Columns: batch.Columns[:len(out.Columns)]}); err != nil {
+			if rows := (vector.Batch{Len: batch.Len, Columns: batch.Columns[:len(out.Columns)]}); st.revised != nil {
+				err = out.revise(ctx, st, ids, rows)
+			} else {
+				err = out.add(ctx, rows)
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -110,12 +121,12 @@ func (st *step) run(ctx context.Context, s *task.Session, out *sink, changed *ch
 	return count, err
 }
 
-// admit returns the rows that are to take effect, without their IDs.
+// admit returns the rows that are to take effect.
 func (st *step) admit(out *sink, batch vector.Batch) (vector.Batch, error) {
 	var admitted []bool
 	switch {
 	case st.removes:
-		admitted, batch.Columns = out.remove(batch.Columns[0]), batch.Columns[1:]
+		admitted = out.remove(batch.Columns[0])
 	case st.arbiters != nil:
 		admitted = out.firstOfEachKey(batch, st.arbiters)
 	default:

@@ -12,7 +12,8 @@ type rowSource struct {
 	from       []ast.Relation
 	conditions []ast.Expr
 	// extras follow the target's columns, for RETURNING.
-	extras []ast.Expr
+	extras     []ast.Expr
+	isReturned bool
 }
 
 func (c *compiler) step(st *step, values []ast.Expr, source rowSource) (_ *step, err error) {
@@ -55,7 +56,7 @@ func (c *compiler) update(syntax *ast.Update) (*operation, error) {
 func joinedTo(s *subject, others []ast.Relation, where ast.Expr, returning []ast.SelectItem) rowSource {
 	source := rowSource{from: append([]ast.Relation{s.relation}, others...), conditions: []ast.Expr{where}}
 	if returning != nil {
-		source.extras = captureColumns(others)
+		source.extras, source.isReturned = captureColumns(others), true
 	}
 	return source
 }
@@ -87,6 +88,7 @@ func (c *compiler) updateStep(s *subject, assignments []ast.Assignment, source r
 		}
 		assigned = append(assigned, position)
 	}
+	c.planRevision(s, st, assigned, values, source.isReturned)
 	return c.step(st, append([]ast.Expr{s.rowID()}, values...), source)
 }
 

@@ -28,7 +28,8 @@ func (c *compiler) upsert(op *operation, syntax *ast.Insert) error {
 
 	insertion := &step{adds: true, arbiters: arbiters}
 	if conflict := syntax.OnConflict; conflict.Set != nil {
-		collisions := rowSource{from: []ast.Relation{s.relation, excluded}, conditions: []ast.Expr{sameKey(s, name, arbiters[0]), conflict.Where}}
+		collisions := rowSource{from: []ast.Relation{s.relation, excluded}, conditions: []ast.Expr{sameKey(s, name, arbiters[0]), conflict.Where},
+			isReturned: syntax.Returning != nil}
 		update, err := c.updateStep(s, conflict.Set, collisions)
 		if err != nil {
 			return err

@@ -2,7 +2,8 @@
 //
 // Each is lowered to queries, called steps, whose rows name a row to remove, give a row to add, or
 // both. All steps read the tables as they were before the statement. What they ask for collects in
-// a sink for each table, which checks it against the constraints and applies it at the end.
+// a sink for each table, which checks it against the constraints and applies it at the end. An update
+// that assigns no key may give only its new values: see compiler.planRevision.
 //
 // Start reading at [Prepare], then compiler.update, step.run and sink.apply.
 package write

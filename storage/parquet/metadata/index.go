@@ -5,6 +5,7 @@ import (
 
 	"github.com/parquet-go/parquet-go/bloom"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/emberhouse/emberhouse/storage/datafile"
 )
@@ -46,6 +47,19 @@ func (c *ColumnChunk) ReadPageIndex(file *datafile.Window, groupRows int64) (row
 		return nil, bounds, ErrMalformed
 	}
 	return rows, bounds, nil
+}
+
+// ReadWholePageIndex returns all that a chunk's page index says, for copying. Either part may be nil.
+func (c *ColumnChunk) ReadWholePageIndex(file *datafile.Window) (pages []format.PageLocation, bounds *format.ColumnIndex, err error) {
+	var offsets format.OffsetIndex
+	if c.OffsetsAt != 0 {
+		_, err = decodeAt(file, c.OffsetsAt, int(c.OffsetsSize), &offsets)
+	}
+	if c.BoundsAt != 0 && err == nil {
+		bounds = new(format.ColumnIndex)
+		_, err = decodeAt(file, c.BoundsAt, int(c.BoundsSize), bounds)
+	}
+	return offsets.PageLocations, bounds, err
 }
 
 // firstChoice is a union of which we know only the first member.

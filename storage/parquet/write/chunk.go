@@ -48,7 +48,7 @@ func (g *rowGroup) encodeChunk(a *vector.Arena, leaf *metadata.Node, values *vec
 		}
 		return size
 	}
-	c := chunk{Chunk: metadata.Chunk{Physical: leaf.Physical, Path: g.paths[leaf.Index], Values: int64(max(len(e.definition), values.Len))}}
+	c := chunk{leaf: leaf.Index, Chunk: metadata.Chunk{Physical: leaf.Physical, Path: g.paths[leaf.Index], Values: int64(max(len(e.definition), values.Len))}}
 	how, coded := directEncoding(leaf), toDictionary(a, leaf, values)
 	c.Statistics = summarize(a, leaf, values, coded, c.Values)
 	c.bounds, c.filter = indexPages(a, leaf, values, ranges, c.Statistics, coded != nil), g.bloomFilter(a, leaf, values, coded)

@@ -23,17 +23,28 @@ type rowGroup struct {
 // A chunk's offsets count from the start of its row group until that is written.
 type chunk struct {
 	metadata.Chunk
+	leaf          int
 	hasDictionary bool
-	locations     []format.PageLocation
 	// These may be nil.
-	bounds *format.ColumnIndex
-	filter bloom.SplitBlockFilter
+	locations []format.PageLocation
+	bounds    *format.ColumnIndex
+	filter    bloom.SplitBlockFilter
 }
 
-func (g *rowGroup) encode(rows vector.Batch) error {
+// shift says that the chunk's pages have moved.
+func (c *chunk) shift(distance int64) {
+	if c.DataOffset += distance; c.hasDictionary {
+		c.DictionaryOffset += distance
+	}
+	for i := range c.locations {
+		c.locations[i].Offset += distance
+	}
+}
+
+func (g *rowGroup) encode(columns []*metadata.Node, rows vector.Batch) error {
 	scratch := vector.NewArena(g.Memory)
 	defer scratch.Free()
-	for i, node := range g.schema.Columns {
+	for i, node := range columns {
 		scratch.Reset()
 		if err := g.shred(scratch, node, rows.Columns[i], entries{}); err != nil {
 			return err

@@ -52,10 +52,11 @@ func newBloomFilter(a *vector.Arena, leaf *metadata.Node, values *vector.Vector,
 	return filter
 }
 
-// storeIndexes writes the Bloom filters and page indexes of a row group that starts at an offset, and locates them in
-// its description. Where each chunk is one page, a page index would only repeat the statistics.
-func (w *Writer) storeIndexes(group *rowGroup, start int64, described []metadata.ColumnChunk) (err error) {
-	hasPages := slices.ContainsFunc(group.chunks, func(c chunk) bool { return len(c.locations) > 1 })
+// storeIndexes writes the Bloom filters and page indexes of a row group, and locates them in its description.
+// Where each chunk is one page, a page index would only repeat the statistics. A copied chunk may have come without one.
+func (w *Writer) storeIndexes(group *rowGroup, described []metadata.ColumnChunk) (err error) {
+	hasPages := slices.ContainsFunc(group.chunks, func(c chunk) bool { return len(c.locations) > 1 }) &&
+		!slices.ContainsFunc(group.chunks, func(c chunk) bool { return c.locations == nil })
 	for i := 0; i < len(described) && err == nil; i++ {
 		if filter := group.chunks[i].filter; filter != nil {
 			described[i].Chunk.BloomFilterAt, err = w.storeBloomFilter(filter)
@@ -68,9 +69,6 @@ func (w *Writer) storeIndexes(group *rowGroup, start int64, described []metadata
 	}
 	for i := 0; i < len(described) && err == nil && hasPages; i++ {
 		offsets := format.OffsetIndex{PageLocations: group.chunks[i].locations}
-		for page := range offsets.PageLocations {
-			offsets.PageLocations[page].Offset += start
-		}
 		described[i].OffsetsAt, described[i].OffsetsSize, err = w.storeStructure(&offsets)
 	}
 	return err

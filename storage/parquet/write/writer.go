@@ -4,6 +4,8 @@
 // the next. Each chunk takes whichever of a dictionary and a delta encoding is smaller, since both
 // unpack at about the same speed. By default a chunk is compressed only if that pays, because
 // decompressing costs a reader far more than unpacking. Pages carry checksums, and a row group's indexes follow it.
+//
+// [NewRevision] copies such a file, and encodes only the columns that change.
 package write
 
 import (
@@ -62,19 +64,29 @@ type layout struct {
 
 // New returns a writer of the given columns, whose IDs become field IDs. It writes nothing yet.
 func New(out io.Writer, columns []drift.Column, options Options) (*Writer, error) {
+	w, err := newWriter(out, columns, options)
+	if err != nil {
+		return nil, err
+	}
+	if options.GroupRows <= 0 {
+		options.GroupRows = defaultGroupRows
+	}
+	limits := datafile.GroupOptions{Rows: options.GroupRows, Bytes: maxGroupBytes, Threads: options.Threads, Memory: options.Memory}
+	w.Groups = datafile.NewGroups(drift.Fields(columns), limits, func(a *vector.Arena, rows vector.Batch) (func() error, error) {
+		group := &rowGroup{layout: &w.layout, arena: a, rows: rows.Len}
+		return func() error { return w.store(group) }, group.encode(group.schema.Columns, rows)
+	})
+	return w, nil
+}
+
+// newWriter returns one that lacks its groups.
+func newWriter(out io.Writer, columns []drift.Column, options Options) (*Writer, error) {
 	codec, known := codecs[strings.ToLower(options.Compression)]
 	if !known {
 		return nil, sqlerr.New(sqlerr.InvalidParameterValue, "Parquet compression %q is not known", options.Compression).
 			WithHint("Use none, snappy, gzip, zstd, brotli or lz4.")
 	}
-	if options.GroupRows <= 0 {
-		options.GroupRows = defaultGroupRows
-	}
-	fields, ids := drift.Fields(columns), make([]int32, len(columns))
-	for i, column := range columns {
-		ids[i] = column.ID
-	}
-	footer, err := metadata.NewFooter(fields, ids)
+	footer, err := newFooter(columns)
 	if err != nil {
 		return nil, err
 	}
@@ -82,16 +94,18 @@ func New(out io.Writer, columns []drift.Column, options Options) (*Writer, error
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{
+	return &Writer{
 		out: datafile.Output{Writer: out, Header: []byte(metadata.Magic)}, footer: footer,
 		layout: layout{Options: options, codec: codec, schema: schema, paths: footer.Paths()},
+	}, nil
+}
+
+func newFooter(columns []drift.Column) (*metadata.Footer, error) {
+	ids := make([]int32, len(columns))
+	for i, column := range columns {
+		ids[i] = column.ID
 	}
-	limits := datafile.GroupOptions{Rows: options.GroupRows, Bytes: maxGroupBytes, Threads: options.Threads, Memory: options.Memory}
-	w.Groups = datafile.NewGroups(fields, limits, func(a *vector.Arena, rows vector.Batch) (func() error, error) {
-		group := &rowGroup{layout: &w.layout, arena: a, rows: rows.Len}
-		return func() error { return w.store(group) }, group.encode(rows)
-	})
-	return w, nil
+	return metadata.NewFooter(drift.Fields(columns), ids)
 }
 
 func (w *Writer) store(group *rowGroup) error {
@@ -100,15 +114,14 @@ func (w *Writer) store(group *rowGroup) error {
 		return err
 	}
 	described := metadata.RowGroup{Rows: int64(group.rows)}
-	for _, chunk := range group.chunks {
-		if chunk.DataOffset += start; chunk.hasDictionary {
-			chunk.DictionaryOffset += start
-		}
+	for i := range group.chunks {
+		chunk := &group.chunks[i]
+		chunk.shift(start)
 		described.Size += chunk.UncompressedSize
 		described.Columns = append(described.Columns, metadata.ColumnChunk{Chunk: chunk.Chunk})
 	}
 	w.footer.Groups, w.footer.Rows = append(w.footer.Groups, described), w.footer.Rows+described.Rows
-	return w.storeIndexes(group, start, described.Columns)
+	return w.storeIndexes(group, described.Columns)
 }
 
 // Close completes the file, and releases the writer's memory even if that fails. It does not close the output.

@@ -126,7 +126,7 @@ func (w *Writer) adoptFile(ctx context.Context, made listing.File) (*warehouse.F
 	if err != nil || rows == 0 {
 		return nil, err
 	}
-	if err := w.checkFolder(made.Folder); err != nil {
+	if err := w.editor.checkFolder(w.entry, made.Folder); err != nil {
 		return nil, err
 	}
 	file, err := w.editor.tx.Adopt(ctx, w.entry, made.Folder, w.shape.Format.Extension(), made.Path, w.editor.memory)

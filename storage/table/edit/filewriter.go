@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/sql/vfs"
@@ -31,49 +33,64 @@ type fileWriter struct {
 	ordinals []int
 	// collectors is nil for an external table, of whose files no record is kept.
 	collectors []summary.Collector
-	summer     checksum.Summer
-	scratch    *vector.Arena
+	// inherited describes the columns as they were in the file of which this is a revision.
+	inherited []metastore.ColumnStatistics
+	summer    checksum.Summer
+	scratch   *vector.Arena
 }
 
 // checkFolder looks at an external table's folder, which may be a link, or no longer among the allowed paths.
-func (w *Writer) checkFolder(partition string) (err error) {
-	if library := w.editor.library; w.entry.IsExternal() {
-		_, err = library.CheckPath(library.Warehouse.PartitionFolder(w.entry, partition))
+func (e Editor) checkFolder(entry *warehouse.Entry, partition string) (err error) {
+	if entry.IsExternal() {
+		_, err = e.library.CheckPath(e.library.Warehouse.PartitionFolder(entry, partition))
 	}
 	return err
 }
 
-func (w *Writer) stage(ctx context.Context, partition, ending string) (*warehouse.File, vfs.WritableFile, error) {
-	if err := w.checkFolder(partition); err != nil {
-		return nil, nil, err
-	}
-	return w.editor.tx.Stage(ctx, w.entry, partition, ending, w.editor.memory)
-}
-
-func (w *Writer) newFile(ctx context.Context, s *stream) (_ *fileWriter, err error) {
-	f, ending := &fileWriter{shape: w.shape, disk: w.editor.library.Mounts.Local}, w.shape.Format.Extension()
-	var columns []format.Column
-	for ordinal, column := range w.shape.Stored {
-		if w.shape.IsStored(ordinal) {
-			f.ordinals, columns = append(f.ordinals, ordinal), append(columns, column)
+// storedColumns returns the columns that files hold, and their positions in the table.
+func storedColumns(shape *table.Shape) (ordinals []int, columns []format.Column) {
+	for ordinal, column := range shape.Stored {
+		if shape.IsStored(ordinal) {
+			ordinals, columns = append(ordinals, ordinal), append(columns, column)
 		}
 	}
+	return ordinals, columns
+}
+
+func (w *Writer) newFile(ctx context.Context, s *stream) (*fileWriter, error) {
+	ending := w.shape.Format.Extension()
 	if w.shape.Buckets > 0 {
 		ending = fmt.Sprintf("_%05d%s", s.bucket, ending) // This is where Spark looks for it.
 	}
-	if f.file, f.output, err = w.stage(ctx, s.partition, ending); err != nil {
-		return nil, err
-	}
-	if !w.entry.IsExternal() {
-		f.collectors = make([]summary.Collector, len(columns))
-	}
-	f.file.RestsUntil = w.restsUntil
+	ordinals, columns := storedColumns(w.shape)
 	resources := w.editor.Resources()
 	resources.Threads /= len(w.streams)
-	if f.encoder, err = w.shape.Format.NewEncoder(f, columns, resources); err != nil {
+	f, err := w.editor.stageFile(ctx, w.entry, w.shape, s.partition, ending, ordinals, func(output io.Writer) (format.Encoder, error) {
+		return w.shape.Format.NewEncoder(output, columns, resources)
+	})
+	if err == nil {
+		f.file.RestsUntil = w.restsUntil
+	}
+	return f, err
+}
+
+// stageFile starts a file whose encoder takes the table's columns at some positions.
+func (e Editor) stageFile(ctx context.Context, entry *warehouse.Entry, shape *table.Shape, partition, ending string, ordinals []int,
+	newEncoder func(io.Writer) (format.Encoder, error)) (_ *fileWriter, err error) {
+	if err := e.checkFolder(entry, partition); err != nil {
+		return nil, err
+	}
+	f := &fileWriter{shape: shape, disk: e.library.Mounts.Local, ordinals: ordinals}
+	if f.file, f.output, err = e.tx.Stage(ctx, entry, partition, ending, e.memory); err != nil {
+		return nil, err
+	}
+	if !entry.IsExternal() {
+		f.collectors = make([]summary.Collector, len(ordinals))
+	}
+	if f.encoder, err = newEncoder(f); err != nil {
 		return nil, errors.Join(err, f.output.Close())
 	}
-	f.scratch = vector.NewArena(w.editor.memory)
+	f.scratch = vector.NewArena(e.memory)
 	return f, nil
 }
 
@@ -95,11 +112,15 @@ func (f *fileWriter) room() int {
 // write adds some of the rows of a batch that has all the table's columns.
 func (f *fileWriter) write(batch vector.Batch, start, n int) error {
 	f.scratch.Reset()
-	stored := batch.Pick(f.scratch, f.ordinals).Slice(f.scratch, start, n)
+	return f.encode(batch.Pick(f.scratch, f.ordinals).Slice(f.scratch, start, n))
+}
+
+// encode adds rows that have only the encoder's columns.
+func (f *fileWriter) encode(stored vector.Batch) error {
 	for i := range f.collectors {
 		f.collectors[i].Add(f.scratch, stored.Columns[i])
 	}
-	f.file.Rows += int64(n)
+	f.file.Rows += int64(stored.Len)
 	return f.encoder.Write(stored)
 }
 
@@ -128,9 +149,11 @@ func (f *fileWriter) close(durably bool) (*warehouse.File, error) {
 		}
 		f.file.Modified = info.Modified
 	}
-	var statistics []metastore.ColumnStatistics
+	statistics := f.inherited
 	for i := range f.collectors {
-		statistics = append(statistics, f.collectors[i].Column().Stored(metastore.ColumnID(f.shape.Stored[f.ordinals[i]].ID)))
+		id := metastore.ColumnID(f.shape.Stored[f.ordinals[i]].ID)
+		statistics = slices.DeleteFunc(statistics, func(old metastore.ColumnStatistics) bool { return old.Column == id })
+		statistics = append(statistics, f.collectors[i].Column().Stored(id))
 	}
 	var err error
 	f.file.Statistics, err = metastore.EncodeStatistics(statistics)

@@ -33,9 +33,9 @@ func (e Editor) purge(ctx context.Context, w *Writer) error {
 		return t.Deleted[t.Files[source].File]
 	}
 	e.remove(t, func(source int) bool { return marksOf(source) != nil })
-	isCut, mayCut := make([]bool, len(t.Files)), IsMergedUnasked(e.library.Warehouse, e.entry())
+	isCut := make([]bool, len(t.Files))
 	for source, file := range t.Files {
-		if isCut[source] = mayCut && marksOf(source) != nil && file.Rows >= 2*pieceRows && marksOf(source).Count() <= fewChanges; isCut[source] {
+		if isCut[source] = marksOf(source) != nil && e.isWorthCutting(file.File, marksOf(source).Count()); isCut[source] {
 			if err := e.cut(ctx, t, source); err != nil {
 				return err
 			}
@@ -43,6 +43,10 @@ func (e Editor) purge(ctx context.Context, w *Writer) error {
 	}
 	w.restsUntil = time.Now().Add(restTime)
 	return w.copyFrom(ctx, t, func(source int) bool { return marksOf(source) != nil && !isCut[source] })
+}
+
+func (e Editor) isWorthCutting(file *warehouse.File, changedRows int64) bool {
+	return file.Rows >= 2*pieceRows && changedRows <= fewChanges && IsMergedUnasked(e.library.Warehouse, e.entry())
 }
 
 func (e Editor) cut(ctx context.Context, t *table.Table, source int) error {

@@ -22,7 +22,7 @@ const (
 // Delete removes rows from the present version of a managed table. In a large file they are only marked, so that
 // however many statements change it, it is rewritten once, by [Editor.Flush].
 func (e Editor) Delete(ctx context.Context, t *table.Table, rows *table.RowSet) error {
-	if rows.IsZero() {
+	if rows.Len() == 0 {
 		return nil
 	}
 	least := int64(fewRows)
