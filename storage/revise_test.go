@@ -74,6 +74,24 @@ func TestRevisionsOfOneFileConflict(t *testing.T) {
 	f.expect(reader.contents(), before)
 }
 
+func TestRevisionKeepsUnchangedColumnsCached(t *testing.T) {
+	f, _ := revisable(t)
+	read := func(ordinal int) (first any, misses int64) {
+		rows, err := f.begin().table("t")
+		before := f.Tables.Cache().Usage().Misses
+		f.must(err, rows.Read(t.Context(), []int{ordinal}, nil, nil, func(batch vector.Batch) error {
+			first = batch.Columns[0].Value(0)
+			return nil
+		}))
+		return first, f.Tables.Cache().Usage().Misses - before
+	}
+	read(0)
+	read(1)
+	f.do(work.revise)
+	f.expect(fmt.Sprint(read(1)), "b2") // The footer is missed too.
+	f.expect(fmt.Sprint(read(0)), "0 0")
+}
+
 func TestRevisingCopiesNoDamage(t *testing.T) {
 	f, _ := revisable(t)
 	path := f.filesUnder(f.Root())[0]

@@ -149,6 +149,19 @@ func (c *Cache) Unpin(file vfs.Identity) {
 	}
 }
 
+// Rename gives a loaded entry to a key that has none, and that would decode to the same.
+func (c *Cache) Rename(from, to Key) {
+	if c == nil {
+		return
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if e := c.entries[from]; e != nil && e.place != nil && c.entries[to] == nil {
+		delete(c.entries, from)
+		c.entries[to], e.key = e, to
+	}
+}
+
 // Forget drops the entries of the files for which gone is true.
 func (c *Cache) Forget(gone func(vfs.Identity) bool) {
 	c.mutex.Lock()

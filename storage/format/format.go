@@ -12,6 +12,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/sql/vfs"
 	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/datafile"
 	"github.com/emberhouse/emberhouse/storage/drift"
@@ -112,6 +113,12 @@ type Index interface {
 type Cached interface {
 	// IsCached reports whether some of its columns are, for a part.
 	IsCached(part int) bool
+}
+
+// Revised is a [Projection] of a [Reviser]'s file.
+type Revised interface {
+	// PassOnCached gives what the cache has of the columns to a revision that did not change them.
+	PassOnCached(revision vfs.Identity)
 }
 
 // Overlapping is a [Projection] whose parts may share compressed bytes.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/sql/vfs"
+	"github.com/emberhouse/emberhouse/storage/cache"
 	"github.com/emberhouse/emberhouse/storage/drift"
 	"github.com/emberhouse/emberhouse/storage/parquet/metadata"
 )
@@ -46,6 +48,15 @@ func (p *Projection) IsCached(part int) bool {
 	return slices.ContainsFunc(p.columns, func(b *binding) bool {
 		return p.file.Cache.Has(p.file.Key(part, b.Key))
 	})
+}
+
+// PassOnCached gives what the cache has of the columns to a file that has the same chunks of them.
+func (p *Projection) PassOnCached(heir vfs.Identity) {
+	for part := range p.file.Parts {
+		for _, b := range p.columns {
+			p.file.Cache.Rename(p.file.Key(part, b.Key), cache.Key{File: heir, Part: part, Column: b.Key})
+		}
+	}
 }
 
 func attach(matched *drift.Binding, siblings []*metadata.Node) (*binding, error) {

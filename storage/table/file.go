@@ -49,6 +49,9 @@ func (h *Host) fileOf(file *warehouse.File) *File {
 	})
 }
 
+// IdentityOf is what the cache knows a finished file of ours by.
+func (h *Host) IdentityOf(file *warehouse.File) vfs.Identity { return h.fileOf(file).Identity }
+
 // foreignFile describes a file that was found by listing.
 func foreignFile(found listing.File, partition string) *File {
 	file := warehouse.FoundFile(found.Path, partition, found.Identity)

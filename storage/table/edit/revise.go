@@ -79,9 +79,18 @@ func (e Editor) revise(ctx context.Context, changes *Changes, source int, rows [
 	if err != nil || !reviser.IsRevisable(original, columns) {
 		return nil, err
 	}
-	positions := make([]int, len(changes.ordinals))
-	for i, ordinal := range changes.ordinals {
-		positions[i] = slices.Index(stored, ordinal)
+	var positions []int
+	var unchanged []format.Column
+	for position, ordinal := range stored {
+		if slices.Contains(changes.ordinals, ordinal) {
+			positions = append(positions, position)
+		} else {
+			unchanged = append(unchanged, columns[position])
+		}
+	}
+	copied, err := original.Project(unchanged)
+	if err != nil {
+		return nil, err
 	}
 	f, err := e.stageFile(ctx, e.entry(), t.Shape, old.Partition, old.Ending(), changes.ordinals, func(output io.Writer) (format.Encoder, error) {
 		return reviser.NewRevision(output, original, columns, positions, e.Resources())
@@ -94,19 +103,27 @@ func (e Editor) revise(ctx context.Context, changes *Changes, source int, rows [
 	if len(rows) <= fewChanges {
 		f.file.SmallRevisions = old.SmallRevisions + 1
 	}
-	request := t.WholeRows(e.memory)
-	request.Ordinals = changes.ordinals
-	err = t.ReadSources(ctx, request, func(other int) bool { return other == source }, func(batch vector.Batch) error {
+	if err := changes.encodeInto(ctx, f, source, rows); err != nil {
+		return nil, err
+	}
+	revised, err := f.close(!e.entry().Temporary)
+	if err == nil {
+		copied.(format.Revised).PassOnCached(e.library.IdentityOf(revised))
+	}
+	return revised, err
+}
+
+// encodeInto gives a revision the changed columns of all of a file's rows, of which some have new values.
+func (c *Changes) encodeInto(ctx context.Context, f *fileWriter, source int, rows []changedRow) error {
+	request := c.table.WholeRows(c.editor.memory)
+	request.Ordinals = c.ordinals
+	return c.table.ReadSources(ctx, request, func(other int) bool { return other == source }, func(batch vector.Batch) error {
 		f.scratch.Reset()
 		firstID := table.FirstRowID(source) + f.file.Rows
 		var within []changedRow
 		within, rows = cutBefore(rows, firstID+int64(batch.Len))
-		return f.encode(changes.layOver(f.scratch, batch, firstID, within))
+		return f.encode(c.layOver(f.scratch, batch, firstID, within))
 	})
-	if err != nil {
-		return nil, err
-	}
-	return f.close(!e.entry().Temporary)
 }
 
 // Replace puts revisions in the place of their originals.
