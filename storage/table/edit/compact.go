@@ -98,7 +98,7 @@ func (e Editor) mergeArrivals(ctx context.Context, after, upTo int64, choose fun
 // rewrite replaces some files by new ones that share none with other rows.
 func (e Editor) rewrite(ctx context.Context, t *table.Table, isMerged func(source int) bool, arrival int64) error {
 	e.remove(t, isMerged)
-	w, err := e.NewWriter()
+	w, err := e.writerOfFiles()
 	if err != nil {
 		return err
 	}

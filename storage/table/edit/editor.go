@@ -105,7 +105,7 @@ func (e Editor) Flush(ctx context.Context) error {
 	if len(gathered) == 0 && !hasMarks {
 		return nil
 	}
-	w, err := e.NewWriter()
+	w, err := e.writerOfFiles()
 	if err != nil {
 		return err
 	}

@@ -50,12 +50,12 @@ func (e Editor) isWorthCutting(file *warehouse.File, changedRows int64) bool {
 }
 
 func (e Editor) cut(ctx context.Context, t *table.Table, source int) error {
-	w, err := e.NewWriter()
+	w, err := e.writerOfFiles()
 	if err != nil {
 		return err
 	}
 	defer w.Close()
-	w.restsUntil, w.pieceRows = time.Now().Add(restTime), (t.Files[source].Rows/(mostPieces*pieceRows)+1)*pieceRows
+	w.restsUntil, w.pieceRows = time.Now().Add(restTime), ((t.Files[source].Rows-1)/(mostPieces*pieceRows)+1)*pieceRows
 	if err := w.copyFrom(ctx, t, func(other int) bool { return other == source }); err != nil {
 		return err
 	}

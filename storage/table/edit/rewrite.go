@@ -15,7 +15,8 @@ const (
 	// Up to these numbers of rows, rewriting costs about as little as marking: for marks that end with the transaction,
 	// and for those that are stored.
 	fewRows, fewRowsOfStream = 1 << 10, 16 << 10
-	// A file is rewritten once one row in deletedShare is deleted, so that each deletion pays for a few rows.
+	// A stream's file is rewritten once one row in deletedShare is deleted, so that each deletion pays for a few rows.
+	// Another is rewritten by the commit anyway, and sooner only if no more than that share is left.
 	deletedShare = 4
 )
 
@@ -25,16 +26,16 @@ func (e Editor) Delete(ctx context.Context, t *table.Table, rows *table.RowSet) 
 	if rows.Len() == 0 {
 		return nil
 	}
-	least := int64(fewRows)
+	least, markedShares := int64(fewRows), int64(deletedShare-1)
 	if e.entry().IsMaintained() {
-		least = fewRowsOfStream
+		least, markedShares = fewRowsOfStream, 1
 	} else if t.IsText() { // Its files' numbers of rows are not certain.
 		least = math.MaxInt64
 	}
 	rewritten, deleted := rows.Clone(), map[*warehouse.File]warehouse.RowMarks{}
 	maps.Copy(deleted, t.Deleted)
 	for source, file := range t.Files {
-		if gone := rows.CountIn(source); gone > 0 && file.Rows > least && (gone+t.Deleted[file.File].Count())*deletedShare < file.Rows {
+		if gone := rows.CountIn(source); gone > 0 && file.Rows > least && (gone+t.Deleted[file.File].Count())*deletedShare < file.Rows*markedShares {
 			deleted[file.File] = rewritten.Take(source, slices.Clone(t.Deleted[file.File]))
 		}
 	}

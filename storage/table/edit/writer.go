@@ -66,6 +66,13 @@ func (e Editor) NewWriter() (*Writer, error) {
 	return &Writer{editor: e, entry: entry, shape: shape, waiting: waitingRows{memory: e.memory, shape: shape}, scratch: vector.NewArena(e.memory)}, err
 }
 
+// writerOfFiles returns a writer whose rows all go to files, however few they are.
+func (e Editor) writerOfFiles() (*Writer, error) {
+	w, err := e.NewWriter()
+	w.wantsFiles = true
+	return w, err
+}
+
 // Write adds some rows, which it copies. The table does not show them until [Writer.Finish].
 func (w *Writer) Write(ctx context.Context, batch vector.Batch) error {
 	if batch.Len == 0 {
@@ -104,7 +111,9 @@ func (w *Writer) numberStreams(batch vector.Batch) ([]int32, error) {
 	}
 	if len(values.Columns) == 0 {
 		if w.streams == nil {
-			w.streams = []*stream{{}}
+			if w.streams = []*stream{{isOpen: w.wantsFiles}}; w.wantsFiles { // Waiting would only copy the rows.
+				w.open = w.streams
+			}
 		}
 		return nil, nil
 	}
