@@ -128,6 +128,31 @@ func TestWhichUpdatesRevise(t *testing.T) {
 	if len(names("t")) < 3 {
 		t.Error("a file that is often revised was not cut")
 	}
-	query(t, conn, "UPDATE t SET note = repeat('x', 500) || id") // This is more than can be held.
-	expect(t, conn, "SELECT count(*), sum(n), count(*) FILTER (WHERE note = repeat('x', 500) || id) FROM t", "140000|46687|140000")
+	expect(t, conn, "SELECT count(*), sum(n) FROM t", "140000|46687")
+}
+
+// Numbers that outgrow memory are written as they come, until they come out of order. Long texts go to new files with their rows.
+func TestRevisingMoreThanCanBeHeld(t *testing.T) {
+	t.Parallel()
+	conn := startServer(t, "--memory", "64MiB").connect(t, "postgres")
+	const numbers, texts = "m = id * 3", "note = repeat('x', 100) || id"
+	for _, c := range []struct{ statement, assignment, want string }{
+		{"UPDATE t SET %s", numbers, "900000|900000|0"},
+		{"UPDATE t SET %s", texts, "900000|900000|0"},
+		{"UPDATE t SET %s WHERE id < 30000", texts, "900000|29999|0"},
+		{"UPDATE t SET %s WHERE id %% 3 > 0", numbers, "900000|600000|0"},
+		{"UPDATE t SET %s FROM generate_series(1, 900000) AS s(i) WHERE id = i * 7 %% 900001", numbers, "900000|900000|0"},
+		{"UPDATE t SET %s FROM generate_series(0, 2999999) AS s(i) WHERE id = CASE WHEN i < 400000 THEN i * 2 + 2 WHEN i < 800000 THEN i * 2 - 799999 END",
+			numbers, "900000|800000|0"},
+		{`MERGE INTO t USING generate_series(1, 900000) AS s(i) ON id = i WHEN MATCHED AND i %% 1000 > 1 THEN UPDATE SET %s
+			WHEN MATCHED AND i %% 1000 = 1 THEN UPDATE SET n = 1 WHEN MATCHED THEN DELETE`, numbers, "899100|898200|900"},
+	} {
+		query(t, conn, "DROP TABLE IF EXISTS t; CREATE TABLE t (id int, n int, m bigint, note text)")
+		for _, ids := range []string{"1, 400000", "400001, 400500", "400501, 900000"} {
+			query(t, conn, "INSERT INTO t SELECT i, 0, 0, '' FROM generate_series("+ids+") AS i")
+		}
+		expectState(t, conn.Exec(t.Context(), "UPDATE t SET n = 1 / (id - 890000), "+c.assignment).Close(), "22012")
+		query(t, conn, fmt.Sprintf(c.statement, c.assignment))
+		expect(t, conn, "SELECT count(*), count(*) FILTER (WHERE "+c.assignment+"), sum(n) FROM t", c.want)
+	}
 }

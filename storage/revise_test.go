@@ -35,16 +35,17 @@ func (w work) revise() error {
 	if err != nil {
 		return err
 	}
-	editor := w.edit("t")
-	changes, touched := editor.NewChanges(rows, []int{1}), &table.RowSet{}
+	var touched table.RowSet
+	reviser := w.edit("t").NewReviser(rows, &touched)
+	defer reviser.Close()
+	changes := reviser.NewChanges([]int{1})
 	defer changes.Close()
 	changes.Add(nil, vector.Of(types.Int64, 0), rowsOf(nil, "b"))
 	touched.Add(0)
-	revisions, err := editor.Revise(w.Context(), changes, touched)
-	if err == nil {
-		editor.Replace(rows.Shape, revisions)
+	if err := reviser.Revise(w.Context(), changes, true); err != nil {
+		return err
 	}
-	return err
+	return reviser.Apply(w.Context())
 }
 
 func TestFaultsWhileRevising(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/catalog"
-	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -42,9 +41,9 @@ func (t someRows) Scan(ctx context.Context, request catalog.ScanRequest) (catalo
 	return s, nil
 }
 
-// ReadOnly is [Table.ReadAll] of some rows, in the order of their IDs.
-func (t *Table) ReadOnly(ctx context.Context, rows *RowSet, account *memory.Account, visit func(vector.Batch) error) error {
-	s, err := t.scanOnly(ctx, t.WholeRows(account), rows)
+// ReadOnly is [Table.ReadSources] of some rows, in the order of their IDs.
+func (t *Table) ReadOnly(ctx context.Context, request catalog.ScanRequest, rows *RowSet, visit func(vector.Batch) error) error {
+	s, err := t.scanOnly(ctx, request, rows)
 	if err != nil {
 		return err
 	}

@@ -74,9 +74,16 @@ func (s *RowSet) Take(source int, marks warehouse.RowMarks) warehouse.RowMarks {
 			marks = marks.With(int64(word*64 + bits.TrailingZeros64(set)))
 		}
 	}
-	s.Drop(source)
+	s.sources[source] = sourceRows{}
 	return marks
 }
 
-// Drop removes one source's rows from the set. It must have some.
-func (s *RowSet) Drop(source int) { s.sources[source] = sourceRows{} }
+// Remove takes out some rows, which must all be in the set.
+func (s *RowSet) Remove(some *RowSet) {
+	for source, rows := range some.sources {
+		for word, set := range rows.bits {
+			s.sources[source].bits[word] &^= set
+		}
+		s.sources[source].count -= rows.count
+	}
+}

@@ -27,24 +27,37 @@ func (c *compiler) planRevision(s *subject, st *step, assigned []int, values []a
 	}
 }
 
-// revise holds the new values of a step's rows. The rows are removed and added instead, with all their columns,
-// if there are too many to hold, or if one breaks a constraint, whose error shows the whole row.
+// heldChanges are the new values that one step has given.
+type heldChanges struct {
+	step *step
+	*edit.Changes
+}
+
+// revise holds the new values of a step's rows.
 func (k *sink) revise(ctx context.Context, st *step, ids *vector.Vector, rows vector.Batch) error {
-	at := slices.IndexFunc(k.held, func(held heldChanges) bool { return held.step == st })
-	if at < 0 {
-		at, k.held = len(k.held), append(k.held, heldChanges{st, k.editor.NewChanges(k.version, st.revised)})
+	if k.reviser == nil {
+		k.reviser = k.editor.NewReviser(k.version, &k.removed)
 	}
-	changes := k.held[at].Changes
+	if len(k.held) == 0 || k.held[len(k.held)-1].step != st {
+		k.held = append(k.held, heldChanges{st, k.reviser.NewChanges(st.revised)})
+	}
+	changes := k.held[len(k.held)-1].Changes
 	changes.Add(k.scratch, ids, rows)
-	if k.checkValues(rows, func(position int) bool { return slices.Contains(st.revised, position) }) != nil || changes.IsFull() {
-		return k.addWhole(ctx, changes)
+	switch {
+	case k.checkValues(rows, func(position int) bool { return slices.Contains(st.revised, position) }) != nil:
+		return k.addWhole(ctx, changes) // That fails too, with an error that shows the whole row.
+	case changes.IsFull():
+		return k.settle(ctx, changes, false)
 	}
 	return nil
 }
 
-type heldChanges struct {
-	step *step
-	*edit.Changes
+// settle makes what changes it can where their rows are. The other rows are removed and added.
+func (k *sink) settle(ctx context.Context, changes *edit.Changes, isComplete bool) error {
+	if err := k.reviser.Revise(ctx, changes, isComplete); err != nil {
+		return err
+	}
+	return k.addWhole(ctx, changes)
 }
 
 func (k *sink) addWhole(ctx context.Context, changes *edit.Changes) error {
@@ -54,17 +67,15 @@ func (k *sink) addWhole(ctx context.Context, changes *edit.Changes) error {
 	})
 }
 
-// writeRevisions makes what changes it can in copies of their files, and adds the other rows anew.
-func (k *sink) writeRevisions(ctx context.Context) (all []edit.Revision, err error) {
-	for _, held := range k.held {
-		revisions, err := k.editor.Revise(ctx, held.Changes, &k.removed)
-		if err != nil {
-			return nil, err
-		}
-		if err := k.addWhole(ctx, held.Changes); err != nil {
-			return nil, err
-		}
-		all = append(all, revisions...)
+// changeOldRows revises and deletes the rows that the table had.
+func (k *sink) changeOldRows(ctx context.Context) error {
+	if k.reviser == nil {
+		return k.editor.Delete(ctx, k.version, &k.removed)
 	}
-	return all, nil
+	for _, held := range k.held {
+		if err := k.settle(ctx, held.Changes, true); err != nil {
+			return err
+		}
+	}
+	return k.reviser.Apply(ctx)
 }

@@ -21,6 +21,8 @@ type sink struct {
 	writer *edit.Writer
 	// removed includes the rows whose new values are held.
 	removed table.RowSet
+	// reviser is nil until some are.
+	reviser *edit.Reviser
 	held    []heldChanges
 	// makeRoom, if set, runs before the new rows are added.
 	makeRoom func(context.Context) error
@@ -60,6 +62,9 @@ func (t *target) newSink(ctx context.Context, s *task.Session) (*sink, error) {
 }
 
 func (k *sink) close() {
+	if k.reviser != nil {
+		k.reviser.Close()
+	}
 	for _, held := range k.held {
 		held.Close()
 	}
@@ -122,15 +127,8 @@ func (k *sink) apply(ctx context.Context) error {
 	if k.IsConnected() {
 		return k.rows.Finish(ctx)
 	}
-	revisions, err := k.writeRevisions(ctx)
-	if err != nil {
+	if err := k.changeOldRows(ctx); err != nil {
 		return err
-	}
-	if err := k.editor.Delete(ctx, k.version, &k.removed); err != nil {
-		return err
-	}
-	if revisions != nil {
-		k.editor.Replace(k.version.Shape, revisions)
 	}
 	if k.makeRoom != nil {
 		if err := k.makeRoom(ctx); err != nil {

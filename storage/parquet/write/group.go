@@ -31,6 +31,14 @@ type chunk struct {
 	filter    bloom.SplitBlockFilter
 }
 
+// start is the offset of its first page.
+func (c *chunk) start() int64 {
+	if c.hasDictionary {
+		return c.DictionaryOffset
+	}
+	return c.DataOffset
+}
+
 // shift says that the chunk's pages have moved.
 func (c *chunk) shift(distance int64) {
 	if c.DataOffset += distance; c.hasDictionary {

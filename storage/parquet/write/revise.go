@@ -3,7 +3,6 @@ package write
 import (
 	"bytes"
 	"io"
-	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/datafile"
@@ -48,29 +47,36 @@ func NewRevision(out io.Writer, original *parquet.File, columns []drift.Column, 
 
 // storeRevised stores the original's next row group, with some fresh chunks in the place of its own.
 func (w *Writer) storeRevised(fresh *rowGroup, original *parquet.File) error {
+	start, err := w.out.Append(nil)
+	if err != nil {
+		return err
+	}
 	handle := datafile.NewHandle(original.Source)
 	defer handle.Close()
-	indexes := &datafile.Window{File: handle, Size: handle.Size(), Arena: fresh.arena}
-	old, whole := original.Footer().Groups[len(w.footer.Groups)].Columns, &rowGroup{layout: fresh.layout, arena: fresh.arena, rows: fresh.rows}
-	size := int64(len(fresh.encoded))
-	for i := range old {
-		size += old[i].Chunk.CompressedSize
-	}
-	whole.encoded = vector.Make[byte](whole.arena, int(size))[:0]
-	for leaf := range old {
-		var err error
-		if i := slices.IndexFunc(fresh.chunks, func(c chunk) bool { return c.leaf == leaf }); i >= 0 {
-			err = whole.copyChunk(fresh.chunks[i], bytes.NewReader(fresh.encoded))
-		} else if kept, readErr := readChunk(&old[leaf], indexes); readErr != nil {
-			err = readErr
-		} else {
-			err = whole.copyChunk(kept, handle)
-		}
-		if err != nil {
+	indexes, old := &datafile.Window{File: handle, Size: handle.Size(), Arena: fresh.arena}, original.Footer().Groups[len(w.footer.Groups)].Columns
+	whole, pages, end := &rowGroup{rows: fresh.rows, chunks: make([]chunk, len(old))}, make([]io.Reader, len(old)), start
+	for leaf, rest := 0, fresh.chunks; leaf < len(old); leaf++ {
+		c, from := &whole.chunks[leaf], io.ReaderAt(handle)
+		if len(rest) > 0 && rest[0].leaf == leaf {
+			*c, rest, from = rest[0], rest[1:], bytes.NewReader(fresh.encoded)
+		} else if *c, err = readChunk(&old[leaf], indexes); err != nil {
 			return original.Explain(err)
 		}
+		pages[leaf] = io.NewSectionReader(from, c.start(), c.CompressedSize)
+		c.shift(end - c.start())
+		end += c.CompressedSize
 	}
-	return w.store(whole)
+	all, buffer := io.MultiReader(pages...), vector.Make[byte](fresh.arena, int(min(end-start, pageBytes)))
+	for left := int(end - start); left > 0; left -= len(buffer) {
+		buffer = buffer[:min(len(buffer), left)]
+		if _, err := io.ReadFull(all, buffer); err != nil {
+			return original.Explain(err)
+		}
+		if _, err := w.out.Append(buffer); err != nil {
+			return err
+		}
+	}
+	return w.describe(whole)
 }
 
 // readChunk describes a stored chunk with its indexes. Its offsets count from the start of the file.
@@ -83,15 +89,4 @@ func readChunk(stored *metadata.ColumnChunk, file *datafile.Window) (c chunk, er
 	}
 	c.locations, c.bounds, err = stored.ReadWholePageIndex(file)
 	return c, err
-}
-
-// copyChunk adds a chunk whose pages are elsewhere.
-func (g *rowGroup) copyChunk(c chunk, from io.ReaderAt) error {
-	start, at := c.DataOffset, len(g.encoded)
-	if c.hasDictionary {
-		start = c.DictionaryOffset
-	}
-	c.shift(int64(at) - start)
-	g.encoded, g.chunks = g.encoded[:at+int(c.CompressedSize)], append(g.chunks, c)
-	return datafile.ReadFull(from, g.encoded[at:], start)
 }

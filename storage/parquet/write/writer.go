@@ -113,10 +113,16 @@ func (w *Writer) store(group *rowGroup) error {
 	if err != nil {
 		return err
 	}
-	described := metadata.RowGroup{Rows: int64(group.rows)}
 	for i := range group.chunks {
-		chunk := &group.chunks[i]
-		chunk.shift(start)
+		group.chunks[i].shift(start)
+	}
+	return w.describe(group)
+}
+
+// describe adds a row group whose pages have been written to the footer, and writes its indexes.
+func (w *Writer) describe(group *rowGroup) error {
+	described := metadata.RowGroup{Rows: int64(group.rows)}
+	for _, chunk := range group.chunks {
 		described.Size += chunk.UncompressedSize
 		described.Columns = append(described.Columns, metadata.ColumnChunk{Chunk: chunk.Chunk})
 	}

@@ -2,9 +2,10 @@
 //
 // Files are never changed. An [Editor] removes rows by rewriting the files that hold them, and its [Writer]
 // sorts new rows into one file a partition. A few rows stay in memory until more come or the transaction
-// commits. Whatever is written is staged, and package warehouse moves it into place.
+// commits. A [Reviser] gives rows new values in copies of their files, and encodes only the columns that change.
+// Whatever is written is staged, and package warehouse moves it into place.
 //
-// Start reading at [Writer.Write], then [Editor.Delete] and [Editor.Compact].
+// Start reading at [Writer.Write], then [Editor.Delete], [Reviser.Revise] and [Editor.Compact].
 package edit
 
 import (

@@ -2,11 +2,9 @@ package edit
 
 import (
 	"context"
-	"io"
+	"errors"
 	"slices"
-	"time"
 
-	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/format"
 	"github.com/emberhouse/emberhouse/storage/parallel"
 	"github.com/emberhouse/emberhouse/storage/table"
@@ -16,7 +14,7 @@ import (
 // cutCost is about how many revisions of a file take as long as cutting it. It is cut once changes of a few rows have cost that much.
 const cutCost = 12
 
-// MayRevise reports whether [Editor.Revise] is likely to serve for new values in some columns. It is not once the
+// MayRevise reports whether a [Reviser] is likely to serve for new values in some columns. It is not once the
 // transaction has changed the table: more statements may follow, and with marks they share one rewrite.
 func (e Editor) MayRevise(t *table.Table, ordinals []int) bool {
 	_, isReviser := t.Format.(format.Reviser)
@@ -27,114 +25,110 @@ func (e Editor) MayRevise(t *table.Table, ordinals []int) bool {
 		!slices.ContainsFunc(t.Files, func(file *table.File) bool { return file.Arrival == warehouse.Uncommitted })
 }
 
-// Revision is a staged copy of a file, in which some columns have other values.
-type Revision struct{ original, revised *warehouse.File }
+// Reviser makes one statement's [Changes] to rows where they are, in copies of their files. The caller closes it.
+type Reviser struct {
+	editor Editor
+	table  *table.Table
+	// touched are all the rows that the statement changes or removes, and kept those that are changed in a copy.
+	touched *table.RowSet
+	kept    table.RowSet
+	// These have a place for each file. It gets one revision at most, which is kept until it has made its copy.
+	revisions []*revision
+	copies    []*warehouse.File
+}
 
-// Revise writes a revision of each file for which that pays, and of whose rows in a set the changes have all. It takes
-// those rows out of both. The table stays as it is until [Editor.Replace].
-func (e Editor) Revise(ctx context.Context, changes *Changes, touched *table.RowSet) ([]Revision, error) {
-	t := changes.table
+// NewReviser returns a reviser of a table's present version. The statement goes on adding to the set.
+func (e Editor) NewReviser(t *table.Table, touched *table.RowSet) *Reviser {
+	return &Reviser{editor: e, table: t, touched: touched, revisions: make([]*revision, len(t.Files)), copies: make([]*warehouse.File, len(t.Files))}
+}
+
+// Revise makes those of some changes that it pays to, and leaves the others to be drained. It is to be called once they
+// are complete. Before then it makes room if it can.
+func (r *Reviser) Revise(ctx context.Context, changes *Changes, isComplete bool) error {
+	if !isComplete && !changes.mayStream() {
+		return nil
+	}
 	changes.sort()
 	var sources []int
-	rowsOf, rest := map[int][]changedRow{}, changes.rows
-	for len(rest) > 0 {
-		source := table.SourceOf(rest[0].id)
-		rowsOf[source], rest = cutBefore(rest, table.FirstRowID(source+1))
-		if count := touched.CountIn(source); count == int64(len(rowsOf[source])) && e.isWorthRevising(t.Files[source].File, count) {
+	rowsOf, rest := make([][]changedRow, len(r.revisions)), changes.rows
+	for source := range rowsOf {
+		if rowsOf[source], rest = cutBefore(rest, table.FirstRowID(source+1)); r.takes(changes, source, len(rowsOf[source])) {
 			sources = append(sources, source)
 		}
 	}
-	revised := make([]*warehouse.File, len(t.Files))
+	made := make([]int, len(rowsOf))
+	editor := r.editor.WithThreads(max(1, r.editor.Resources().Threads/max(1, len(sources))))
 	err := parallel.OnDisk(ctx, len(sources), 1, func(i int) (err error) {
-		revised[sources[i]], err = e.WithThreads(max(1, e.Resources().Threads/len(sources))).revise(ctx, changes, sources[i], rowsOf[sources[i]])
+		source := sources[i]
+		made[source], err = r.reviseFile(ctx, editor, changes, source, rowsOf[source], isComplete || source < table.SourceOf(changes.lastID))
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	var revisions []Revision
 	changes.rows = changes.rows[:0]
-	for source, file := range revised {
-		if file == nil {
-			changes.rows = append(changes.rows, rowsOf[source]...)
-			continue
+	for source, rows := range rowsOf {
+		left := len(rows) - made[source]
+		for _, row := range rows[left:] {
+			r.kept.Add(row.id)
 		}
-		touched.Drop(source)
-		revisions = append(revisions, Revision{t.Files[source].File, file})
+		changes.rows = append(changes.rows, rows[:left]...)
 	}
-	return revisions, nil
+	return err
 }
 
-// isWorthRevising is false for a small file, whose rows had better join others, and for one that is due to be cut.
-func (e Editor) isWorthRevising(file *warehouse.File, changed int64) bool {
-	return file.Rows > fewRows && (file.SmallRevisions < cutCost || !e.isWorthCutting(file, changed))
+// reviseFile returns how many of a file's changes it made, counting from the last.
+func (r *Reviser) reviseFile(ctx context.Context, editor Editor, changes *Changes, source int, rows []changedRow, ends bool) (made int, err error) {
+	v := r.revisions[source]
+	if v == nil {
+		if v, err = editor.newRevision(ctx, changes, source); v == nil {
+			return 0, err
+		}
+		r.revisions[source], v.mayGiveUp = v, ends
+	}
+	if _, rows = cutBefore(rows, v.nextID); !ends { // It is too late for the earlier ones.
+		return len(rows), v.writeUpTo(changes.lastID+1, rows)
+	}
+	defer v.abort()
+	r.revisions[source] = nil
+	if r.copies[source], err = v.finish(rows); errors.Is(err, errOutgrown) {
+		return 0, nil
+	}
+	return len(rows), err
 }
 
-// revise returns nil if the file is not laid out as a new one would be, as when it lacks a column or Spark wrote it.
-func (e Editor) revise(ctx context.Context, changes *Changes, source int, rows []changedRow) (*warehouse.File, error) {
-	t, old := changes.table, changes.table.Files[source]
-	reviser := t.Format.(format.Reviser)
-	stored, columns := storedColumns(t.Shape)
-	original, err := t.OpenLocal(old)
-	if err != nil || !reviser.IsRevisable(original, columns) {
-		return nil, err
+// takes reports whether some changes to a file go to its revision. None is begun for a file that is to be rewritten
+// anyway, for one that is due to be cut or has grown too large, or for a small one, whose rows had better join others.
+func (r *Reviser) takes(changes *Changes, source, changed int) bool {
+	if begun := r.revisions[source]; begun != nil {
+		return begun.changes == changes
 	}
-	var positions []int
-	var unchanged []format.Column
-	for position, ordinal := range stored {
-		if slices.Contains(changes.ordinals, ordinal) {
-			positions = append(positions, position)
+	file, touched := r.table.Files[source].File, r.touched.CountIn(source)
+	return r.copies[source] == nil && changed > 0 && int64(changed) == touched && file.Rows > fewRows && file.Size < 2*fullFileSize &&
+		(file.SmallRevisions < cutCost || !r.editor.isWorthCutting(file, touched))
+}
+
+// Apply puts the copies in the place of their originals, and deletes the touched rows that were not changed in them.
+func (r *Reviser) Apply(ctx context.Context) error {
+	var unchanged, copies []*warehouse.File
+	inPlace := slices.Clone(r.copies)
+	for source, file := range r.table.Files {
+		if r.copies[source] == nil {
+			inPlace[source], unchanged = file.File, append(unchanged, file.File)
 		} else {
-			unchanged = append(unchanged, columns[position])
+			copies = append(copies, r.copies[source])
 		}
 	}
-	copied, err := original.Project(unchanged)
-	if err != nil {
-		return nil, err
+	if copies != nil {
+		r.editor.change(func(c *warehouse.Contents) { c.Files = unchanged })
+		r.editor.addFiles(r.table.Shape, copies)
 	}
-	f, err := e.stageFile(ctx, e.entry(), t.Shape, old.Partition, old.Ending(), changes.ordinals, func(output io.Writer) (format.Encoder, error) {
-		return reviser.NewRevision(output, original, columns, positions, e.Resources())
-	})
-	if err != nil {
-		return nil, err
-	}
-	defer f.abort()
-	f.inherited, f.file.RestsUntil = old.Statistics.Decode(), time.Now().Add(restTime)
-	if len(rows) <= fewChanges {
-		f.file.SmallRevisions = old.SmallRevisions + 1
-	}
-	if err := changes.encodeInto(ctx, f, source, rows); err != nil {
-		return nil, err
-	}
-	revised, err := f.close(!e.entry().Temporary)
-	if err == nil {
-		copied.(format.Revised).PassOnCached(e.library.IdentityOf(revised))
-	}
-	return revised, err
+	r.touched.Remove(&r.kept)
+	return r.editor.Delete(ctx, r.table.NewTable(inPlace, nil), r.touched)
 }
 
-// encodeInto gives a revision the changed columns of all of a file's rows, of which some have new values.
-func (c *Changes) encodeInto(ctx context.Context, f *fileWriter, source int, rows []changedRow) error {
-	request := c.table.WholeRows(c.editor.memory)
-	request.Ordinals = c.ordinals
-	return c.table.ReadSources(ctx, request, func(other int) bool { return other == source }, func(batch vector.Batch) error {
-		f.scratch.Reset()
-		firstID := table.FirstRowID(source) + f.file.Rows
-		var within []changedRow
-		within, rows = cutBefore(rows, firstID+int64(batch.Len))
-		return f.encode(c.layOver(f.scratch, batch, firstID, within))
-	})
-}
-
-// Replace puts revisions in the place of their originals.
-func (e Editor) Replace(shape *table.Shape, revisions []Revision) {
-	isReplaced, revised := map[*warehouse.File]bool{}, make([]*warehouse.File, len(revisions))
-	for i, revision := range revisions {
-		isReplaced[revision.original], revised[i] = true, revision.revised
+// Close gives up the revisions that are not done.
+func (r *Reviser) Close() {
+	for _, begun := range r.revisions {
+		if begun != nil {
+			begun.abort()
+		}
 	}
-	e.tx.Claim(e.id)
-	e.change(func(c *warehouse.Contents) {
-		c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(file *warehouse.File) bool { return isReplaced[file] })
-	})
-	e.addFiles(shape, revised)
 }
