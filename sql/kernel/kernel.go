@@ -88,7 +88,10 @@ func width[T any]() int {
 }
 
 // hide keeps a pointer from escape analysis, which cannot see that routines retain none.
-// Operands and callers' arrays then stay on the stack.
+// Operands and callers' arrays then stay on the stack. The pointer checks of a race build
+// could move that stack while the address is only a number, so they are left out.
+//
+//go:nocheckptr
 func hide[T any](pointer *T) *T {
 	address := uintptr(unsafe.Pointer(pointer))
 	return *(**T)(unsafe.Pointer(&address))
