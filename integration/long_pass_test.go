@@ -41,6 +41,7 @@ var longPasses = []struct{ sql, want string }{
 	{"SELECT sum(b.n)::bigint FROM big a FULL JOIN big b ON a.k = b.n + 7 WHERE a.n IS NULL", "2812841914"},
 	{"SELECT sum(c)::bigint FROM (SELECT count(DISTINCT k / 2) OVER (ORDER BY n) AS c FROM big) t", "9999855895"},
 	{"SELECT sum(c)::bigint FROM (SELECT count(DISTINCT k % 50) OVER (ORDER BY n ROWS 30 PRECEDING) AS c FROM big) t", "2138420"},
+	{"SELECT sum(m)::bigint FROM (SELECT count(DISTINCT k % 50) OVER (PARTITION BY n % 3 ORDER BY n RANGE BETWEEN 20 PRECEDING AND 9 FOLLOWING) AS m FROM big) t", "1499919"},
 }
 
 // countdown is a context that is cancelled once it has been asked a number of times.

@@ -74,6 +74,10 @@ func (x *index) arrange(a *vector.Arena, workers team.Team, numbers []int32, lim
 	}
 	rows, order := x.order, vector.Make[int32](a, len(numbers))
 	x.order = order
+	// Otherwise the first batch would fault in every new page, and a cancel would wait for that.
+	if err := workers.Ranges(len(order), func(_ *vector.Arena, start, n int) { clear(order[start : start+n]) }); err != nil {
+		return err
+	}
 	return workers.Deal(numbers, limit, 1, func(share team.Share) error {
 		return share.Each(func(start int, own vector.Selection, places []int32) {
 			for i, row := range own.Positions(share.Scratch, len(places)) {

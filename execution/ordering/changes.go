@@ -27,11 +27,13 @@ func findChanges(r *pipeline.Runner, a *vector.Arena, rows sorted, partitionKeys
 }
 
 // starts returns the first row, the later ones that are marked, and then the number of rows.
-func starts(a *vector.Arena, marks []bool) []int32 {
-	rows := vector.Zeroed[int32](a, len(marks)+2)
-	n := 1 + kernel.Rows(rows[1:], marks)
-	if rows[n] = int32(len(marks)); marks[0] {
-		return rows[1 : n+1]
-	}
-	return rows[:n+1]
+func starts(w *pipeline.Worker, marks []bool) ([]int32, error) {
+	rows, n := vector.Make[int32](w.Arena, len(marks)+1), 1
+	err := vector.InStretches(w.Context, len(marks)-1, func(start, end int) {
+		found := rows[n : n+kernel.Rows(rows[n:], marks[start+1:end+1])]
+		kernel.Affine(found, found, 1, int32(start+1))
+		n += len(found)
+	})
+	rows[0], rows[n] = 0, int32(len(marks))
+	return rows[:n+1], err
 }

@@ -22,9 +22,8 @@ func (p *partitioner) computeLong(row int) (next int, ended bool, err error) {
 	next = edges[len(blocks)]
 	long := &window.Long{Node: p.Node, Input: p.Input, Blocks: blocks, Stretch: p.stretchRows / p.blockRows}
 	if ended && p.open == nil {
-		long.Read = func(a *vector.Arena, blocks window.Span) (vector.Batch, []int32, error) {
-			start, end := edges[blocks.First], edges[blocks.End]
-			return p.rowsBetween(a, start, end), starts(a, p.changes.peers[start:end]), nil
+		long.Read = func(w *pipeline.Worker, blocks window.Span) (vector.Batch, []int32, error) {
+			return p.rowsBetween(w, edges[blocks.First], edges[blocks.End])
 		}
 		return next, true, long.Run(p.runner, p.sink)
 	}
@@ -79,24 +78,27 @@ func (p *partitioner) store(blocks []window.Block, edges []int) error {
 	s.blocks, s.stored = append(s.blocks, blocks...), slices.Grow(s.stored, len(blocks))[:known+len(blocks)]
 	return p.runner.Parallel(len(blocks), func(w *pipeline.Worker, i int) (err error) {
 		a, start, end := w.Arena, edges[i], edges[i+1]
-		rows := p.rowsBetween(a, start, end).With(a, vector.Wrap(a, types.Bool, p.changes.peers[start:end]))
+		rows := p.rows.payload.Take(a, p.rows.order[start:end]).With(a, vector.Wrap(a, types.Bool, p.changes.peers[start:end]))
 		s.stored[known+i], err = s.file.Write(a, rows.Flatten(a).Clone(a))
 		return err
 	})
 }
 
-func (s *storedPartition) read(a *vector.Arena, blocks window.Span) (rows vector.Batch, peers []int32, err error) {
+func (s *storedPartition) read(w *pipeline.Worker, blocks window.Span) (rows vector.Batch, peers []int32, err error) {
 	pieces := make([]pipeline.Piece, blocks.End-blocks.First)
 	for i := range pieces {
-		if pieces[i].Rows, err = s.file.Read(a, s.stored[blocks.First+i]); err != nil {
+		if pieces[i].Rows, err = s.file.Read(w.Arena, s.stored[blocks.First+i]); err != nil {
 			return rows, nil, err
 		}
 	}
 	if rows = pieces[0].Rows; len(pieces) > 1 {
-		rows = pipeline.Collector{Types: s.types}.Concatenate(a, pieces)
+		if rows, err = (pipeline.Collector{Types: s.types}).ConcatenateWhile(w.Arena, pieces, w.Context.Err); err != nil {
+			return rows, nil, err
+		}
 	}
 	marks := len(s.types) - 1
-	return vector.Batch{Len: rows.Len, Columns: rows.Columns[:marks]}, starts(a, vector.Stored[bool](rows.Columns[marks])), nil
+	peers, err = starts(w, vector.Stored[bool](rows.Columns[marks]))
+	return vector.Batch{Len: rows.Len, Columns: rows.Columns[:marks]}, peers, err
 }
 
 func (p *partitioner) close() {

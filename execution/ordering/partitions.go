@@ -2,6 +2,7 @@ package ordering
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/execution/window"
@@ -79,10 +80,15 @@ func (p *partitioner) computeShort(row int) (next int, isLong bool, err error) {
 		}
 	}
 	return row, isLong, p.runner.Run(pipeline.Source{Morsels: len(cuts) - 1, Open: func(w *pipeline.Worker, next pipeline.Consumer) func(int) error {
-		a, computer := w.Arena, window.New(w, p.Node, p.Input)
+		computer := window.New(w, p.Node, p.Input)
 		return func(morsel int) error {
 			start, end := cuts[morsel], cuts[morsel+1]
-			results, err := computer.Compute(p.rowsBetween(a, start, end), starts(a, p.changes.partition[start:end]), starts(a, p.changes.peers[start:end]))
+			rows, peers, rowsErr := p.rowsBetween(w, start, end)
+			partitions, err := starts(w, p.changes.partition[start:end])
+			if err = cmp.Or(rowsErr, err); err != nil {
+				return err
+			}
+			results, err := computer.Compute(rows, partitions, peers)
 			if err != nil {
 				return err
 			}
@@ -91,6 +97,10 @@ func (p *partitioner) computeShort(row int) (next int, isLong bool, err error) {
 	}}, p.sink)
 }
 
-func (p *partitioner) rowsBetween(a *vector.Arena, start, end int) vector.Batch {
-	return p.rows.payload.Take(a, p.rows.order[start:end])
+// rowsBetween also returns the [starts] of the rows' groups of peers.
+func (p *partitioner) rowsBetween(w *pipeline.Worker, start, end int) (rows vector.Batch, peers []int32, err error) {
+	if rows, err = p.rows.payload.TakeInStretches(w.Context, w.Arena, p.rows.order[start:end]); err == nil {
+		peers, err = starts(w, p.changes.peers[start:end])
+	}
+	return rows, peers, err
 }

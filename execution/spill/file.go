@@ -97,8 +97,11 @@ func (f *File) Write(a *vector.Arena, batch vector.Batch) (Block, error) {
 	return block, vfs.Explain(err)
 }
 
-// Read returns a block's rows.
+// Read returns a block's rows, unless the statement has been cancelled.
 func (f *File) Read(a *vector.Arena, block Block) (vector.Batch, error) {
+	if err := f.runner.Context().Err(); err != nil {
+		return vector.Batch{}, err
+	}
 	if block.held != nil {
 		return *block.held, nil
 	}

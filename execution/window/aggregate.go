@@ -103,23 +103,25 @@ func firstAppearances(c *function.Context, args vector.Batch, frames function.Fr
 	if err != nil {
 		return args, frames, err
 	}
-	return args.Filter(a, fresh), frames.Among(a, fresh, args.Len), nil
+	if frames = frames.Among(a, fresh, args.Len); !fresh.IsAll() {
+		args, err = args.TakeInStretches(c.Context, a, fresh.Rows)
+	}
+	return args, frames, err
 }
 
 func firstInGroups(c *function.Context, args vector.Batch, groups []int32) (vector.Selection, error) {
 	a := c.Arena
 	pairs := args.With(a, vector.Wrap(a, types.Int32, groups))
-	table, isFirst := keys.NewTable(a, pairs.Types()...).Until(c.Context), vector.Make[bool](a, pairs.Len)
+	table, firsts := keys.NewTable(a, pairs.Types()...).Until(c.Context), vector.Make[int32](a, pairs.Len)[:0]
 	err := vector.InStretches(c.Context, pairs.Len, func(start, end int) {
-		clear(isFirst[start:end])
 		for _, row := range table.InsertNew(a, pairs.Slice(a, start, end-start).Columns...).Positions(a, end-start) {
-			isFirst[start+int(row)] = true
+			firsts = append(firsts, int32(start)+row)
 		}
 	})
-	if err = cmp.Or(err, c.Context.Err()); err != nil {
+	if err = cmp.Or(err, c.Context.Err()); err != nil || len(firsts) == pairs.Len {
 		return vector.Selection{}, err
 	}
-	return vector.Select(a, isFirst), nil
+	return vector.Only(firsts), nil
 }
 
 func rowsIn(pieces []function.Frames, first, end int) int {

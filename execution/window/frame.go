@@ -2,11 +2,13 @@ package window
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -15,6 +17,7 @@ import (
 
 // framer works out each row's frame.
 type framer struct {
+	context    context.Context
 	arena      *vector.Arena
 	frame      plan.Frame
 	order      []plan.SortKey
@@ -40,7 +43,7 @@ func newFramer(scope eval.Scope, input []*expr.Column, order []plan.SortKey, fra
 		}
 		return b
 	}
-	return &framer{scope.Arena, frame, order, compile(frame.Start, 0), compile(frame.End, 1)}
+	return &framer{scope.Context, scope.Arena, frame, order, compile(frame.Start, 0), compile(frame.End, 1)}
 }
 
 func (f *framer) frames(batch vector.Batch, rows *function.WindowRows) ([]function.Frames, error) {
@@ -58,7 +61,7 @@ func (f *framer) frames(batch vector.Batch, rows *function.WindowRows) ([]functi
 	for i, start := range starts {
 		ends[i] = max(ends[i], start)
 	}
-	return f.exclude(function.Frames{Starts: starts, Ends: ends}, rows), nil
+	return f.exclude(function.Frames{Starts: starts, Ends: ends}, rows)
 }
 
 // mayLieOutside reports whether an offset took a wanted row's bound to an edge of the rows in hand that is not the partition's.
@@ -69,23 +72,22 @@ func (b bound) mayLieOutside(positions []int32, rows *function.WindowRows) bool 
 
 // positions returns where a bound lies for each row.
 func (f *framer) positions(b bound, batch vector.Batch, rows *function.WindowRows) ([]int32, error) {
-	units := f.units(rows)
 	switch b.kind {
 	case plan.UnboundedPreceding:
-		return f.edges(rows.Partitions, 0), nil
+		return f.edges(rows.Partitions, 0)
 	case plan.UnboundedFollowing:
-		return f.edges(rows.Partitions, 1), nil
+		return f.edges(rows.Partitions, 1)
 	case plan.CurrentRow:
-		return f.edges(units, b.past), nil
+		return f.edges(f.units(rows), b.past)
 	}
 	values, err := b.program.Evaluate(batch)
 	if err != nil {
 		return nil, err
 	}
 	if f.frame.Unit == plan.RangeFrame {
-		return f.search(b, rows.Partitions, f.comparer(values[1], values[0])), nil
+		return f.search(b, rows.Partitions, f.comparer(values[1], values[0]))
 	}
-	return f.count(b, rows.Partitions, units, values[0])
+	return f.count(b, rows.Partitions, f.units(rows), values[0])
 }
 
 // units lists where each thing that the frame counts starts, and then the end.
@@ -97,14 +99,30 @@ func (f *framer) units(rows *function.WindowRows) []int32 {
 }
 
 // edges gives each row the start (0) or the end (1) of its run.
-func (f *framer) edges(runs []int32, side int32) []int32 {
-	edges := vector.Make[int32](f.arena, int(runs[len(runs)-1]))
-	for i, start := range runs[:len(runs)-1] {
-		for row, edge := start, runs[i+int(side)]; row < runs[i+1]; row++ {
-			edges[row] = edge
+func (f *framer) edges(runs []int32, side int32) ([]int32, error) {
+	edges, reached := vector.Make[int32](f.arena, int(runs[len(runs)-1])), int32(0)
+	return edges, vector.InStretches(f.context, len(edges), func(start, end int) {
+		run := reached
+		for row := start; row < end; row++ {
+			if int32(row) == runs[run+1] {
+				run++
+			}
+			edges[row] = runs[run+side]
 		}
-	}
-	return edges
+		reached = run
+	})
+}
+
+// eachPartition is [vector.InStretches] that also cuts where a partition ends. Work is given the partition's bounds too.
+func (f *framer) eachPartition(partitions []int32, work func(from, to, start, end int32)) error {
+	return vector.InStretches(f.context, int(partitions[len(partitions)-1]), func(first, last int) {
+		for from := int32(first); from < int32(last); from = partitions[1] {
+			if from == partitions[1] {
+				partitions = partitions[1:]
+			}
+			work(from, min(partitions[1], int32(last)), partitions[0], partitions[1])
+		}
+	})
 }
 
 // count places a bound that is a number of rows or groups away.
@@ -113,23 +131,24 @@ func (f *framer) count(b bound, partitions, units []int32, offsets *vector.Vecto
 		return nil, sqlerr.New(sqlerr.NullValueNotAllowed, "frame offset must not be null")
 	}
 	positions, distances := vector.Make[int32](f.arena, offsets.Len), vector.Read[int64](f.arena, offsets)
-	unit := 0
-	for i, start := range partitions[:len(partitions)-1] {
-		for row, end := start, partitions[i+1]; row < end; row++ {
+	if least, _ := kernel.MinMax(distances); least < 0 {
+		return nil, sqlerr.New(sqlerr.InvalidPrecedingOrFollowingSize, "frame offset must not be negative")
+	}
+	reached := 0
+	return positions, f.eachPartition(partitions, func(from, to, start, end int32) {
+		unit := reached
+		for row := from; row < to; row++ {
 			if row == units[unit+1] {
 				unit++
 			}
 			distance := int(min(distances[row], int64(len(units))))
-			if distance < 0 {
-				return nil, sqlerr.New(sqlerr.InvalidPrecedingOrFollowingSize, "frame offset must not be negative")
-			}
 			if b.kind == plan.Preceding {
 				distance = -distance
 			}
 			positions[row] = min(max(units[min(max(unit+distance+int(b.past), 0), len(units)-1)], start), end)
 		}
-	}
-	return positions, nil
+		reached = unit
+	})
 }
 
 // comparer orders one row's key against another row's bound, in the direction of the sort.
@@ -149,10 +168,14 @@ func (f *framer) comparer(keys, bounds *vector.Vector) func(key, bound int32) in
 }
 
 // search places a bound that is a value of the order key. It moves on from the last row's, which is seldom far.
-func (f *framer) search(b bound, partitions []int32, compare func(key, bound int32) int) []int32 {
+func (f *framer) search(b bound, partitions []int32, compare func(key, bound int32) int) ([]int32, error) {
 	positions := vector.Make[int32](f.arena, int(partitions[len(partitions)-1]))
-	for i, start := range partitions[:len(partitions)-1] {
-		for row, at, end := start, start, partitions[i+1]; row < end; row++ {
+	return positions, f.eachPartition(partitions, func(from, to, start, end int32) {
+		at := start
+		if from > start {
+			at = positions[from-1]
+		}
+		for row := from; row < to; row++ {
 			for at < end && compare(at, row) < int(b.past) {
 				at++
 			}
@@ -161,14 +184,13 @@ func (f *framer) search(b bound, partitions []int32, compare func(key, bound int
 			}
 			positions[row] = at
 		}
-	}
-	return positions
+	})
 }
 
 // exclude cuts the current row or its peers out of each frame.
-func (f *framer) exclude(whole function.Frames, rows *function.WindowRows) []function.Frames {
+func (f *framer) exclude(whole function.Frames, rows *function.WindowRows) ([]function.Frames, error) {
 	if f.frame.Exclude == plan.ExcludeNothing {
-		return []function.Frames{whole}
+		return []function.Frames{whole}, nil
 	}
 	eachRow, gaps := vector.Sequence(f.arena, 0, rows.Len+1), rows.Peers
 	if f.frame.Exclude == plan.ExcludeCurrentRow {
@@ -182,9 +204,14 @@ func (f *framer) exclude(whole function.Frames, rows *function.WindowRows) []fun
 		}
 		return piece
 	}
-	before, after := within(whole.Starts, f.edges(gaps, 0)), within(f.edges(gaps, 1), whole.Ends)
-	if f.frame.Exclude == plan.ExcludeTies {
-		return []function.Frames{before, within(eachRow, eachRow[1:]), after}
+	gapStarts, startsErr := f.edges(gaps, 0)
+	gapEnds, err := f.edges(gaps, 1)
+	if err = cmp.Or(startsErr, err); err != nil {
+		return nil, err
 	}
-	return []function.Frames{before, after}
+	before, after := within(whole.Starts, gapStarts), within(gapEnds, whole.Ends)
+	if f.frame.Exclude == plan.ExcludeTies {
+		return []function.Frames{before, within(eachRow, eachRow[1:]), after}, nil
+	}
+	return []function.Frames{before, after}, nil
 }

@@ -32,7 +32,7 @@ type Long struct {
 	// Stretch is the number of blocks to compute at once.
 	Stretch int
 	// Read returns the rows of some blocks, and their [function.WindowRows.Peers].
-	Read func(a *vector.Arena, blocks Span) (rows vector.Batch, peers []int32, err error)
+	Read func(w *pipeline.Worker, blocks Span) (rows vector.Batch, peers []int32, err error)
 
 	// before has the rows and groups that come before each block, and then the totals.
 	before []function.Hidden
@@ -107,7 +107,7 @@ func (l *Long) stretchFrom(first int) Span {
 func (l *Long) push(w *pipeline.Worker, computer *Computer, stretch Span, next pipeline.Consumer) error {
 	for margin := l.margin.Load(); ; margin = max(4*margin, 1) {
 		err := w.Step(func() error {
-			rows, err := l.compute(w.Arena, computer, stretch, int(margin))
+			rows, err := l.compute(w, computer, stretch, int(margin))
 			if err != nil {
 				return err
 			}
@@ -120,9 +120,9 @@ func (l *Long) push(w *pipeline.Worker, computer *Computer, stretch Span, next p
 	}
 }
 
-func (l *Long) compute(a *vector.Arena, computer *Computer, stretch Span, margin int) (vector.Batch, error) {
+func (l *Long) compute(w *pipeline.Worker, computer *Computer, stretch Span, margin int) (vector.Batch, error) {
 	all, read := len(l.Blocks), Span{max(stretch.First-margin, 0), min(stretch.End+margin, len(l.Blocks))}
-	batch, peers, err := l.Read(a, read)
+	batch, peers, err := l.Read(w, read)
 	if err != nil {
 		return batch, err
 	}

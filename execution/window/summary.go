@@ -59,7 +59,7 @@ func (l *Long) summarize(r *pipeline.Runner, states *pipeline.Arenas) error {
 			if partial.Of(w).Size() > int64(spareBytes+bytesPerBlock*len(l.Blocks)*len(l.summaries)) {
 				return errKeepsRows
 			}
-			rows, _, err := l.Read(w.Arena, Span{block, block + 1})
+			rows, _, err := l.Read(w, Span{block, block + 1})
 			for i := 0; i < len(computer.calls) && err == nil; i++ {
 				err = computer.calls[i].addTo(byWorker[w.Index][i], block, rows)
 			}

@@ -17,6 +17,15 @@ func InStretches(ctx context.Context, rows int, work func(start, end int)) error
 	return nil
 }
 
+// TakeInStretches is [Batch.Take] for so many rows that a cancel must not wait for it.
+func (b Batch) TakeInStretches(ctx context.Context, a *Arena, rows []int32) (taken Batch, err error) {
+	taken = Batch{Len: len(rows), Columns: a.Vectors(len(b.Columns))}
+	for i := 0; i < len(b.Columns) && err == nil; i++ {
+		taken.Columns[i], err = TakeInStretches(ctx, a, b.Columns[i], rows)
+	}
+	return taken, err
+}
+
 // TakeInStretches is [Take] for so many rows that a cancel must not wait for it.
 func TakeInStretches(ctx context.Context, a *Arena, v *Vector, rows []int32) (*Vector, error) {
 	if v.Form == Constant {
