@@ -10,10 +10,13 @@ import (
 type changes struct{ partition, peers []bool }
 
 func findChanges(r *pipeline.Runner, a *vector.Arena, rows sorted, partitionKeys int) (changes, error) {
-	c := changes{vector.Zeroed[bool](a, len(rows.order)), vector.Zeroed[bool](a, len(rows.order))}
+	c := changes{vector.Make[bool](a, len(rows.order)), vector.Make[bool](a, len(rows.order))}
+	c.partition[0], c.peers[0] = false, false
 	return c, r.Run(r.Ranges(len(rows.order)-1, func(w *pipeline.Worker) func(start, n int) (vector.Batch, error) {
 		return func(start, n int) (vector.Batch, error) {
 			a, changed := w.Arena, c.peers[start+1:start+1+n]
+			clear(changed)
+			clear(c.partition[start+1 : start+1+n])
 			for i, key := range rows.keys.Take(a, rows.order[start:start+n+1]).Columns {
 				differs := vector.Same(a, key.Slice(a, 0, n), key.Slice(a, 1, n))
 				kernel.Not(differs, differs)

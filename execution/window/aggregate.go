@@ -92,14 +92,19 @@ func grows(pieces []function.Frames) bool {
 // firstAppearances does DISTINCT once for all growing frames: a row that repeats one since their start counts in none.
 func firstAppearances(c *function.Context, args vector.Batch, frames function.Frames) (vector.Batch, function.Frames, error) {
 	a := c.Arena
-	since := vector.Zeroed[int32](a, args.Len+1)
-	for _, start := range frames.Starts {
-		since[start] = start
+	since, starts, latest := vector.Make[int32](a, args.Len), frames.Starts, int32(0)
+	err := vector.InStretches(c.Context, args.Len, func(start, end int) {
+		for row := start; row < end; row++ {
+			for ; len(starts) > 0 && int(starts[0]) <= row; starts = starts[1:] {
+				latest = starts[0]
+			}
+			since[row] = latest
+		}
+	})
+	if err != nil {
+		return args, frames, err
 	}
-	for row := 1; row < args.Len; row++ {
-		since[row] = max(since[row], since[row-1])
-	}
-	fresh, err := firstInGroups(c, args, since[:args.Len])
+	fresh, err := firstInGroups(c, args, since)
 	if err != nil {
 		return args, frames, err
 	}

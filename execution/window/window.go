@@ -8,6 +8,7 @@ package window
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/sql/eval"
@@ -127,7 +128,7 @@ func (c *call) arguments(batch vector.Batch) (taken vector.Selection, args []*ve
 // aggregated narrows what [call.arguments] gave for some rows to what the aggregate takes.
 func (c *call) aggregated(total int, taken vector.Selection, args []*vector.Vector) (vector.Selection, vector.Batch) {
 	a := c.context.Arena
-	if !c.Function.SeesNulls {
+	if !c.Function.SeesNulls && slices.ContainsFunc(args, (*vector.Vector).MayHaveNulls) {
 		var left []int32
 		if left, args = function.WithoutNulls(a, taken.Positions(a, total), args); len(left) < total {
 			taken = vector.Only(left)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/kernel"
+	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -182,7 +183,7 @@ func (g *gathered) index(ctx context.Context) error {
 		return nil
 	}
 	// Each count goes two places up, so that after placing the rows it has moved to where its group starts.
-	next, members := make([]int32, g.groups+2), make([]int32, len(g.owners))
+	next, members := make([]int32, g.groups+2), memory.Cast[int32](memory.Get(len(g.owners)*memory.SizeOf[int32]()))
 	err := vector.InStretches(ctx, len(g.owners), func(start, end int) {
 		for _, group := range g.owners[start:end] {
 			next[group+2]++
