@@ -25,7 +25,9 @@ func (b *binder) expr(e ast.Expr) expr.Expr {
 func (b *binder) exprs(list []ast.Expr) []expr.Expr {
 	values := make([]expr.Expr, len(list))
 	for i, e := range list {
-		values[i] = b.expr(e)
+		if values[i] = typing.Null; !b.IsCancelled() {
+			values[i] = b.expr(e)
+		}
 	}
 	return values
 }

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"context"
 	"flag"
 	"math/rand/v2"
 	"regexp"
@@ -72,22 +73,53 @@ func TestSplicedStatements(t *testing.T) {
 	}
 }
 
+// countdown is a context that is cancelled once it has been asked a number of times.
+type countdown struct {
+	context.Context
+	left int
+}
+
+func (c *countdown) Err() error {
+	if c.left--; c.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestACancelEndsAnalysisAtAnyPoint(t *testing.T) {
+	lists := []string{"VALUES (1, 'a'), (2.5, NULL), ('3', 'c')", "SELECT coalesce(id, 1.5, '2'), ARRAY[id, 2.5], CASE id WHEN 1 THEN 'a' ELSE status END, id IN (1, '2') FROM orders"}
+	for _, text := range append(lists, fuzzSeeds...) {
+		for _, dialect := range []types.Dialect{types.Postgres, types.Spark} {
+			for looks := 0; analyzeAll(t.Context(), text, dialect) == nil; looks++ {
+				ctx := &countdown{t.Context(), looks}
+				err := analyzeAll(ctx, text, dialect)
+				if ctx.left >= 0 {
+					break
+				}
+				if !sqlerr.Is(err, sqlerr.QueryCanceled) {
+					t.Errorf("%s: %q, cancelled at look %d: %v", dialect, text, looks, err)
+				}
+			}
+		}
+	}
+}
+
 // readOrRefuse checks that in either dialect nothing panics, and no error is an internal one.
 func readOrRefuse(t *testing.T, text string) {
 	for _, dialect := range []types.Dialect{types.Postgres, types.Spark} {
-		if err := analyzeAll(t, text, dialect); sqlerr.Is(err, sqlerr.InternalError) {
+		if err := analyzeAll(t.Context(), text, dialect); sqlerr.Is(err, sqlerr.InternalError) {
 			t.Errorf("%s: %q: %v\n%s", dialect, text, err, sqlerr.From(err).Stack)
 		}
 	}
 }
 
-func analyzeAll(t *testing.T, text string, dialect types.Dialect) (err error) {
+func analyzeAll(ctx context.Context, text string, dialect types.Dialect) (err error) {
 	defer sqlerr.Recover(&err)
 	statements, err := parse.Statements(text, parse.Options{Dialect: dialect})
 	for i := 0; i < len(statements) && err == nil; i++ {
 		if query, ok := statements[i].AST.(*ast.Query); ok {
 			env := &function.Env{Dialect: statements[i].Dialect, Zone: time.UTC}
-			_, err = New(t.Context(), Options{Catalog: newCatalog(), Functions: builtin.Registry(), Env: env}).Query(query)
+			_, err = New(ctx, Options{Catalog: newCatalog(), Functions: builtin.Registry(), Env: env}).Query(query)
 		}
 	}
 	return err

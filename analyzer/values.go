@@ -38,6 +38,9 @@ func (b *binder) values(values *ast.Values) rowset.Rows {
 func (b *binder) valueRows(values *ast.Values, bind func([]ast.Expr) []expr.Expr) [][]expr.Expr {
 	table := make([][]expr.Expr, len(values.Rows))
 	for i, row := range values.Rows {
+		if b.IsCancelled() {
+			break
+		}
 		if table[i] = bind(row); len(table[i]) != len(table[0]) {
 			b.FailAt(values, sqlerr.SyntaxError, "VALUES lists must all be the same length")
 		}

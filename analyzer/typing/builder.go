@@ -118,6 +118,15 @@ func (s *Statement) FailAt(place interface{ Pos() int }, state sqlerr.State, for
 // Failed reports whether there has been a fault.
 func (s *Statement) Failed() bool { return s.err != nil }
 
+// IsCancelled is asked at each step through a list of any length. It records a cancel as the fault.
+func (s *Statement) IsCancelled() bool {
+	err := s.Context.Err()
+	if err != nil {
+		s.Fail(err)
+	}
+	return err != nil
+}
+
 // Locate gives the fault a position, if there is one and it has none.
 func (s *Statement) Locate(position int) {
 	if s.err != nil {
@@ -134,7 +143,7 @@ func (s *Statement) Amend(change func(sqlerr.Error) *sqlerr.Error) {
 
 // Err returns the first fault, or nil.
 func (s *Statement) Err() error {
-	if s.err == nil {
+	if !s.IsCancelled() && s.err == nil { // A cancel may have cut a list short, and then been forgiven as a fault.
 		return nil
 	}
 	return s.err

@@ -143,8 +143,8 @@ func (b *Builder) UnifyBy(merge Merger, construct string, values []expr.Expr) ty
 	if misfit != nil {
 		b.Failf(sqlerr.DatatypeMismatch, "%s types %s and %s cannot be matched", construct, b.NameOf(common), b.NameOf(misfit.Type()))
 	}
-	for i, value := range values {
-		values[i] = b.Convert(value, common)
+	for i := 0; i < len(values) && !b.IsCancelled(); i++ {
+		values[i] = b.Convert(values[i], common)
 	}
 	return common
 }
@@ -156,6 +156,9 @@ func (b *Builder) commonType(merge Merger, values []expr.Expr) (common types.Typ
 		for i, value := range values {
 			if t := value.Type(); strings != (t.Kind == types.KindString) {
 				continue
+			}
+			if b.IsCancelled() {
+				return common, nil
 			}
 			values[i] = b.Adopt(value, common)
 			merged, ok := merge(common, values[i].Type())

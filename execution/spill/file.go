@@ -58,9 +58,8 @@ func (f *File) create() (err error) {
 
 // Close gives the file's space back.
 func (f *File) Close() {
-	const slowToFree = 32 << 20
-	if f.size > slowToFree {
-		go f.close() // The system frees it page by page, which would hold up a result or a cancel.
+	if f.size > vfs.SlowToFree {
+		go f.close()
 	} else {
 		f.close()
 	}

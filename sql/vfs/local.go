@@ -131,5 +131,15 @@ func (Local) SyncFolder(path string) error {
 // Rename implements [FileSystem].
 func (Local) Rename(from, to string) error { return os.Rename(from, to) }
 
-// Remove implements [FileSystem].
-func (Local) Remove(path string) error { return os.Remove(path) }
+// SlowToFree is the size from which giving a file's space back, page by page, would hold up a result or a cancel.
+const SlowToFree = 32 << 20
+
+// Remove implements [FileSystem]. A large file's name goes at once, and its space in the background.
+func (Local) Remove(path string) error {
+	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.Size() > SlowToFree {
+		if held, err := os.Open(path); err == nil {
+			defer func() { go held.Close() }()
+		}
+	}
+	return os.Remove(path)
+}

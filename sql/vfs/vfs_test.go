@@ -80,3 +80,11 @@ func TestFaultyFailsTheChosenCall(t *testing.T) {
 		t.Errorf("%d calls failed", failures)
 	}
 }
+
+func TestALargeFileLosesItsNameAtOnce(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	must(t, os.WriteFile(path, nil, 0o600), os.Truncate(path, vfs.SlowToFree+1), vfs.Local{}.Remove(path))
+	if err := (vfs.Local{}).Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("removing it again gave %v", err)
+	}
+}

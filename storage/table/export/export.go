@@ -86,14 +86,14 @@ func (e *Exporter) ReplaceFile(ctx context.Context, path string, account *memory
 		return sqlerr.New(sqlerr.WrongObjectType, "%q is a folder", path)
 	}
 	if vfs.IsRemote(path) { // A file there appears whole or not at all.
-		return vfs.Explain(writeFile(system, path, fill))
+		return vfs.Explain(writeFile(ctx, system, path, fill))
 	}
 	folder := filepath.Dir(path)
 	unfinished := filepath.Join(folder, ".unfinished-"+rand.Text())
 	if err := system.MakeFolder(folder); err != nil {
 		return vfs.Explain(err)
 	}
-	if err = writeFile(system, unfinished, fill); err == nil {
+	if err = writeFile(ctx, system, unfinished, fill); err == nil {
 		err = system.Rename(unfinished, path)
 	}
 	if err != nil {
@@ -103,7 +103,7 @@ func (e *Exporter) ReplaceFile(ctx context.Context, path string, account *memory
 	return vfs.Explain(system.SyncFolder(folder))
 }
 
-func writeFile(system vfs.FileSystem, path string, fill func(io.Writer) error) error {
+func writeFile(ctx context.Context, system vfs.FileSystem, path string, fill func(io.Writer) error) error {
 	output, err := system.Create(path)
 	if err != nil {
 		return err
@@ -112,10 +112,24 @@ func writeFile(system vfs.FileSystem, path string, fill func(io.Writer) error) e
 	if err = fill(buffered); err == nil {
 		err = buffered.Flush()
 	}
-	if err == nil {
+	if err == nil && vfs.IsRemote(path) { // Its requests end with ctx by themselves.
 		err = output.Sync()
+	} else if err == nil {
+		err = syncUntil(ctx, output)
 	}
 	return cmp.Or(err, output.Close())
+}
+
+// syncUntil does not keep a cancel waiting for the disk, which may have gigabytes to take.
+func syncUntil(ctx context.Context, file vfs.WritableFile) error {
+	synced := make(chan error, 1)
+	go func() { synced <- file.Sync() }()
+	select {
+	case err := <-synced:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // Folder fills a folder, in the place of an earlier export. It refuses one that holds any other file.
