@@ -9,6 +9,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/expr"
+	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/sorting"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -112,15 +113,8 @@ func asIntegers(a *vector.Arena, v *vector.Vector) (*vector.Vector, bool) {
 func (x *index) sortGroups(ctx context.Context, a *vector.Arena) error {
 	n := int(x.starts[len(x.starts)-1])
 	groupOf, groups := vector.New[int32](a, types.Int32, n)
-	group := int32(0)
-	err := vector.InStretches(ctx, n, func(start, end int) {
-		for place := start; place < end; place++ {
-			for int(x.starts[group+1]) <= place {
-				group++
-			}
-			groups[place] = group
-		}
-	})
+	endOf := func(group int) int32 { return x.starts[group+1] }
+	err := vector.InPieces(ctx, n, endOf, func(group int, start, end int32) { kernel.Fill(groups[start:end], int32(group)) })
 	if err != nil {
 		return err
 	}

@@ -113,16 +113,10 @@ func (f *framer) edges(runs []int32, side int32) ([]int32, error) {
 	})
 }
 
-// eachPartition is [vector.InStretches] that also cuts where a partition ends. Work is given the partition's bounds too.
+// eachPartition gives work some rows of one partition at a time, and that partition's bounds.
 func (f *framer) eachPartition(partitions []int32, work func(from, to, start, end int32)) error {
-	return vector.InStretches(f.context, int(partitions[len(partitions)-1]), func(first, last int) {
-		for from := int32(first); from < int32(last); from = partitions[1] {
-			if from == partitions[1] {
-				partitions = partitions[1:]
-			}
-			work(from, min(partitions[1], int32(last)), partitions[0], partitions[1])
-		}
-	})
+	endOf := func(i int) int32 { return partitions[i+1] }
+	return vector.InPieces(f.context, int(partitions[len(partitions)-1]), endOf, func(i int, from, to int32) { work(from, to, partitions[i], endOf(i)) })
 }
 
 // count places a bound that is a number of rows or groups away.

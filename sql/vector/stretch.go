@@ -17,6 +17,21 @@ func InStretches(ctx context.Context, rows int, work func(start, end int)) error
 	return nil
 }
 
+// InPieces is [InStretches] for rows that lie in adjoining runs, some perhaps empty. It also cuts where each run ends.
+func InPieces(ctx context.Context, rows int, endOf func(run int) int32, work func(run int, start, end int32)) error {
+	run := 0
+	return InStretches(ctx, rows, func(first, last int) {
+		for start := int32(first); start < int32(last); {
+			if end := min(endOf(run), int32(last)); end > start {
+				work(run, start, end)
+				start = end
+			} else {
+				run++
+			}
+		}
+	})
+}
+
 // TakeInStretches is [Batch.Take] for so many rows that a cancel must not wait for it.
 func (b Batch) TakeInStretches(ctx context.Context, a *Arena, rows []int32) (taken Batch, err error) {
 	taken = Batch{Len: len(rows), Columns: a.Vectors(len(b.Columns))}

@@ -30,22 +30,11 @@ func (g Groups) Numbers(c *function.Context) ([]int32, error) {
 // spread repeats labels[i] for each row of group i.
 func (g Groups) spread(c *function.Context, labels []int32) ([]int32, error) {
 	spread := vector.Make[int32](c.Arena, g.Args[0].Len)
-	return spread, inPieces(c.Context, g.Spans, len(spread), func(group, start, end int) { kernel.Fill(spread[start:end], labels[group]) })
+	return spread, inSpans(c.Context, g.Spans, len(spread), func(group int, start, end int32) { kernel.Fill(spread[start:end], labels[group]) })
 }
 
-// inPieces is [vector.InStretches] that also cuts where one of some adjoining spans ends.
-func inPieces(ctx context.Context, spans []vector.Span, rows int, work func(span, start, end int)) error {
-	span := 0
-	return vector.InStretches(ctx, rows, func(start, end int) {
-		for start < end {
-			for int(spans[span].End()) <= start {
-				span++
-			}
-			stop := min(int(spans[span].End()), end)
-			work(span, start, stop)
-			start = stop
-		}
-	})
+func inSpans(ctx context.Context, spans []vector.Span, rows int, work func(span int, start, end int32)) error {
+	return vector.InPieces(ctx, rows, func(span int) int32 { return spans[span].End() }, work)
 }
 
 // Finish computes a result for each group from all its rows.
@@ -170,8 +159,8 @@ func (g *gathered) locate(c *function.Context, groups []int32, spans []vector.Sp
 		total = spans[i].End()
 	}
 	rows := vector.Make[int32](c.Arena, int(total))
-	return vector.Only(rows), inPieces(c.Context, spans, len(rows), func(i, start, end int) {
-		copy(rows[start:end], g.members[int(g.starts[groups[i]]-spans[i].Offset)+start:])
+	return vector.Only(rows), inSpans(c.Context, spans, len(rows), func(i int, start, end int32) {
+		copy(rows[start:end], g.members[g.starts[groups[i]]-spans[i].Offset+start:])
 	})
 }
 
