@@ -188,7 +188,7 @@ var writeFeatures = []feature{
 	filling("insert-script", "simple console command", 200, emptyLoaded, func(n, _ int) job {
 		return job{text: strings.Join(forOrders(job{text: insertOrder, inTransaction: true})(n, 0).statements(), ";\n")}
 	}),
-	{name: "insert-unordered", through: "extended", size: 50_000, isFlat: true, tables: accounts, check: "SELECT count(*), max(code) FROM accounts_{n}",
+	{name: "insert-unordered", through: "extended dataframe", size: 50_000, isFlat: true, tables: accounts, check: "SELECT count(*), max(code) FROM accounts_{n}",
 		job: func(_, run int) job {
 			return byKey(20, "INSERT INTO accounts_{n} VALUES (?, 0)", func(key int) []string { return code(-key) })(1<<40, run)
 		}},
@@ -202,14 +202,14 @@ var writeFeatures = []feature{
 	{name: "write-partitions", through: "dataframe command", size: 50_000, tables: orders, check: orderTotals + "read_parquet('{folder}/{run}/*/*.parquet')",
 		job: once("COPY (SELECT *, id % 50 AS part FROM orders_{n}) TO '{folder}/{run}' (FORMAT parquet, PARTITION_BY (part))")},
 	changingOne("update", "extended jdbc dataframe", "UPDATE stock_{n} SET price = price + 1 WHERE id = ?"),
-	changingOne("upsert", "extended", "INSERT INTO stock_{n} (id, price) VALUES (?, 1) ON CONFLICT (id) DO UPDATE SET price = excluded.price"),
-	changingOne("merge", "extended", `MERGE INTO stock_{n} t USING (SELECT ?::bigint AS id) s ON t.id = s.id
+	changingOne("upsert", "extended dataframe", "INSERT INTO stock_{n} (id, price) VALUES (?, 1) ON CONFLICT (id) DO UPDATE SET price = excluded.price"),
+	changingOne("merge", "extended dataframe", `MERGE INTO stock_{n} t USING (SELECT ?::bigint AS id) s ON t.id = s.id
 		WHEN MATCHED THEN UPDATE SET price = 2 WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id)`),
-	changingOne("delete", "extended", "DELETE FROM stock_{n} WHERE id = ?"),
+	changingOne("delete", "extended dataframe", "DELETE FROM stock_{n} WHERE id = ?"),
 	changingMany("update", "simple dataframe", "UPDATE loaded SET price = price + 1 WHERE customer < 300"),
 	changingMany("delete", "simple dataframe", "DELETE FROM loaded WHERE customer < 300"),
-	changingMany("upsert", "simple", "INSERT INTO loaded SELECT id * 2, customer, price, placed, note FROM orders_{n} ON CONFLICT (id) DO UPDATE SET price = 1"),
-	changingMany("merge", "simple", `MERGE INTO loaded t USING orders_{n} s ON t.id = s.id * 2
+	changingMany("upsert", "simple dataframe", "INSERT INTO loaded SELECT id * 2, customer, price, placed, note FROM orders_{n} ON CONFLICT (id) DO UPDATE SET price = 1"),
+	changingMany("merge", "simple dataframe", `MERGE INTO loaded t USING orders_{n} s ON t.id = s.id * 2
 		WHEN MATCHED THEN UPDATE SET price = 2 WHEN NOT MATCHED THEN INSERT (id, price) VALUES (s.id * 2, s.price)`),
 }
 

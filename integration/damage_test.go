@@ -71,7 +71,7 @@ func TestAFlippedBitInAnyFormatIsAnErrorThatNamesTheFile(t *testing.T) {
 func TestDamageIsNotCopied(t *testing.T) {
 	data := t.TempDir()
 	conn := startServer(t, "--data", data).connect(t, "postgres")
-	query(t, conn, "CREATE TABLE t USING csv AS SELECT 10 AS n UNION ALL SELECT 20")
+	query(t, conn, "CREATE TABLE t USING csv AS SELECT n FROM generate_series(10, 20000) AS n") // A small file would be backed up from its spare.
 	path := filesOf(t, data, "t")[0]
 	query(t, conn, "INSERT INTO t VALUES (30)")
 	decay(t, path, 0)

@@ -53,5 +53,5 @@ func makeDestination(options Options, destination string) error {
 	} else if len(present) > 0 {
 		return fmt.Errorf("%s is not empty", destination)
 	}
-	return options.System.SyncFolder(filepath.Dir(destination))
+	return options.System.Sync(filepath.Dir(destination))
 }

@@ -73,10 +73,15 @@ func (w work) load(name string) error {
 	return loaded.ReadAll(w.Context(), nil, func(batch vector.Batch) error { return w.insert(name, batch.Columns[0].Value(0), "c") })
 }
 
+var largeRows, largeShown = tooLargeToSpare()
+
 var writePaths = map[string]writePath{
-	"create":             {change: func(w work) error { return errors.Join(w.create("u", ""), w.insert("u", 7, "c")) }, after: beforeFault + "; u: 7c"},
-	"create external":    {change: func(w work) error { return errors.Join(w.create("u", w.files+"/new/deep"), w.insert("u", 7, "c")) }, after: beforeFault + "; u: 7c"},
-	"insert":             {change: func(w work) error { return w.insert("t", 7, "c") }, after: "t: 1a 2a 3b 4a 7c; x: 5a 6b"},
+	"create":          {change: func(w work) error { return errors.Join(w.create("u", ""), w.insert("u", 7, "c")) }, after: beforeFault + "; u: 7c"},
+	"create external": {change: func(w work) error { return errors.Join(w.create("u", w.files+"/new/deep"), w.insert("u", 7, "c")) }, after: beforeFault + "; u: 7c"},
+	"insert":          {change: func(w work) error { return w.insert("t", 7, "c") }, after: "t: 1a 2a 3b 4a 7c; x: 5a 6b"},
+	"insert large": {change: func(w work) error {
+		return errors.Join(w.create("u", ""), w.insert("u", largeRows...), w.insert("t", 7, "c"))
+	}, after: "t: 1a 2a 3b 4a 7c; x: 5a 6b; u: " + largeShown},
 	"overwrite":          {change: func(w work) error { return w.overwrite("t", "k=b", 7, "b") }, after: "t: 1a 2a 4a 7b; x: 5a 6b"},
 	"delete":             {change: func(w work) error { return w.delete("t", 1) }, after: "t: 2a 3b 4a; x: 5a 6b"},
 	"compact":            {change: func(w work) error { return w.edit("t").Compact(w.Context()) }, after: beforeFault},
@@ -144,7 +149,7 @@ func TestFullDisk(t *testing.T) {
 	for name, path := range writePaths {
 		t.Run(name, func(t *testing.T) {
 			f := path.prepare(t)
-			for room, done := int64(0), false; !done && !t.Failed(); room += 97 {
+			for room, done := int64(0), false; !done && !t.Failed(); room += max(97, room/8) {
 				f.disk.room.Store(room)
 				err := f.try(path.change)
 				f.expect(f.contents(), path.outcome(f, err, sqlerr.DiskFull))
@@ -183,7 +188,7 @@ func TestDamagedMetastoreDeletesNothing(t *testing.T) {
 		f.fill()
 		w := f.begin()
 		f.must(w.insert("t", 7, "c"), w.edit("t").Flush(t.Context()))
-		f.faults.Fail(2, 1<<30) // The commit succeeds, but its file stays in the staging folder.
+		f.faults.Fail(1, 1<<30) // The commit succeeds, but its file stays in the staging folder.
 		f.must(w.Commit(t.Context()))
 		f.stop()
 		path, files := filepath.Join(f.options.Data, "metastore.db"), f.filesUnder(f.Root())
@@ -222,7 +227,7 @@ func TestRecoveryItselfMayFail(t *testing.T) {
 	f.fill()
 	w := f.begin()
 	f.must(w.overwrite("t", "", 7, "c"), w.edit("t").Flush(t.Context()))
-	f.faults.Fail(2, 1<<30) // Syncing the staging folder and making the partition's succeed, and no move does.
+	f.faults.Fail(1, 1<<30) // Making the partition's folder succeeds, and no move does.
 	f.must(w.Commit(t.Context()))
 	_ = f.Close(t.Context())
 	for call := 0; ; call++ {

@@ -24,6 +24,8 @@ type volatile struct {
 	t *testing.T
 	// room is how many more bytes may be written.
 	room atomic.Int64
+	// syncs counts those of files and folders.
+	syncs atomic.Int64
 	// refused is a folder that no file may be moved into.
 	refused string
 	// The folder phantomsIn is listed with some partitions that do not exist.
@@ -78,10 +80,12 @@ func (v *volatile) change(path string, do, undo func() error) error {
 	return err
 }
 
-func (v *volatile) SyncFolder(path string) error {
+func (v *volatile) Sync(path string) error {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
 	v.changes = slices.DeleteFunc(v.changes, func(c folderChange) bool { return c.folder == path })
+	delete(v.unsynced, path)
+	v.syncs.Add(1)
 	_, err := os.Stat(path)
 	return err
 }
@@ -185,6 +189,7 @@ func (f *volatileFile) Sync() error {
 	f.disk.mutex.Lock()
 	defer f.disk.mutex.Unlock()
 	delete(f.disk.unsynced, f.path)
+	f.disk.syncs.Add(1)
 	return nil
 }
 

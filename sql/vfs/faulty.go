@@ -86,9 +86,9 @@ func (f *Faulty) MakeFolder(path string) error {
 	return f.do("mkdir", path, func() error { return f.inner.MakeFolder(path) })
 }
 
-// SyncFolder implements [FileSystem].
-func (f *Faulty) SyncFolder(path string) error {
-	return f.do("sync", path, func() error { return f.inner.SyncFolder(path) })
+// Sync implements [FileSystem].
+func (f *Faulty) Sync(path string) error {
+	return f.do("sync", path, func() error { return f.inner.Sync(path) })
 }
 
 // Rename implements [FileSystem].

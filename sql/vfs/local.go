@@ -119,8 +119,8 @@ func (l Local) Resolve(path string) (string, error) {
 // MakeFolder implements [FileSystem].
 func (Local) MakeFolder(path string) error { return os.MkdirAll(path, 0o777) }
 
-// SyncFolder implements [FileSystem].
-func (Local) SyncFolder(path string) error {
+// Sync implements [FileSystem].
+func (Local) Sync(path string) error {
 	folder, err := os.Open(path)
 	if err != nil {
 		return err

@@ -30,8 +30,8 @@ type FileSystem interface {
 	Resolve(path string) (string, error)
 	// MakeFolder makes a folder and any missing parents.
 	MakeFolder(path string) error
-	// SyncFolder makes the names in a folder durable.
-	SyncFolder(path string) error
+	// Sync makes the names in a folder, or the bytes of a file, durable.
+	Sync(path string) error
 	// Rename moves a file or a folder atomically.
 	Rename(from, to string) error
 	// Remove removes a file or an empty folder.

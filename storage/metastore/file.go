@@ -21,6 +21,14 @@ type File struct {
 	Checksums checksum.Sums
 	// Modified is its mtime when it was written to a local disk, or zero. That tells a file that was replaced from one that decayed.
 	Modified int64
+	// Spare, unless it is nil, is the bytes of a file that may not have reached the disk.
+	Spare []byte
+}
+
+// FileKey names a file of a table.
+type FileKey struct {
+	Table ID
+	Name  string
 }
 
 // Partition is a partition that exists whether or not it has files.

@@ -98,6 +98,8 @@ var migrations = []string{`
 `, `
 	ALTER TABLE files ADD COLUMN checksums BLOB;
 	ALTER TABLE files ADD COLUMN modified INTEGER NOT NULL DEFAULT 0;
+`, `
+	ALTER TABLE files ADD COLUMN spare BLOB;
 `}
 
 // Metastore is an open SQLite file. Its caller makes one change at a time.

@@ -64,6 +64,9 @@ func (state *State) loadContents(s *statements, version int) {
 	if version >= 3 {
 		columns, targets = columns+", checksums, modified", append(targets, (*[]byte)(&file.Checksums), &file.Modified)
 	}
+	if version >= 4 {
+		columns, targets = columns+", spare", append(targets, &file.Spare)
+	}
 	s.query("SELECT "+columns+" FROM files ORDER BY position", targets, func() { state.Files[id] = append(state.Files[id], file) })
 	var partition Partition
 	s.query("SELECT table_id, path, location FROM partitions", []any{&id, &partition.Path, &partition.Location},
@@ -95,6 +98,8 @@ type Change struct {
 	// ForgetMoves empties the journal before Moves are added to it.
 	ForgetMoves bool
 	Moves       []Move
+	// Settled are files whose spares are to go.
+	Settled []FileKey
 
 	AddStagingFolders, RemoveStagingFolders []string
 	AddLoose, RemoveLoose                   []LooseFile
@@ -149,8 +154,8 @@ func (c TableChange) apply(s *statements) {
 		s.exec("DELETE FROM files WHERE table_id = ? AND name = ?", c.Table, file.Name)
 	}
 	for _, file := range c.AddFiles {
-		s.exec("INSERT INTO files (table_id, name, partition, size, row_count, arrival, statistics, checksums, modified) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-			c.Table, file.Name, file.Partition, file.Size, file.Rows, file.Arrival, []byte(file.Statistics), []byte(file.Checksums), file.Modified)
+		s.exec("INSERT INTO files (table_id, name, partition, size, row_count, arrival, statistics, checksums, modified, spare) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+			c.Table, file.Name, file.Partition, file.Size, file.Rows, file.Arrival, []byte(file.Statistics), []byte(file.Checksums), file.Modified, file.Spare)
 	}
 	for _, partition := range c.RemovePartitions {
 		s.exec("DELETE FROM partitions WHERE table_id = ? AND path = ?", c.Table, partition.Path)
@@ -166,6 +171,9 @@ func (c *Change) applyJournal(s *statements) {
 	}
 	for _, move := range c.Moves {
 		s.exec("INSERT INTO moves (source, target, modified) VALUES (?, ?, ?)", move.From, move.To, move.Modified)
+	}
+	for _, file := range c.Settled {
+		s.exec("UPDATE files SET spare = NULL WHERE table_id = ? AND name = ?", file.Table, file.Name)
 	}
 	for _, folder := range c.AddStagingFolders {
 		s.exec("REPLACE INTO staging_folders VALUES (?)", folder)

@@ -52,6 +52,9 @@ func Backup(ctx context.Context, system vfs.FileSystem, from, to Paths) (err err
 		return err
 	}
 	state, err := fork.Load(ctx)
+	if spared := sparedIn(state); err == nil && spared != nil { // The copies are synced.
+		err = fork.Apply(ctx, &metastore.Change{Settled: spared})
+	}
 	if err = errors.Join(err, fork.Close()); err != nil {
 		return err
 	}
@@ -62,7 +65,18 @@ func Backup(ctx context.Context, system vfs.FileSystem, from, to Paths) (err err
 	if err := system.Rename(unfinished, to.Metastore); err != nil {
 		return err
 	}
-	return system.SyncFolder(filepath.Dir(to.Metastore))
+	return system.Sync(filepath.Dir(to.Metastore))
+}
+
+func sparedIn(state *metastore.State) (spared []metastore.FileKey) {
+	for table, files := range state.Files {
+		for _, file := range files {
+			if file.Spare != nil {
+				spared = append(spared, metastore.FileKey{Table: table, Name: file.Name})
+			}
+		}
+	}
+	return spared
 }
 
 type backup struct {
@@ -88,7 +102,7 @@ func (b *backup) copyAll(ctx context.Context, state *metastore.State) error {
 		}
 	}
 	for folder := range b.folders {
-		if err := b.system.SyncFolder(folder); err != nil {
+		if err := b.system.Sync(folder); err != nil {
 			return err
 		}
 	}
@@ -108,14 +122,17 @@ func (b *backup) makeFolder(path string) error {
 
 func (b *backup) copy(ctx context.Context, file metastore.File, path string) error {
 	target := filepath.Join(b.to, path)
+	if err := b.makeFolder(filepath.Dir(target)); err != nil {
+		return err
+	}
+	if file.Spare != nil { // After a power failure, the file itself is not to be trusted until a server has started.
+		return errors.Join(writeSpare(b.system, target, file), b.system.Sync(target))
+	}
 	input, err := b.open(ctx, file.Name, path)
 	if err != nil {
 		return err
 	}
 	defer input.Close() //nolint:errcheck // It was only read.
-	if err := b.makeFolder(filepath.Dir(target)); err != nil {
-		return err
-	}
 	output, err := b.system.Create(target)
 	if err != nil {
 		return err
@@ -123,10 +140,7 @@ func (b *backup) copy(ctx context.Context, file metastore.File, path string) err
 	if err := vfs.Copy(output, checksum.Check(input, file.Size, file.Checksums)); err != nil {
 		return fmt.Errorf("file %s: %w", file.Name, err)
 	}
-	if file.Modified != 0 { // With another time, damage to the copy would pass for a change made on purpose.
-		err = os.Chtimes(target, time.Time{}, time.Unix(0, file.Modified))
-	}
-	return errors.Join(err, ctx.Err())
+	return errors.Join(keepModified(target, file), ctx.Err())
 }
 
 // open finds a file that the server may be moving, by looking along its way from staged to retired.

@@ -46,10 +46,13 @@ func (t *Transaction) Commit(ctx context.Context) error {
 	}
 	if c.isDurable {
 		if err := w.metastore.Apply(ctx, &c.change); err != nil {
+			c.dropUnstoredSpares()
 			return err
 		}
 	}
 	c.publish()
+	c.noteSpares()
+	w.settleLater(ctx)
 	t.removeConsumed()
 	if err := c.moveFiles(ctx); err != nil {
 		slog.Warn("committed files are not all in their folders yet; the next commit will try again", "error", err)
@@ -67,6 +70,8 @@ type commit struct {
 	moves []move
 	// kept are the files that the commit adds, and replaced those that it makes obsolete.
 	kept, replaced []*place
+	// spared are the kept files whose bytes are in change.
+	spared map[*place]storedSpare
 	// needed are folders that must exist. Each vacated one is removed if it has become empty, and
 	// so are its parents below the folder that it maps to.
 	needed, stagingFolders map[string]bool
@@ -79,7 +84,8 @@ func (t *Transaction) planCommit(ctx context.Context) (*commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &commit{Warehouse: t.warehouse, needed: map[string]bool{}, stagingFolders: map[string]bool{}, vacated: map[string]string{}}
+	c := &commit{Warehouse: t.warehouse, needed: map[string]bool{}, stagingFolders: map[string]bool{}, vacated: map[string]string{},
+		spared: map[*place]storedSpare{}}
 	c.change = metastore.Change{NextID: metastore.ID(c.nextID.Load()), Drawn: map[metastore.ID]int64{}}
 	for id, after := range updates {
 		before := latest.entries[id]
@@ -155,7 +161,7 @@ func (c *commit) planObject(before, after *Entry) *Entry {
 		c.change.Put = append(c.change.Put, after.Object)
 	}
 	c.change.Tables = append(c.change.Tables, metastore.TableChange{
-		Table: after.ID, RemoveFiles: descriptions(removed), AddFiles: descriptions(added),
+		Table: after.ID, RemoveFiles: descriptions(removed), AddFiles: c.withSpares(after.ID, added),
 		RemovePartitions: without(before.Partitions, after.Partitions), AddPartitions: without(after.Partitions, before.Partitions),
 	})
 	for _, column := range after.Columns {
@@ -197,7 +203,7 @@ func (c *commit) install(table *Entry, file *File) {
 	}
 	c.kept = append(c.kept, file.place)
 	c.needed[filepath.Dir(home)] = true
-	if filepath.Ext(file.place.planned) == stagedSuffix {
+	if filepath.Ext(file.place.planned) == stagedSuffix && file.place.spare.Load() == nil {
 		c.stagingFolders[filepath.Dir(file.place.planned)] = true
 	}
 	c.planMove(file.place, home)
@@ -222,12 +228,12 @@ func (c *commit) planMove(file *place, target string) {
 // whose name is too long.
 func (c *commit) prepareFolders() error {
 	for folder := range c.stagingFolders {
-		if err := c.system.SyncFolder(folder); err != nil {
+		if err := c.system.Sync(folder); err != nil {
 			return err
 		}
 		for folder != c.staging && folder != filepath.Dir(folder) { // An external table's may be new, and so may its parents.
 			folder = filepath.Dir(folder)
-			if err := c.system.SyncFolder(folder); errors.Is(err, fs.ErrPermission) {
+			if err := c.system.Sync(folder); errors.Is(err, fs.ErrPermission) {
 				break // We did not make that one.
 			} else if err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/emberhouse/emberhouse/sql/memory"
@@ -53,9 +54,14 @@ type place struct {
 	modified int64
 	// version is set in its place if the file is remote. See [metastore.LooseFile].
 	version string
+	// spare is set while it may not have reached the disk. See [spares].
+	spare atomic.Pointer[[]byte]
+	// isSuspect says that a sync of it failed, after which a later one proves nothing.
+	isSuspect atomic.Bool
 }
 
 func newFile(description metastore.File, path string) *File {
+	description.Spare = nil // Its place has that, for no longer than it is needed.
 	return &File{File: description, place: &place{path: path, planned: path}}
 }
 
@@ -96,6 +102,13 @@ func (p *place) current() string {
 	return p.path
 }
 
+// isAtRest reports whether the journal has no move left for it.
+func (p *place) isAtRest() bool {
+	p.mutex.RLock()
+	defer p.mutex.RUnlock()
+	return p.path == p.planned
+}
+
 // Open opens the file for reading.
 func (f *File) Open(system vfs.FileSystem) (vfs.File, error) {
 	f.place.mutex.RLock()
@@ -118,6 +131,7 @@ func (w *Warehouse) discard(places ...*place) {
 	var later []*place
 	var work int64
 	for _, p := range places {
+		w.dropSpare(p)
 		path := p.current()
 		if vfs.IsRemote(path) {
 			remote = append(remote, metastore.LooseFile{Path: path, Version: p.version})
@@ -174,7 +188,11 @@ func (t *Transaction) Stage(ctx context.Context, table *Entry, partition, ending
 	if err != nil {
 		return nil, nil, vfs.Explain(err)
 	}
-	return t.stageLocally(folder, description)
+	file, output, err := t.stageLocally(folder, description)
+	if err == nil && table.Table.Folder != "" {
+		output = &sparingOutput{WritableFile: output, warehouse: t.warehouse, file: file.place}
+	}
+	return file, output, err
 }
 
 // StageScratch makes a file on the local disk, which can be read while it is written, and that no table will have.

@@ -127,17 +127,17 @@ func (j *journal) isDue() bool {
 		slices.ContainsFunc(j.made, func(m metastore.Move) bool { return !vfs.IsInside(m.To, j.root) })
 }
 
-// checkpoint makes the moves so far durable, and strikes them from the stored journal.
-func (j *journal) checkpoint(ctx context.Context, store *metastore.Metastore) error {
-	if len(j.made) == 0 {
+// checkpoint makes the moves so far durable, and strikes them from the stored journal, with the spares of some files.
+func (j *journal) checkpoint(ctx context.Context, store *metastore.Metastore, settled ...metastore.FileKey) error {
+	if len(j.made)+len(settled) == 0 {
 		return nil
 	}
 	for _, folder := range slices.Sorted(maps.Keys(j.touchedFolders())) { // A folder must last before what is in it does.
-		if err := j.system.SyncFolder(folder); err != nil && !isMissing(err) {
+		if err := j.system.Sync(folder); err != nil && !isMissing(err) {
 			return err
 		}
 	}
-	change := &metastore.Change{ForgetMoves: true}
+	change := &metastore.Change{ForgetMoves: true, Settled: settled}
 	for _, m := range j.pending {
 		change.Moves = append(change.Moves, j.stored(m.Move))
 	}

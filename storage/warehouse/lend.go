@@ -145,7 +145,7 @@ func (t *Transaction) Adopt(ctx context.Context, table *Entry, partition, ending
 		description := metastore.File{Name: uniqueName(filePrefix, ending), Partition: partition, Arrival: Uncommitted}
 		file := newFile(description, filepath.Join(t.warehouse.staging, description.Name+stagedSuffix))
 		t.noteStaged(file)
-		return file, vfs.Explain(errors.Join(syncFile(path), t.warehouse.system.Rename(path, file.place.path)))
+		return file, vfs.Explain(errors.Join(t.warehouse.system.Sync(path), t.warehouse.system.Rename(path, file.place.path)))
 	}
 	input, err := t.warehouse.mounts.For(ctx).Open(path)
 	if err != nil {
@@ -157,13 +157,4 @@ func (t *Transaction) Adopt(ctx context.Context, table *Entry, partition, ending
 		return nil, err
 	}
 	return file, vfs.Explain(vfs.Copy(output, input))
-}
-
-// syncFile makes durable what someone else wrote.
-func syncFile(path string) error {
-	file, err := os.Open(path) //nolint:gosec // The path is in our staging folder.
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
 }

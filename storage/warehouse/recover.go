@@ -33,6 +33,10 @@ func (w *Warehouse) recover(ctx context.Context, dataFolder string) error {
 	if err := w.tidy(ctx); err != nil {
 		return err
 	}
+	w.restoreSpared(state)
+	if err := w.settleAll(ctx); err != nil {
+		return err
+	}
 	if len(state.Loose) > 0 && !w.isBackingUp() {
 		w.loose.sweep(w.loose.takeLeftovers(), sweepPatience)
 	}
@@ -68,7 +72,7 @@ func (w *Warehouse) claim(ctx context.Context, state *metastore.State, dataFolde
 	if err := w.system.MakeFolder(w.staging); err != nil {
 		return err
 	}
-	return errors.Join(w.system.SyncFolder(w.root), w.system.SyncFolder(filepath.Dir(w.root)))
+	return errors.Join(w.system.Sync(w.root), w.system.Sync(filepath.Dir(w.root)))
 }
 
 // tidy makes every promised move, after which the staging folders hold nothing of value.

@@ -4,7 +4,7 @@
 // changes laid over it, and writes new files to a staging folder. Committing goes:
 //
 //  1. Check the changes against those committed meanwhile.
-//  2. Sync the staged files' folder, and make the folders that they are bound for.
+//  2. Sync the staged files' folder, unless they have [spares], and make the folders that they are bound for.
 //  3. Store the changes, with a journal of the moves that they call for. This is the commit point.
 //  4. Move new files into their tables' folders, and replaced ones out.
 //
@@ -54,6 +54,9 @@ type Warehouse struct {
 	externalStaging map[string]bool
 	lastArrival     int64
 	held            holds
+	spares          spares
+	// spareBytes counts the spares in memory, stored or not.
+	spareBytes atomic.Int64
 
 	mutex   sync.Mutex // Guards what follows, and is never held across I/O.
 	latest  *snapshot
@@ -81,7 +84,7 @@ func Open(ctx context.Context, mounts *vfs.Mounts, root, metastorePath string, b
 		return nil, err
 	}
 	w := &Warehouse{mounts: mounts, system: mounts.Local, metastore: store, root: root, backupLock: backupLockOf(metastorePath), budget: budget,
-		open: map[*Transaction]bool{}, externalStaging: map[string]bool{}}
+		open: map[*Transaction]bool{}, externalStaging: map[string]bool{}, spares: spares{stored: map[*place]storedSpare{}}}
 	if err := w.recover(ctx, filepath.Dir(metastorePath)); err != nil {
 		return nil, errors.Join(vfs.Explain(err), store.Close())
 	}
@@ -94,7 +97,14 @@ func (w *Warehouse) Close(ctx context.Context) error {
 	defer w.committing.Unlock()
 	w.loose.close()
 	w.deleting.Wait()
-	return errors.Join(vfs.Explain(w.tidy(ctx)), w.metastore.Close())
+	if w.spares.isClosed = true; w.spares.timer != nil {
+		w.spares.timer.Stop()
+	}
+	err := w.tidy(ctx)
+	if err == nil {
+		err = w.settleAll(ctx)
+	}
+	return errors.Join(vfs.Explain(err), w.metastore.Close())
 }
 
 // Root is the warehouse's folder, as an absolute path without links.

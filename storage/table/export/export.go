@@ -100,7 +100,7 @@ func (e *Exporter) ReplaceFile(ctx context.Context, path string, account *memory
 		_ = system.Remove(unfinished) // The first error is the one to report.
 		return vfs.Explain(err)
 	}
-	return vfs.Explain(system.SyncFolder(folder))
+	return vfs.Explain(system.Sync(folder))
 }
 
 func writeFile(ctx context.Context, system vfs.FileSystem, path string, fill func(io.Writer) error) error {
