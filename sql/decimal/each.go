@@ -19,36 +19,21 @@ func MultiplyEach(out, a []Int128, b []int64) bool {
 // safeBits is the greatest power of two that has no more than [MaxDigits] digits.
 const safeBits = 126
 
-// DivideEach is [Divide].
-func DivideEach(out, a []Int128, b []int64, shift int) bool {
+// DivideEachByWords is [DivideEach] for divisors of one word. It also reports false if a dividend is too long once it is shifted.
+func DivideEachByWords(out, a []Int128, b []int64, shift int) bool {
 	if uint(shift) > MaxDigits {
 		return false
 	}
-	a, b = a[:len(out)], b[:len(out)]
-	for done := 0; ; done++ {
-		if done += divideWhileNarrow(out[done:], a[done:], b[done:], shift); done == len(out) {
-			return true
-		}
-		var fits bool
-		if out[done], fits = Divide(a[done], FromInt64(b[done]), shift); !fits || !out[done].Fits(MaxDigits) {
-			return false
-		}
-	}
-}
-
-// divideWhileNarrow stops at a divisor of zero, or a dividend that is too long once it is shifted. It returns how many rows it did.
-// Having no call in its loop keeps its values in registers.
-func divideWhileNarrow(out, a []Int128, b []int64, shift int) int {
 	power, limit := powers[shift], powers[MaxDigits-shift]
 	a, b = a[:len(out)], b[:len(out)]
 	for i := range out {
 		size, divisor := a[i].Abs(), uint64(max(b[i], -b[i]))
 		if divisor == 0 || size.Hi < 0 || !size.Less(limit) {
-			return i
+			return false
 		}
 		out[i] = size.Mul(power).Add(Int128{Lo: divisor / 2}).overWord(divisor).negatedIf(a[i].Hi^b[i] < 0)
 	}
-	return len(out)
+	return true
 }
 
 // DivideEachBy is [DivideEach] for one divisor, and dividends no larger than size. It also reports false unless

@@ -36,10 +36,10 @@ func TestLoopsAgreeWithSingleRows(t *testing.T) {
 			}
 		}
 		expect("MultiplyEach", MultiplyEach(out, a, b), func(i int) (Int128, bool) { return Multiply(a[i], FromInt64(b[i]), 0) })
-		expect("DivideEach", DivideEach(out, a, b, shift), func(i int) (Int128, bool) { return Divide(a[i], FromInt64(b[i]), shift) })
+		expect("DivideEachByWords", DivideEachByWords(out, a, b, shift), func(i int) (Int128, bool) { return Divide(a[i], FromInt64(b[i]), shift) })
 		expect("DivideEachBy", DivideEachBy(out, words, size, b[0], shift), func(i int) (Int128, bool) { return Divide(FromInt64(words[i]), FromInt64(b[0]), shift) })
 	}
-	if min(done["MultiplyEach"], done["DivideEach"], done["DivideEachBy"]) < trials*rows/20 {
+	if min(done["MultiplyEach"], done["DivideEachByWords"], done["DivideEachBy"]) < trials*rows/20 {
 		t.Errorf("too few rows were computed: %v", done)
 	}
 }

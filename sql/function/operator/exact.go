@@ -50,7 +50,7 @@ func (o *exactOperator) neverFails(call *function.Call) bool {
 }
 
 func (o *exactOperator) run(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-	if out := o.inWords(c.Arena, args[0], args[1]); out != nil {
+	if out := o.inTightLoops(c.Arena, args[0], args[1]); out != nil {
 		return out, nil
 	}
 	left, right := vector.Read[decimal.Int128](c.Arena, args[0]), vector.Read[decimal.Int128](c.Arena, args[1])
@@ -89,9 +89,8 @@ func (o *exactOperator) compute(a, b decimal.Int128) (decimal.Int128, bool) {
 	return rest.Rescale(scale, o.scale, decimal.HalfUp)
 }
 
-// inWords computes a batch in tight loops over right operands of at most 64 bits. It returns nil if it
-// cannot, or if any row fails.
-func (o *exactOperator) inWords(a *vector.Arena, left, right *vector.Vector) *vector.Vector {
+// inTightLoops computes a batch without a call for each row. It returns nil if it cannot, or if any row fails.
+func (o *exactOperator) inTightLoops(a *vector.Arena, left, right *vector.Vector) *vector.Vector {
 	if o.op == divide && o.result.Kind == types.KindDecimal {
 		return o.widening(a, left, right)
 	}
@@ -122,14 +121,14 @@ func scaledUp(a *vector.Arena, v *vector.Vector, digits int) *vector.Vector {
 	return bounded.Scale(a, v, decimal.Pow10(digits).Int64(), types.Int64)
 }
 
-// widening computes 128-bit results, and then checks them. Only a dividend or a first factor may be wider than 64 bits.
+// widening computes 128-bit results, and then checks them. Only a first factor, a dividend or a divisor may be wider than 64 bits.
 func (o *exactOperator) widening(a *vector.Arena, left, right *vector.Vector) *vector.Vector {
-	anyWord := bounded.RangeOf(types.Int64)
-	if right = bounded.Within(a, right, anyWord); right == nil {
-		return nil
+	fill := o.fill
+	if o.op == divide {
+		fill = o.fillQuotients
 	}
 	out, results := vector.New[decimal.Int128](a, o.result, left.Len)
-	if !o.fill(a, results, left, bounded.Within(a, left, anyWord), right) {
+	if !fill(a, results, left, right) {
 		return nil
 	}
 	if o.result.Width() < 16 {
@@ -141,19 +140,34 @@ func (o *exactOperator) widening(a *vector.Arena, left, right *vector.Vector) *v
 	return out
 }
 
-// fill reports whether it has computed every result, within the widest decimal. Words is left, or nil if that is too wide.
-func (o *exactOperator) fill(a *vector.Arena, results []decimal.Int128, left, words, right *vector.Vector) bool {
-	switch {
-	case o.op == divide:
-		shift := o.scale + o.rightScale - o.leftScale
-		if words != nil && right.Form == vector.Constant && right.Len > 0 {
+// asWords returns nil unless all values fit 64 bits.
+func asWords(a *vector.Arena, v *vector.Vector) *vector.Vector {
+	return bounded.Within(a, v, bounded.RangeOf(types.Int64))
+}
+
+// fillQuotients is [exactOperator.fill] for a division. It tries the fastest loop first.
+func (o *exactOperator) fillQuotients(a *vector.Arena, results []decimal.Int128, left, right *vector.Vector) bool {
+	shift, divisors := o.scale+o.rightScale-o.leftScale, asWords(a, right)
+	if divisors != nil && divisors.Form == vector.Constant && divisors.Len > 0 {
+		if words := asWords(a, left); words != nil {
 			least, greatest, _ := words.Bounds()
-			if least > math.MinInt64 && decimal.DivideEachBy(results, vector.Read[int64](a, words), max(-least, greatest), right.IntAt(0), shift) {
+			if least > math.MinInt64 && decimal.DivideEachBy(results, vector.Read[int64](a, words), max(-least, greatest), divisors.IntAt(0), shift) {
 				return true
 			}
 		}
-		return decimal.DivideEach(results, vector.Read[decimal.Int128](a, left), vector.Read[int64](a, right), shift)
-	case words == nil:
+	}
+	dividends := vector.Read[decimal.Int128](a, left)
+	return divisors != nil && decimal.DivideEachByWords(results, dividends, vector.Read[int64](a, divisors), shift) ||
+		decimal.DivideEach(results, dividends, vector.Read[decimal.Int128](a, right), shift)
+}
+
+// fill reports whether it has computed every result, within the widest decimal.
+func (o *exactOperator) fill(a *vector.Arena, results []decimal.Int128, left, right *vector.Vector) bool {
+	if right = asWords(a, right); right == nil {
+		return false
+	}
+	words := asWords(a, left)
+	if words == nil {
 		return o.op == multiply && decimal.MultiplyEach(results, vector.Read[decimal.Int128](a, left), vector.Read[int64](a, right))
 	}
 	values, others := vector.Read[int64](a, words)[:len(results)], vector.Read[int64](a, right)[:len(results)]
