@@ -52,3 +52,27 @@ func TestListedSignaturesAnswerAsReflectionDoes(t *testing.T) {
 		}
 	}
 }
+
+// Numbers lie in the batch's own memory, whatever their size, and rows with a NULL are left out of it.
+func TestReflectedFunctionsTakeNumbersOfEverySize(t *testing.T) {
+	const rows = 9001
+	s := open(t)
+	check(s.Register("mix", df.FuncN(func(isOdd bool, a int8, b int16, c float32) int16 {
+		if isOdd {
+			return -b
+		}
+		return int16(a) + int16(c)
+	})))
+	got := must(s.SQL(fmt.Sprintf("SELECT mix(id %% 2 = 1, tinyint(id %% 100), smallint(nullif(id, 7)), float(id / 2)) FROM range(%d)", rows)).Collect(ctx))
+	for id := range int16(rows) {
+		var want any = id%100 + id/2
+		if id == 7 {
+			want = nil
+		} else if id%2 == 1 {
+			want = -id
+		}
+		if fmt.Sprint(got[id][0]) != fmt.Sprint(want) {
+			t.Fatalf("row %d is %#v, want %#v", id, got[id][0], want)
+		}
+	}
+}

@@ -33,7 +33,7 @@ func FuncN(row any) Function {
 		if err != nil {
 			return nil, err
 		}
-		out := result.Make(n)
+		out := result.Scratch(c.Arena, n)
 		if err := callEach(batch, out); err != nil {
 			return nil, err
 		}
@@ -96,7 +96,7 @@ type reflectedBatch struct {
 func (r reflected) over(a *vector.Arena, args []*vector.Vector) (_ reflectedBatch, err error) {
 	batch := reflectedBatch{r, make([]reflect.Value, len(args)), make([]reflect.Value, r.leading+len(args))}
 	for i := 0; i < len(args) && err == nil; i++ {
-		batch.columns[i], err = r.params[min(i, len(r.params)-1)].Decode(a, args[i])
+		batch.columns[i], err = r.params[min(i, len(r.params)-1)].Borrow(a, args[i])
 	}
 	return batch, err
 }
@@ -110,7 +110,7 @@ func (b reflectedBatch) callEach(out reflect.Value) (err error) {
 }
 
 // call sets result to what the function returns for one row.
-func (b reflectedBatch) call(row int, result reflect.Value, leading ...reflect.Value) error {
+func (b *reflectedBatch) call(row int, result reflect.Value, leading ...reflect.Value) error {
 	copy(b.in, leading)
 	for i, column := range b.columns {
 		b.in[b.leading+i] = column.Index(row)

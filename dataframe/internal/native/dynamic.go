@@ -15,17 +15,23 @@ func ForType(t reflect.Type) (Dynamic, error) {
 	return Dynamic{c}, err
 }
 
-// Make returns a slice of n zero values.
-func (d Dynamic) Make(n int) reflect.Value { return reflect.MakeSlice(reflect.SliceOf(d.goType), n, n) }
+// Scratch is [Codec.Scratch], with a new slice in place of the buffer.
+func (d Dynamic) Scratch(a *vector.Arena, n int) reflect.Value {
+	if !d.isFixed {
+		return reflect.MakeSlice(reflect.SliceOf(d.goType), n, n)
+	}
+	words := vector.Zeroed[uint64](a, (n*int(d.goType.Size())+7)/8)
+	return reflect.SliceAt(d.goType, cellsOf(words).base, n)
+}
 
 // Encode is [Codec.Encode].
 func (d Dynamic) Encode(a *vector.Arena, values reflect.Value) *vector.Vector {
 	return d.encode(a, cellsIn(values))
 }
 
-// Decode is [Codec.Decode], into a new slice.
-func (d Dynamic) Decode(a *vector.Arena, v *vector.Vector) (reflect.Value, error) {
-	values := d.Make(v.Len)
+// Borrow is [Codec.Borrow].
+func (d Dynamic) Borrow(a *vector.Arena, v *vector.Vector) (reflect.Value, error) {
+	values := d.Scratch(a, v.Len)
 	return values, d.read(a, v, cellsIn(values))
 }
 
