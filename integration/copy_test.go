@@ -77,3 +77,32 @@ func TestAFailedCopyLoadsNothing(t *testing.T) {
 	expectState(t, err, "22P04")
 	expect(t, conn, "SELECT count(*) FROM t", "0")
 }
+
+func TestARepeatedCopyFollowsItsTableAndPrivileges(t *testing.T) {
+	t.Parallel()
+	server := startServer(t)
+	conn := server.connect(t, "postgres")
+	const copyAll = "COPY t TO STDOUT (FORMAT csv, HEADER)"
+	for _, step := range [][2]string{
+		{"CREATE TABLE t (n int); CREATE ROLE reader; GRANT SELECT ON t TO reader", "n\n"},
+		{"INSERT INTO t VALUES (1)", "n\n1\n"},
+		{"ALTER TABLE t ADD COLUMN note text", "n,note\n1,\n"},
+		{"BEGIN; DELETE FROM t", "n,note\n"},
+		{"ROLLBACK", "n,note\n1,\n"},
+		{"SET ROLE reader", "n,note\n1,\n"},
+	} {
+		query(t, conn, step[0])
+		same(t, copyOut(t, conn, copyAll), step[1])
+	}
+	reused := func() string {
+		_, rest, _ := strings.Cut(server.visit(t).expect(200, "GET", "/metrics", ""), "_plans_reused_total counter")
+		return strings.Fields(rest)[1]
+	}
+	before := reused()
+	if copyOut(t, conn, copyAll); reused() == before {
+		t.Error("the plan was not kept")
+	}
+	query(t, server.connect(t, "postgres"), "REVOKE SELECT ON t FROM reader")
+	_, err := conn.CopyTo(t.Context(), io.Discard, copyAll)
+	expectState(t, err, "42501")
+}

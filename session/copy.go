@@ -48,8 +48,15 @@ func (t *task) compileCopy(node *ast.Copy) (*compiled, error) {
 		}
 		return asCopyTag(t.copyOut(node.Path, query, format))
 	}
-	return &compiled{parameters: query.parameters, writes: node.From, run: run}, nil
+	copying := &compiled{parameters: query.parameters, writes: node.From, run: run}
+	if isCopyToClient(node) {
+		copying.lookups = query.lookups
+	}
+	return copying, nil
 }
+
+// isCopyToClient finds the one kind of COPY whose plan depends on no more than its query's does, and so can be kept.
+func isCopyToClient(node *ast.Copy) bool { return !node.From && node.Path == "" }
 
 // compileCopied compiles the query of a COPY's rows. A COPY FROM only learns of its table's columns
 // this way, and for that it needs no privilege.

@@ -81,9 +81,11 @@ func (s *Session) parse(ctx context.Context, text string, declared []types.Type,
 
 // seldomRepeats keeps the likes of an INSERT of literals from pushing queries out of the cache.
 func seldomRepeats(s *statement) bool {
-	switch s.AST.(type) {
+	switch node := s.AST.(type) {
 	case *ast.Query, *ast.Transaction, *ast.Fetch, *ast.Execute:
 		return false
+	case *ast.Copy:
+		return !isCopyToClient(node)
 	}
 	return true
 }
