@@ -60,6 +60,9 @@ func Run(ctx context.Context, query *plan.Query, options Options, emit func(vect
 }
 
 func threadsFor(query *plan.Query, options Options) int {
+	if values, ok := query.Root.(*plan.Values); ok && len(values.Rows) == 1 {
+		return 1 // Looking through its expressions would take as long as evaluating them.
+	}
 	threads := cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
 	plan.Walk(query.Root, func(node plan.Node) bool {
 		if slices.ContainsFunc(plan.Exprs(node), isSequential) {

@@ -25,8 +25,8 @@ func (e *executor) values(node *plan.Values, wanted []*expr.Column) pipeline.Str
 }
 
 func evaluateCells(scope eval.Scope, column *expr.Column, rows [][]expr.Expr, position int) (*vector.Vector, error) {
-	if parameter, ok := rows[0][position].(*expr.Parameter); ok && len(rows) == 1 {
-		return scope.Parameter(parameter.Index) // A prepared INSERT may run a million times.
+	if len(rows) == 1 {
+		return evaluateCell(scope, column, rows[0][position])
 	}
 	values := vector.NewBuilder(scope.Arena, column.Type(), len(rows))
 	for _, row := range rows {
@@ -37,4 +37,19 @@ func evaluateCells(scope eval.Scope, column *expr.Column, rows [][]expr.Expr, po
 		values.AppendRow(value, 0)
 	}
 	return values.Vector(), nil
+}
+
+// evaluateCell copies nothing, since an INSERT of one row may run a million times.
+func evaluateCell(scope eval.Scope, column *expr.Column, cell expr.Expr) (*vector.Vector, error) {
+	switch cell := cell.(type) {
+	case *expr.Literal:
+		return cell.Value.As(scope.Arena, column.Type()), nil
+	case *expr.Parameter:
+		return scope.Parameter(cell.Index)
+	}
+	values, err := eval.Compile(scope, nil, cell).Evaluate(vector.Batch{Len: 1})
+	if err != nil {
+		return nil, err
+	}
+	return values[0], nil
 }

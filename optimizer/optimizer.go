@@ -61,6 +61,9 @@ func Optimize(ctx context.Context, query *plan.Query, options Options) (*plan.Qu
 		if err := r.run(b); err != nil {
 			return nil, err
 		}
+		if b.settles && r.root != before {
+			break
+		}
 	}
 	optimized := r.query()
 	optimized.Origin = &plan.Origin{Analyzed: query, Optimized: optimized.Root}
@@ -111,6 +114,8 @@ type batch struct {
 	repeat bool
 	// follows skips the batch if the one before it changed nothing.
 	follows bool
+	// settles skips all later batches if this one changed the plan.
+	settles bool
 }
 
 // maxRounds bounds a repeated batch. The plan is right after any number of rounds.

@@ -35,6 +35,7 @@ var pushdownRules = []rule{
 }
 
 var batches = []batch{
+	{name: "literals", rules: []rule{{name: "projectLiteralRow", apply: by(atRoot, simplify.LiteralRow)}}, settles: true},
 	{name: "lowering", exprRules: expressionRules, rules: []rule{
 		{name: "lowerNodes", apply: by(rewrite.Everywhere, lower.Node), required: true},
 		{name: "unnestSubqueries", apply: by(atRoot, unnest.Subqueries), required: true},

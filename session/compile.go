@@ -219,12 +219,16 @@ func (t *task) compilePrepared(visible catalog.Catalog, prepare func(context.Con
 
 func (t *task) commandSession(names catalog.Catalog, account *memory.Account) *command.Session {
 	stored, r := t.storedCatalog(), t.runner()
-	return &command.Session{
+	s := &command.Session{
 		Store: stored, Analysis: t.analysis(names), Settings: t.settings, User: t.actingUser(), Memory: account,
-		Optimize: r.Optimize, FileMaker: r.FileMaker, Notice: t.notice, AsOwnerOf: t.engine.ownerSessions(t.ctx, stored.Transaction, account),
+		Optimize: r.Optimize, Notice: t.notice, AsOwnerOf: t.engine.ownerSessions(t.ctx, stored.Transaction, account),
 		Execute: func(ctx context.Context, query *plan.Query, emit emitter) error {
 			// On accounts of their own, a write and its query would each wait for the other to make room.
 			return r.Execute(ctx, account, query, emit)
 		},
 	}
+	if r.Cluster != nil {
+		s.FileMaker = r.FileMaker
+	}
+	return s
 }

@@ -39,11 +39,8 @@ func (r *Runner) placeOnCluster(ctx context.Context, query *plan.Query) (spark.P
 	return r.Cluster.Place(r.forCluster(ctx), query)
 }
 
-// FileMaker returns a way for the cluster to write an optimized query's rows, or nil if the query stays here.
+// FileMaker returns a way for the cluster to write an optimized query's rows, or nil if the query stays here. There must be a cluster.
 func (r *Runner) FileMaker(ctx context.Context, query *plan.Query) (catalog.FileMaker, error) {
-	if r.Cluster == nil {
-		return nil, nil
-	}
 	return r.Cluster.FileMaker(r.forCluster(ctx), query)
 }
 

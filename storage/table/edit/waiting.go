@@ -25,7 +25,7 @@ type chunk struct {
 	count, size int
 }
 
-func (r *waitingRows) add(flat vector.Batch, numbers []int32) {
+func (r *waitingRows) add(scratch *vector.Arena, flat vector.Batch, numbers []int32) {
 	if r.filled == 0 || r.chunks[r.filled-1].size >= fileWorth {
 		if r.filled++; r.filled > len(r.chunks) {
 			r.chunks = append(r.chunks, r.newChunk(flat.Len))
@@ -33,7 +33,7 @@ func (r *waitingRows) add(flat vector.Batch, numbers []int32) {
 	}
 	last := r.chunks[r.filled-1]
 	r.size -= last.size
-	last.add(flat, numbers)
+	last.add(scratch, flat, numbers)
 	if r.count, r.size = r.count+flat.Len, r.size+last.size; r.size > r.charged {
 		r.memory.Charge(int64(r.size - r.charged))
 		r.charged = r.size
@@ -58,12 +58,13 @@ func (r *waitingRows) reset() {
 	r.filled, r.count, r.size = 0, 0, 0
 }
 
-func (c *chunk) add(flat vector.Batch, numbers []int32) {
+func (c *chunk) add(scratch *vector.Arena, flat vector.Batch, numbers []int32) {
 	c.numbers, c.count = append(c.numbers, numbers...), c.count+flat.Len
+	c.size = 2 * len(c.numbers) * memory.SizeOf[int32]()
 	for i, column := range c.columns {
 		column.AppendRange(flat.Columns[i], 0, flat.Len)
+		c.size += column.VectorIn(scratch).Size()
 	}
-	c.size = c.batch().Size() + 2*len(c.numbers)*memory.SizeOf[int32]()
 }
 
 func (c *chunk) batch() vector.Batch {

@@ -85,7 +85,7 @@ func (w *Writer) Write(ctx context.Context, batch vector.Batch) error {
 	}
 	if len(w.streams) == 1 && len(w.open) == 1 {
 		err = w.writeTo(ctx, w.open[0], batch)
-	} else if w.waiting.add(batch.Flatten(w.scratch), numbers); w.waiting.size >= w.patience() {
+	} else if w.waiting.add(w.scratch, batch.Flatten(w.scratch), numbers); w.waiting.size >= w.patience() {
 		err = w.deal(ctx)
 	}
 	if err == nil {
