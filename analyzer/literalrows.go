@@ -48,7 +48,8 @@ func (b *binder) literalColumn(rows [][]ast.Expr, i int, target catalog.Column) 
 	var groups [convertedGroup + 1]*vector.Builder
 	groupOf := make([]uint8, len(rows))
 	for row := range rows {
-		group, number := groupOfLiteral(rows[row][i], target.Type)
+		value := b.withoutIdleCast(rows[row][i], target.Type)
+		group, number := groupOfLiteral(value, target.Type)
 		if groupOf[row] = uint8(group); groups[group] == nil {
 			if group != convertedGroup && !b.Assignable(b.typeOfGroup(group, target), target.Type) {
 				return nil
@@ -57,7 +58,7 @@ func (b *binder) literalColumn(rows [][]ast.Expr, i int, target catalog.Column) 
 		}
 		switch group {
 		case stringGroup:
-			groups[group].AppendString(rows[row][i].(*ast.Literal).Text)
+			groups[group].AppendString(value.(*ast.Literal).Text)
 		case convertedGroup:
 			constant, isConstant := b.stored(rows[row][i], target).(*expr.Literal)
 			if !isConstant || b.Failed() {
@@ -83,6 +84,19 @@ func (b *binder) literalColumn(rows [][]ast.Expr, i int, target catalog.Column) 
 		next[group]++
 	}
 	return column.Vector()
+}
+
+// withoutIdleCast returns the string in the likes of DATE '2025-03-01' if storing it would read it in the same way.
+// That holds for PostgreSQL's points in time, but not for types such as varchar(3), where only a cast may cut a value short.
+func (b *binder) withoutIdleCast(e ast.Expr, to types.Type) ast.Expr {
+	cast, isCast := e.(*ast.Cast)
+	if !isCast || cast.Style == ast.TryCast || !to.IsPointInTime() || b.IsSpark() {
+		return e
+	}
+	if text, ok := cast.Operand.(*ast.Literal); ok && text.Kind == ast.StringLiteral && b.resolveType(cast.Type).Equal(to) {
+		return text
+	}
+	return e
 }
 
 // groupOfLiteral also returns a number's digits.

@@ -134,9 +134,11 @@ func TestManyConstantsAreStoredAsEachWouldBe(t *testing.T) {
 		"varchar(3)":    {"'abc'", "'ab   '", "''", "12", "1.5", "'abcd'"},
 		"char(3)":       {"'a'", "'abc  '"},
 		"date":          {"'2024-02-29'", "date '2024-01-01'", "DEFAULT", "'2023-02-29'"},
-		"timestamptz":   {"'2024-02-29 10:00+02'", "'2024-02-29 10:00'"},
-		"boolean":       {"true", "'no'", "1"},
-		"jsonb":         {`'{"b":1,"a":2}'`, "'{'"},
+		"timestamptz":   {"'2024-02-29 10:00+02'", "'2024-02-29 10:00'", "timestamptz '2024-02-29 10:00+02'", "timestamp '2024-02-29 10:00+02'"},
+		"timestamp": {"timestamp '2024-02-29 10:00+02'", "timestamptz '2024-02-29 10:00+02'", "date '2024-02-29 10:00'",
+			"'2024-02-29 10:00:00.6'::timestamp", "'2024-02-29 10:00:00.6'::timestamp(0)", "timestamp 'epoch'", "timestamp 'soon'", "'2024-02-29'::nothing"},
+		"boolean": {"true", "'no'", "1"},
+		"jsonb":   {`'{"b":1,"a":2}'`, "'{'"},
 	}
 	for _, database := range []string{"postgres", "spark"} {
 		conn := server.connect(t, database)
@@ -170,6 +172,15 @@ func TestManyConstantsAreStoredAsEachWouldBe(t *testing.T) {
 			expect(t, conn, "SELECT n, value FROM t WHERE way = 3 ORDER BY n", want)
 		}
 	}
+}
+
+func TestOneRowIsStoredInTheColumnsThatItNames(t *testing.T) {
+	conn := protocolPeer(t)
+	query(t, conn, "CREATE TEMP TABLE t (id serial, price numeric(4, 1), note text DEFAULT 'none', day date)")
+	query(t, conn, "INSERT INTO t (day, price) VALUES ('2024-02-29', 1.25)")
+	check(t, conn.ExecParams(t.Context(), "INSERT INTO t (note, price, day) VALUES (upper($1), $2, NULL)",
+		[][]byte{[]byte("longer than a view holds"), []byte("-0.05")}, nil, nil, nil).Read().Err)
+	expect(t, conn, "SELECT string_agg(concat_ws(' ', id, price, note, day), ', ' ORDER BY id) FROM t", "1 1.3 none 2024-02-29, 2 -0.1 LONGER THAN A VIEW HOLDS")
 }
 
 func TestAScriptOfInsertsFailsAtItsFault(t *testing.T) {

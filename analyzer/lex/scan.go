@@ -20,7 +20,9 @@ func scan(source *Source, quoting types.Dialect) (*Source, int, error) {
 	if len(text) > math.MaxInt32 {
 		return nil, 0, sqlerr.New(sqlerr.ProgramLimitExceeded, "statement is longer than 2 GB")
 	}
-	s.Tokens = make([]Token, 0, min(len(text)/4+2, 64))
+	const bytesPerToken, mostExpected = 4, 64
+	likely, _, _ := strings.Cut(text[:min(len(text), mostExpected*bytesPerToken)], ";") // The text may be a whole script.
+	s.Tokens = make([]Token, 0, len(likely)/bytesPerToken+2)
 	for s.skipBlanks(); s.err == nil && s.next < len(text); s.skipBlanks() {
 		if text[s.next] == ';' && !s.inAtomicBody {
 			s.next++

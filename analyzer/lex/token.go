@@ -85,7 +85,7 @@ func (s *Source) At(index int) Token {
 // Has reports whether the given keywords or symbols follow one another from an index.
 func (s *Source) Has(index int, texts ...string) bool {
 	for i, text := range texts {
-		if !s.At(index + i).Is(text) {
+		if at := uint(index + i); at >= uint(len(s.Tokens)) || !s.Tokens[at].Is(text) {
 			return false
 		}
 	}

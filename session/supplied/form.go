@@ -91,9 +91,10 @@ func plainRows(insert *ast.Insert) [][]ast.Expr {
 		return nil
 	}
 	values, ok := insert.Query.Body.(*ast.Values)
-	plain := &ast.Insert{Table: insert.Table, Columns: insert.Columns, OnConflict: insert.OnConflict,
-		Query: &ast.Query{Position: insert.Query.Position, Body: values}}
-	if !ok || !reflect.DeepEqual(insert, plain) {
+	otherClauses, otherQuery := *insert, *insert.Query
+	otherClauses.Table, otherClauses.Columns, otherClauses.OnConflict, otherClauses.Query = nil, nil, nil, nil
+	otherQuery.Position, otherQuery.Body = 0, nil
+	if !ok || !reflect.ValueOf(otherClauses).IsZero() || !reflect.ValueOf(otherQuery).IsZero() {
 		return nil
 	}
 	return values.Rows
