@@ -20,7 +20,7 @@ func Bounds(a *vector.Arena, values *vector.Vector) *vector.Vector {
 		return bounds.Vector()
 	}
 	if values.Type.Layout() == types.LayoutBytes {
-		least, greatest := stringBounds(vector.ReadStrings(a, values))
+		least, greatest := StringBounds(vector.ReadStrings(a, values))
 		bounds.AppendString(least)
 		bounds.AppendString(greatest)
 		return bounds.Vector()
@@ -60,7 +60,8 @@ func floatBounds(values *vector.Vector) (least, greatest float64) {
 	return least, greatest
 }
 
-func stringBounds(strings vector.Strings) (least, greatest string) {
+// StringBounds returns the least and the greatest of at least one string.
+func StringBounds(strings vector.Strings) (least, greatest string) {
 	least, greatest = strings.At(0), strings.At(0)
 	low := bits.ReverseBytes32(strings.Views[0].Prefix)
 	high := low

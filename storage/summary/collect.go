@@ -6,6 +6,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
+	"github.com/emberhouse/emberhouse/storage/datafile"
 )
 
 // maxBoundLength is the most bytes of a string that a range keeps.
@@ -68,14 +69,7 @@ func measureFloats[T float32 | float64](c *Column, t types.Type, values []T) {
 }
 
 func (c *Column) measureStrings(t types.Type, values vector.Strings) {
-	least, greatest := values.At(0), values.At(0)
-	for row := range values.Views {
-		if value := values.At(row); value < least {
-			least = value
-		} else if value > greatest {
-			greatest = value
-		}
-	}
+	least, greatest := datafile.StringBounds(values)
 	upper := []byte(greatest[:min(len(greatest), maxBoundLength)])
 	if len(greatest) > maxBoundLength {
 		// A prefix is below the whole, so its last byte is raised.

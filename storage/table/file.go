@@ -118,7 +118,7 @@ func (s *Shape) Summary(file *warehouse.File, ordinal int) summary.Column {
 func (s *Shape) asWritten(file *File, ordinal int) summary.Column {
 	file.summarize.Do(func() {
 		stored := map[metastore.ColumnID]metastore.ColumnStatistics{}
-		for _, statistics := range file.Statistics.Decode() {
+		for _, statistics := range file.Described() {
 			stored[statistics.Column] = statistics
 		}
 		file.summaries = make(map[int32]summary.Column, len(stored))

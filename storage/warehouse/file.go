@@ -42,6 +42,23 @@ type File struct {
 	// SmallRevisions, which is not stored either, counts the copies in a row that led to it and each changed only a few rows.
 	SmallRevisions int
 	place          *place
+	// described is Statistics before it was encoded, for a file that was written since start-up.
+	described []metastore.ColumnStatistics
+}
+
+// Describe sets the statistics of a file that no table has yet.
+func (f *File) Describe(columns []metastore.ColumnStatistics) (err error) {
+	f.described = columns
+	f.Statistics, err = metastore.EncodeStatistics(columns)
+	return err
+}
+
+// Described returns the statistics, which must not be changed.
+func (f *File) Described() []metastore.ColumnStatistics {
+	if f.described != nil {
+		return f.described
+	}
+	return f.Statistics.Decode()
 }
 
 // place is where a file is.

@@ -134,8 +134,7 @@ func (w *Writer) adoptFile(ctx context.Context, made listing.File) (*warehouse.F
 		return nil, err
 	}
 	file.Size, file.Rows = made.Size, rows
-	file.Statistics, err = metastore.EncodeStatistics(statistics)
-	return file, err
+	return file, file.Describe(statistics)
 }
 
 // readFooter gives what a file says of its columns. That has no count of distinct values, and is silent on NaN.

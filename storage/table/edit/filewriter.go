@@ -149,15 +149,13 @@ func (f *fileWriter) close(durably bool) (*warehouse.File, error) {
 		}
 		f.file.Modified = info.Modified
 	}
-	statistics := f.inherited
+	statistics := slices.Clone(f.inherited)
 	for i := range f.collectors {
 		id := metastore.ColumnID(f.shape.Stored[f.ordinals[i]].ID)
 		statistics = slices.DeleteFunc(statistics, func(old metastore.ColumnStatistics) bool { return old.Column == id })
 		statistics = append(statistics, f.collectors[i].Column().Stored(id))
 	}
-	var err error
-	f.file.Statistics, err = metastore.EncodeStatistics(statistics)
-	return f.file, err
+	return f.file, f.file.Describe(statistics)
 }
 
 // abort releases whatever close has not.

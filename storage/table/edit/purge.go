@@ -14,8 +14,8 @@ import (
 // of which the next change rewrites only one. Pieces that are then left alone are merged again.
 const (
 	fewChanges = 4
-	// A file is cut into mostPieces at a time, of at least pieceRows.
-	mostPieces, pieceRows = 8, 2 * vector.DefaultBatchSize
+	// A file is cut into mostPieces at a time, of at least pieceRows. Two cuts take a full file to the least.
+	mostPieces, pieceRows = 32, vector.DefaultBatchSize
 	// restTime is how long after a change a file is not merged unasked.
 	restTime = time.Minute
 )

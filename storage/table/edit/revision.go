@@ -65,7 +65,7 @@ func (e Editor) newRevision(ctx context.Context, changes *Changes, source int) (
 	if err != nil {
 		return nil, err
 	}
-	r.inherited = old.Statistics.Decode()
+	r.inherited = old.Described()
 	r.pull, r.stop = iter.Pull2(changes.oldValues(ctx, source))
 	return r, nil
 }
