@@ -62,6 +62,7 @@ var batches = []batch{
 	}},
 	{name: "cost", rules: []rule{
 		{name: "reorderJoins", apply: byCost(atRoot, joinorder.Reorder)},
+		{name: "keepExtremes", apply: byCost(plan.RewriteUp, lower.Extremes)},
 		{name: "sweepJoins", apply: byCost(plan.RewriteUp, sweep.Joins)},
 		{name: "joinPartitionTotals", apply: byCost(plan.RewriteUp, lower.WholePartitions)},
 		{name: "splitDistinctCalls", apply: by(plan.RewriteUp, lower.DistinctCalls)},

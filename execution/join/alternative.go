@@ -58,11 +58,11 @@ func branchesOf(condition expr.Expr) (branches []expr.Expr) {
 	return branches
 }
 
-// keysIn leaves out an equality that can fail, since a key is computed for rows that would never have reached it.
+// keysIn leaves out an equality that needs a guard, since a key is computed for rows that would never have reached it.
 func (j Join) keysIn(branch expr.Expr) (keys []plan.JoinKey) {
 	for _, term := range expr.Conjuncts(branch) {
 		left, right, op, ok := j.sides(term)
-		if ok && (op == expr.Equal || op == expr.NotDistinct) && !expr.CanFail(term) && !expr.Columns(left).IsEmpty() && !expr.Columns(right).IsEmpty() {
+		if ok && (op == expr.Equal || op == expr.NotDistinct) && !expr.NeedsGuard(term) && !expr.Columns(left).IsEmpty() && !expr.Columns(right).IsEmpty() {
 			keys = append(keys, plan.JoinKey{Left: left, Right: right, NullsMatch: op == expr.NotDistinct})
 		}
 	}

@@ -16,6 +16,8 @@ type criteria struct {
 	conditions []expr.Expr
 	// only, if not nil, picks the right rows that take part.
 	only expr.Expr
+	// member, if not nil, is where the one key came from.
+	member *membership
 }
 
 func keySides(keys []plan.JoinKey) (left, right []expr.Expr) {
@@ -47,12 +49,13 @@ type index struct {
 }
 
 func (t *Table) newIndex(a *vector.Arena, workers team.Team, match criteria) (*index, error) {
+	match = t.withMembership(match)
 	if byBranch := t.alternativeKeys(match); byBranch != nil {
 		return t.indexAlternatives(a, workers, match, byBranch)
 	}
 	x := &index{criteria: match}
-	scope, all := t.runner.Scope(a), t.rows.Slice(a, 0, t.rows.Len)
-	rows, err := x.evaluateKeys(scope, t.Right, all)
+	all := t.rows.Slice(a, 0, t.rows.Len)
+	rows, err := x.evaluateKeys(t, a, all)
 	if err != nil {
 		return nil, err
 	}
@@ -62,16 +65,20 @@ func (t *Table) newIndex(a *vector.Arena, workers team.Team, match criteria) (*i
 	return x, x.addLimits(t, a)
 }
 
-// evaluateKeys returns the rows that can match, and notes their keys.
-func (x *index) evaluateKeys(scope eval.Scope, columns []*expr.Column, all vector.Batch) (rows vector.Selection, err error) {
-	a := scope.Arena
+// evaluateKeys returns the rows that can match, once for each of their keys, and notes those.
+func (x *index) evaluateKeys(t *Table, a *vector.Arena, all vector.Batch) (rows vector.Selection, err error) {
+	scope := t.runner.Scope(a)
 	if x.only != nil && all.Len > 0 {
-		if rows, err = eval.NewFilter(scope, columns, []expr.Expr{x.only}).Select(all); err != nil {
+		if rows, err = eval.NewFilter(scope, t.Right, []expr.Expr{x.only}).Select(all); err != nil {
 			return rows, err
 		}
 	}
-	_, exprs := keySides(x.keys)
-	values, err := eval.Compile(scope, columns, exprs...).Evaluate(all.Filter(a, rows))
+	var values []*vector.Vector
+	if _, exprs := keySides(x.keys); x.member == nil || x.member.isArrayLeft {
+		values, err = eval.Compile(scope, t.Right, exprs...).Evaluate(all.Filter(a, rows))
+	} else {
+		values, rows, err = x.member.evaluateAll(t, a, all, rows)
+	}
 	if err != nil {
 		return rows, err
 	}

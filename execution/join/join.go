@@ -1,7 +1,7 @@
 // Package join runs joins of every kind.
 //
 // The right input is collected into a [Table]. An index on it gives each left row a range of
-// candidates: those with equal keys, narrowed by any inequalities, or a range for each branch of an OR.
+// candidates: those with equal keys, narrowed by any inequalities, or a range for each branch of an OR or element of an array.
 // A matcher tests the other conditions on the candidate pairs, and the join's kind decides what comes
 // of those that pass.
 //

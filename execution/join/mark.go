@@ -14,13 +14,15 @@ import (
 )
 
 // markIndexes find out whether a mark that is not true is NULL: whether the test is NULL for any pair.
-// If the test is all equalities, that takes a NULL on one side or the other, which spares most pairs.
+// If the test is all comparisons, that takes a NULL on one side or the other, which spares most pairs.
 type markIndexes struct {
 	// leftHasNull picks the left rows that are tried against all right rows.
 	leftHasNull expr.Expr
 	all         *lazyIndex
 	// withNull has the right rows that the other left rows are tried against.
 	withNull *lazyIndex
+	// areAllKeys says that the test has become keys, so that the table's index knows whether any right row has a NULL.
+	areAllKeys bool
 }
 
 // lazyIndex is built by the first worker that needs it.
@@ -44,21 +46,36 @@ func (m *markIndexes) free() {
 // planMarks also returns the criteria under which the mark is true.
 func (t *Table) planMarks(match criteria) (*markIndexes, criteria) {
 	isTrue := criteria{keys: slices.Clone(match.keys), conditions: slices.Clone(match.conditions)}
-	var leftNulls, rightNulls []expr.Expr
 	for _, term := range expr.Conjuncts(t.Node.MarkTest) {
 		if left, right, op, ok := t.sides(term); ok && op == expr.Equal {
 			isTrue.keys = append(isTrue.keys, plan.JoinKey{Left: left, Right: right})
-			leftNulls, rightNulls = append(leftNulls, &expr.IsNull{Input: left}), append(rightNulls, &expr.IsNull{Input: right})
 		} else {
 			isTrue.conditions = append(isTrue.conditions, term)
-			leftNulls = append(leftNulls, expr.True)
 		}
 	}
+	leftNulls, rightNulls := t.causesOfNull(t.Node.MarkTest)
 	isNull := criteria{keys: match.keys, conditions: append(slices.Clone(match.conditions), &expr.IsNull{Input: t.Node.MarkTest})}
 	marks := &markIndexes{leftHasNull: expr.AnyOf(leftNulls...), all: t.newLazyIndex(isNull)}
 	isNull.only = expr.AnyOf(rightNulls...)
-	marks.withNull = t.newLazyIndex(isNull)
+	marks.withNull, marks.areAllKeys = t.newLazyIndex(isNull), len(isTrue.conditions) == len(match.conditions)
 	return marks, isTrue
+}
+
+// causesOfNull returns conditions on each input, one of which holds whenever a test is NULL.
+func (t *Table) causesOfNull(test expr.Expr) (onLeft, onRight []expr.Expr) {
+	switch test.(type) {
+	case *expr.And, *expr.Or, *expr.Not:
+		for _, term := range test.Children() {
+			left, right := t.causesOfNull(term)
+			onLeft, onRight = append(onLeft, left...), append(onRight, right...)
+		}
+		return onLeft, onRight
+	}
+	// An operand that needs a guard would be computed for rows that never reach it, which only a key may be.
+	if left, right, op, ok := t.sides(test); ok && (op == expr.Equal && slices.Contains(expr.Conjuncts(t.Node.MarkTest), test) || !expr.NeedsGuard(test)) {
+		return []expr.Expr{&expr.IsNull{Input: left}}, []expr.Expr{&expr.IsNull{Input: right}}
+	}
+	return []expr.Expr{expr.True}, nil
 }
 
 // marker is one worker's part of a mark join.
@@ -94,7 +111,7 @@ func (m *marker) findNulls(batch vector.Batch, mark *vector.Vector) error {
 	hasNull, matched := eval.Truths(a, values[0]), vector.Stored[bool](mark)
 	rows := vector.Make[bool](a, batch.Len)
 	kernel.AndNot(rows, hasNull, matched)
-	if err := m.try(marks.all, batch, vector.Select(a, rows), mark); err != nil || !m.index.sawNullKey {
+	if err := m.try(marks.all, batch, vector.Select(a, rows), mark); err != nil || marks.areAllKeys && !m.index.sawNullKey {
 		return err
 	}
 	return m.try(marks.withNull, batch, vector.SelectOthers(a, vector.Either(a, hasNull, matched)), mark)

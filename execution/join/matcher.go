@@ -16,9 +16,11 @@ type matcher struct {
 	table  *Table
 	index  *index
 	finder keys.Finder
-	keys   *eval.Program
-	limits []*eval.Program
-	filter *eval.Filter // Nil without conditions.
+	// One of these computes the keys.
+	keys     *eval.Program
+	elements *elementKeys
+	limits   []*eval.Program
+	filter   *eval.Filter // Nil without conditions.
 	// alternatives has one for each of the index's.
 	alternatives []*matcher
 }
@@ -39,8 +41,12 @@ type pairs struct {
 }
 
 func (t *Table) newMatcher(w *pipeline.Worker, x *index) *matcher {
-	exprs, _ := keySides(x.keys)
-	m := &matcher{worker: w, table: t, index: x, finder: keys.Finder{Table: x.table}, keys: eval.Compile(w.Scope, t.Left, exprs...)}
+	m := &matcher{worker: w, table: t, index: x, finder: keys.Finder{Table: x.table}}
+	if exprs, _ := keySides(x.keys); x.member != nil && x.member.isArrayLeft {
+		m.elements = x.member.compile(w.Scope, t.Left)
+	} else {
+		m.keys = eval.Compile(w.Scope, t.Left, exprs...)
+	}
 	for _, l := range x.limits {
 		m.limits = append(m.limits, eval.Compile(w.Scope, t.Left, l.left))
 	}
@@ -78,20 +84,38 @@ func (m *matcher) lookup(n int, keyValues []*vector.Vector) (vector.Selection, [
 	return vector.Selection{}, vector.Zeroed[int32](a, n)
 }
 
+// groupsOf is lookup for a batch. It gives a row once for each of its keys.
+func (m *matcher) groupsOf(batch vector.Batch) (rows vector.Selection, groups []int32, err error) {
+	if m.elements == nil {
+		keyValues, err := m.keys.Evaluate(batch)
+		if err == nil {
+			rows, groups = m.lookup(batch.Len, keyValues)
+		}
+		return rows, groups, err
+	}
+	key, owners, err := m.elements.evaluate(m.worker.Arena, batch)
+	if err != nil {
+		return rows, nil, err
+	}
+	rows, groups = m.lookup(key.Len, []*vector.Vector{key})
+	return vector.Only(rows.Numbers(m.worker.Arena, owners)), groups, nil
+}
+
 func (m *matcher) candidates(batch vector.Batch) (candidates, error) {
 	if m.alternatives != nil {
 		return m.alternativeCandidates(batch)
 	}
 	a, x := m.worker.Arena, m.index
-	keyValues, err := m.keys.Evaluate(batch)
-	if err != nil {
-		return candidates{}, err
+	rows, groups, err := m.groupsOf(batch)
+	if err != nil || x.starts == nil && m.elements == nil {
+		return candidates{rows: rows, begins: groups}, err
 	}
-	rows, groups := m.lookup(batch.Len, keyValues)
+	c := candidates{rows: rows, begins: groups, ends: vector.Make[int32](a, len(groups))}
 	if x.starts == nil {
-		return candidates{rows: rows, begins: groups}, nil
+		kernel.Affine(c.ends, groups, 1, 1)
+		return c, nil
 	}
-	c := candidates{rows: rows, begins: vector.Make[int32](a, len(groups)), ends: vector.Make[int32](a, len(groups))}
+	c.begins = vector.Make[int32](a, len(groups))
 	kernel.Gather(c.begins, x.starts, groups)
 	kernel.Gather(c.ends, x.starts[1:], groups)
 	for i, program := range m.limits {
@@ -109,24 +133,20 @@ func (m *matcher) each(batch vector.Batch, c candidates, found func(pairs) error
 		return m.test(batch, pairs{c.rows, m.index.rowsAt(a, c.begins)}, found)
 	}
 	rows := c.rows.Positions(a, batch.Len)
+	if begin, end, isShared := c.sharedRange(); isShared && m.filter != nil {
+		return m.eachOfShared(batch, rows, begin, end, found)
+	}
 	left, places := vector.Make[int32](a, w.BatchSize()), vector.Make[int32](a, w.BatchSize())
-	for i, skip := 0, int32(0); i < len(rows); {
-		n := 0
-		for ; i < len(rows); i, skip = i+1, 0 {
-			begin := c.begins[i] + skip
-			count := min(int(c.ends[i]-begin), len(left)-n)
-			for k := range count {
-				left[n+k], places[n+k] = rows[i], begin+int32(k)
-			}
-			if n += count; begin+int32(count) < c.ends[i] {
-				skip += int32(count)
-				break
-			}
-		}
-		if c.mayOverlap {
-			n = m.index.dropRepeats(c, left[:n], places[:n])
-		}
+	for next := (cursor{candidates: c, runs: m.filter != nil && !c.mayOverlap}); next.entry < len(rows); {
 		err := w.Step(func() error {
+			if row := rows[next.entry]; next.isAtRun() {
+				begin, n := next.take(len(left))
+				return m.testRun(batch, row, begin, n, found)
+			}
+			n := next.fill(left, places, rows)
+			if c.mayOverlap {
+				n = m.index.dropRepeats(c, left[:n], places[:n])
+			}
 			return m.test(batch, pairs{vector.Selection{Rows: left[:n]}, m.index.rowsAt(a, places[:n])}, found)
 		})
 		if err != nil {
@@ -134,6 +154,44 @@ func (m *matcher) each(batch vector.Batch, c candidates, found func(pairs) error
 		}
 	}
 	return nil
+}
+
+// cursor goes through the pairs of some candidates that have ends.
+type cursor struct {
+	candidates
+	// runs says that a long range is to be tested by itself.
+	runs bool
+	// Of the range at entry, some places have been taken.
+	entry int
+	taken int32
+}
+
+func (c *cursor) isAtRun() bool {
+	return c.runs && c.ends[c.entry]-c.begins[c.entry]-c.taken >= longRun
+}
+
+// take returns the next places of the present range.
+func (c *cursor) take(most int) (begin int32, n int) {
+	begin = c.begins[c.entry] + c.taken
+	if n = int(c.ends[c.entry] - begin); n <= most {
+		c.entry, c.taken = c.entry+1, 0
+		return begin, n
+	}
+	c.taken += int32(most)
+	return begin, most
+}
+
+// fill lists as many of the next pairs as there is room for, and stops at a run.
+func (c *cursor) fill(left, places, rows []int32) (n int) {
+	for n < len(left) && c.entry < len(rows) && !c.isAtRun() {
+		row := rows[c.entry]
+		begin, count := c.take(len(left) - n)
+		for k := range count {
+			left[n+k], places[n+k] = row, begin+int32(k)
+		}
+		n += count
+	}
+	return n
 }
 
 // test applies the conditions to candidate pairs, and calls found if any pass.
@@ -160,7 +218,7 @@ func (m *matcher) test(batch vector.Batch, p pairs, found func(pairs) error) err
 // exists marks the left rows that have a match.
 func (m *matcher) exists(batch vector.Batch) ([]bool, error) {
 	a := m.worker.Arena
-	if m.filter == nil && len(m.index.keys) > 0 {
+	if m.filter == nil && len(m.index.keys) > 0 && m.elements == nil {
 		keyValues, err := m.keys.Evaluate(batch)
 		if err != nil {
 			return nil, err

@@ -84,7 +84,7 @@ func (p *prober) pushRightSemi(batch vector.Batch) error {
 	if err != nil {
 		return err
 	}
-	if p.filter != nil || c.ends == nil {
+	if p.filter != nil || c.ends == nil || p.index.member != nil {
 		return p.each(batch, c, func(found pairs) error {
 			p.noteRight(found)
 			return nil

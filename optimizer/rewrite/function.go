@@ -44,9 +44,14 @@ func (c *Context) NumberRows(input plan.Node, partitionBy []expr.Expr, orderBy [
 }
 
 // Least returns a call of min that defines a new column.
-func (c *Context) Least(value expr.Expr) plan.AggregateCall {
-	bound := c.bind("min", function.Variant{Dialect: types.Postgres}, value)
-	return plan.AggregateCall{Column: c.Columns.New("min", value.Type()), Function: bound, Args: []expr.Expr{value}}
+func (c *Context) Least(value expr.Expr) plan.AggregateCall { return c.extreme("min", value) }
+
+// Greatest returns a call of max that defines a new column.
+func (c *Context) Greatest(value expr.Expr) plan.AggregateCall { return c.extreme("max", value) }
+
+func (c *Context) extreme(name string, value expr.Expr) plan.AggregateCall {
+	bound := c.bind(name, function.Variant{Dialect: types.Postgres}, value)
+	return plan.AggregateCall{Column: c.Columns.New(name, value.Type()), Function: bound, Args: []expr.Expr{value}}
 }
 
 // CountRows returns a call of count(*) that defines a new column.
