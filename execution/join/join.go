@@ -142,9 +142,12 @@ func (t *Table) output(a *vector.Arena, rightRows []int32, n int, other func(wan
 	return batch
 }
 
-// rightColumn gathers numbers at once. Anything else stays a dictionary, which is cheaper to move and to group by.
+// rightColumn gives a lone row as a constant, and gathers numbers at once. Anything else stays a dictionary, which is cheaper to move and to group by.
 func (t *Table) rightColumn(a *vector.Arena, position int, rows []int32) *vector.Vector {
 	column := t.rows.Columns[position]
+	if t.rows.Len == 1 && !t.padsLeftRows() {
+		return vector.Repeat(a, column, 0, len(rows))
+	}
 	if column.Width <= 8 && !column.Type.IsNested() {
 		return vector.Take(a, column, rows)
 	}

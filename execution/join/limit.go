@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -28,6 +29,8 @@ type limit struct {
 	isUpper bool
 	// running has, in the index's order, that greatest or least value. It ascends within a group.
 	running []int64
+	// sorted is set for strings. It has the right side's, and a value's rank is its place among them.
+	sorted *vector.Strings
 }
 
 // sides splits a comparison into an expression of each input, and returns its operator for left op right.
@@ -67,23 +70,49 @@ func (x *index) addLimits(t *Table, a *vector.Arena) error {
 // ranks returns the right side's values as integers in the same order, or nil if they cannot be had.
 // A NULL gets the one that no other passes.
 func (l *limit) ranks(t *Table, a *vector.Arena) []int64 {
-	scratch := t.runner.NewArena()
-	defer scratch.Free()
-	program, ranks, ok := eval.Compile(t.runner.Scope(scratch), t.Right, l.right), vector.Make[int64](a, t.rows.Len), true
-	err := vector.InStretches(t.runner.Context(), t.rows.Len, func(start, end int) {
-		defer scratch.Rewind(scratch.Mark())
-		// A value that fails may belong to a row that another condition rules out, so it only gives up the limit.
-		values, err := program.Evaluate(t.rows.Slice(scratch, start, end-start))
-		ok = ok && err == nil && l.rank(scratch, values[0], ranks[start:end])
-	})
-	if err != nil || !ok {
+	if kind := l.right.Type().Kind; (kind == types.KindString || kind == types.KindBinary || kind == types.KindUUID) && !l.sortStrings(t, a) {
+		return nil
+	}
+	ranks := vector.Make[int64](a, t.rows.Len)
+	if !l.eachStretch(t, func(scratch *vector.Arena, start int, v *vector.Vector) bool { return l.rank(scratch, v, ranks[start:]) }) {
 		return nil
 	}
 	return ranks
 }
 
+// eachStretch visits the right side's values, and reports whether it got through all.
+func (l *limit) eachStretch(t *Table, visit func(scratch *vector.Arena, start int, v *vector.Vector) bool) bool {
+	scratch := t.runner.NewArena()
+	defer scratch.Free()
+	program, ok := eval.Compile(t.runner.Scope(scratch), t.Right, l.right), true
+	err := vector.InStretches(t.runner.Context(), t.rows.Len, func(start, end int) {
+		defer scratch.Rewind(scratch.Mark())
+		// A value that fails may belong to a row that another condition rules out, so it only gives up the limit.
+		values, err := program.Evaluate(t.rows.Slice(scratch, start, end-start))
+		ok = ok && err == nil && visit(scratch, start, values[0])
+	})
+	return ok && err == nil
+}
+
+func (l *limit) sortStrings(t *Table, a *vector.Arena) bool {
+	all := vector.NewBuilder(a, l.right.Type(), t.rows.Len)
+	if !l.eachStretch(t, func(scratch *vector.Arena, _ int, v *vector.Vector) bool {
+		all.Append(vector.SelectOthers(scratch, vector.ReadNulls(scratch, v)).Apply(scratch, v))
+		return true
+	}) {
+		return false
+	}
+	ctx, values := t.runner.Context(), all.Vector()
+	sorted, err := vector.TakeInStretches(ctx, a, values, sorting.Rows(a, values.Len, []sorting.Key{{Values: values}}, sorting.SerialUntil(ctx)))
+	if err != nil || ctx.Err() != nil {
+		return false
+	}
+	l.sorted = new(vector.ReadStrings(a, sorted))
+	return true
+}
+
 func (l *limit) rank(a *vector.Arena, v *vector.Vector, ranks []int64) bool {
-	v, ok := asIntegers(a, v)
+	v, ok := l.asIntegers(a, v)
 	if !ok {
 		return false
 	}
@@ -98,7 +127,11 @@ func (l *limit) rank(a *vector.Arena, v *vector.Vector, ranks []int64) bool {
 	return true
 }
 
-func asIntegers(a *vector.Arena, v *vector.Vector) (*vector.Vector, bool) {
+// asIntegers keeps the order of each value to those of the right side.
+func (l *limit) asIntegers(a *vector.Arena, v *vector.Vector) (*vector.Vector, bool) {
+	if l.sorted != nil {
+		return l.placesOf(a, v), true
+	}
 	v = vector.Ranked(a, v)
 	if v.Type.Layout() != types.LayoutInteger {
 		return nil, false
@@ -107,6 +140,24 @@ func asIntegers(a *vector.Arena, v *vector.Vector) (*vector.Vector, bool) {
 		v = vector.Narrow(a, v)
 	}
 	return v, v.Width <= 8
+}
+
+// placesOf gives twice the number of sorted strings below each value, and one more if it is among them.
+func (l *limit) placesOf(a *vector.Arena, v *vector.Vector) *vector.Vector {
+	out, places := vector.New[int64](a, types.Int64, v.Len)
+	out.Nulls = vector.ReadNulls(a, v)
+	values := vector.ReadStrings(a, v)
+	for row := range places {
+		if out.Nulls != nil && out.Nulls[row] {
+			continue
+		}
+		value := values.At(row)
+		below, isAmong := sort.Find(len(l.sorted.Views), func(i int) int { return strings.Compare(value, l.sorted.At(i)) })
+		if places[row] = 2 * int64(below); isAmong {
+			places[row]++
+		}
+	}
+	return out
 }
 
 // sortGroups orders each group by the first limit, and turns every limit's values into running ones.
@@ -165,7 +216,7 @@ func (x *index) accumulate(ctx context.Context, a *vector.Arena, l *limit, group
 
 // narrow shrinks each row's candidates, given the limit's left value in each.
 func (l *limit) narrow(a *vector.Arena, left *vector.Vector, c candidates) {
-	left, ok := asIntegers(a, left)
+	left, ok := l.asIntegers(a, left)
 	if !ok {
 		return
 	}

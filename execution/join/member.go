@@ -15,11 +15,7 @@ import (
 // membership is the condition that a value of one input is in an array of the other, as in tags.id = ANY (posts.tags).
 // It serves as the key of a join that has no other: a row with an array has a key for each distinct element.
 type membership struct {
-	array, value expr.Expr
-	// compared is what the value must equal, which reads only element.
-	element  *expr.Column
-	compared expr.Expr
-	// isArrayLeft says which input has the array.
+	*expr.Membership
 	isArrayLeft bool
 }
 
@@ -34,8 +30,8 @@ func (t *Table) withMembership(match criteria) criteria {
 			continue
 		}
 		match.member, match.conditions = m, slices.Delete(slices.Clone(match.conditions), i, i+1)
-		if match.keys = []plan.JoinKey{{Left: m.value, Right: m.compared}}; m.isArrayLeft {
-			match.keys[0] = plan.JoinKey{Left: m.compared, Right: m.value}
+		if match.keys = []plan.JoinKey{{Left: m.Value, Right: m.Compared}}; m.isArrayLeft {
+			match.keys[0] = plan.JoinKey{Left: m.Compared, Right: m.Value}
 		}
 		break
 	}
@@ -43,39 +39,21 @@ func (t *Table) withMembership(match criteria) criteria {
 }
 
 func (j Join) membershipOf(condition expr.Expr) *membership {
-	call, ok := condition.(*expr.Call)
-	if !ok || !expr.IsDeterministic(call) {
-		return nil
-	}
-	var m membership
-	switch call.Function.Name {
-	case "array_contains":
-		m = membership{array: call.Args[0], value: call.Args[1], element: &expr.Column{DataType: call.Args[1].Type()}}
-		m.compared = m.element
-	case "exists":
-		test := call.Args[1].(*expr.Lambda)
-		m = membership{array: call.Args[0], element: test.Params[0]}
-		var op expr.Comparison
-		if m.compared, m.value, op, ok = (Join{Left: test.Params[:1], Right: slices.Concat(j.Left, j.Right)}).sides(test.Body); !ok || op != expr.Equal {
-			return nil
-		}
-	default:
-		return nil
-	}
+	m := expr.AsMembership(condition)
 	reads := func(e expr.Expr, input []*expr.Column) bool {
 		return !expr.Columns(e).IsEmpty() && expr.Columns(e).SubsetOf(expr.SetOf(input...))
 	}
-	if m.isArrayLeft = reads(m.array, j.Left) && reads(m.value, j.Right); m.isArrayLeft || reads(m.array, j.Right) && reads(m.value, j.Left) {
-		return &m
+	if m == nil || !(reads(m.Array, j.Left) && reads(m.Value, j.Right) || reads(m.Array, j.Right) && reads(m.Value, j.Left)) {
+		return nil
 	}
-	return nil
+	return &membership{m, reads(m.Array, j.Left)}
 }
 
 // elementKeys computes the keys of rows that have arrays.
 type elementKeys struct{ arrays, compared *eval.Program }
 
 func (m *membership) compile(scope eval.Scope, input []*expr.Column) *elementKeys {
-	return &elementKeys{eval.Compile(scope, input, m.array), eval.Compile(scope, []*expr.Column{m.element}, m.compared)}
+	return &elementKeys{eval.Compile(scope, input, m.Array), eval.Compile(scope, []*expr.Column{m.Element}, m.Compared)}
 }
 
 // evaluate returns each row's distinct keys, and the row that each belongs to.
@@ -109,7 +87,7 @@ func (k *elementKeys) evaluate(a *vector.Arena, batch vector.Batch) (keys *vecto
 func (m *membership) evaluateAll(t *Table, a *vector.Arena, all vector.Batch, chosen vector.Selection) ([]*vector.Vector, vector.Selection, error) {
 	rows, scratch := all.Filter(a, chosen), t.runner.NewArena()
 	defer scratch.Free()
-	program, keys, owners := m.compile(t.runner.Scope(scratch), t.Right), vector.NewBuilder(a, m.compared.Type(), rows.Len), []int32(nil)
+	program, keys, owners := m.compile(t.runner.Scope(scratch), t.Right), vector.NewBuilder(a, m.Compared.Type(), rows.Len), []int32(nil)
 	for start, mark := 0, scratch.Mark(); start < rows.Len; start += vector.DefaultBatchSize {
 		scratch.Rewind(mark)
 		some, theirs, err := program.evaluate(scratch, rows.Slice(scratch, start, min(vector.DefaultBatchSize, rows.Len-start)))

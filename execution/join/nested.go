@@ -112,3 +112,29 @@ func (m *matcher) testRun(batch vector.Batch, leftRow, begin int32, n int, found
 	kernel.Affine(places, passed.Positions(a, n), 1, begin)
 	return found(pairs{vector.Selection{Rows: left}, m.index.rowsAt(a, places)})
 }
+
+// fewUnmatched returns the right rows that have no match yet, if they make fewer pairs with a batch than its candidates do.
+// Without keys, the conditions alone then decide.
+func (p *prober) fewUnmatched(batch vector.Batch, c candidates) (rows []int32, areFew bool) {
+	if p.filter == nil || len(p.index.keys) > 0 || c.ends == nil {
+		return nil, false
+	}
+	pairs := 0
+	for i, begin := range c.begins {
+		pairs += int(c.ends[i] - begin)
+	}
+	if pairs < len(p.matchedRight) || (len(p.matchedRight)-kernel.Count(p.matchedRight))*batch.Len >= pairs {
+		return nil, false
+	}
+	return vector.SelectOthers(p.worker.Arena, p.matchedRight).Positions(p.worker.Arena, len(p.matchedRight)), true
+}
+
+func (p *prober) tryUnmatched(batch vector.Batch, unmatched []int32) error {
+	return p.worker.InSlices(len(unmatched), max(mostTried/batch.Len, 1), func(start, n int) error {
+		matches, err := p.tryEachRight(batch, unmatched[start:start+n])
+		for i, rows := range matches {
+			p.matchedRight[unmatched[start+i]] = len(rows) > 0
+		}
+		return err
+	})
+}

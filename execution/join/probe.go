@@ -84,6 +84,9 @@ func (p *prober) pushRightSemi(batch vector.Batch) error {
 	if err != nil {
 		return err
 	}
+	if unmatched, areFew := p.fewUnmatched(batch, c); areFew {
+		return p.tryUnmatched(batch, unmatched)
+	}
 	if p.filter != nil || c.ends == nil || p.index.member != nil {
 		return p.each(batch, c, func(found pairs) error {
 			p.noteRight(found)

@@ -26,8 +26,9 @@ func Narrow(w *Worker, next Consumer) Consumer {
 // Project is the operator that evaluates expressions over the given columns.
 func Project(input []*expr.Column, exprs []expr.Expr) Operator {
 	mayGrow := slices.ContainsFunc(exprs, func(e expr.Expr) bool { return expr.Contains(e, makesLongValues) })
+	programs := &lastCompiled[*eval.Program]{exprs: exprs}
 	return func(w *Worker, next Consumer) Consumer {
-		p := &projection{worker: w, program: eval.Compile(w.Scope, input, exprs...), next: next}
+		p := &projection{worker: w, program: programs.get(w, func() *eval.Program { return eval.Compile(w.Scope, input, exprs...) }), next: next}
 		if !mayGrow {
 			return p.push
 		}

@@ -60,8 +60,9 @@ func Pick(positions []int) Operator {
 
 // Filter is the operator that keeps the rows that pass all conditions, and of them the first width columns.
 func Filter(input []*expr.Column, conditions []expr.Expr, width int) Operator {
+	filters := &lastCompiled[*eval.Filter]{exprs: conditions}
 	return func(w *Worker, next Consumer) Consumer {
-		filter := eval.NewFilter(w.Scope, input, conditions)
+		filter := filters.get(w, func() *eval.Filter { return eval.NewFilter(w.Scope, input, conditions) })
 		return func(batch vector.Batch) error {
 			rows, err := filter.Select(batch)
 			if err != nil || rows.Len(batch.Len) == 0 {

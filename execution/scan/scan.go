@@ -101,7 +101,7 @@ func (s Scan) pruningFilters(scope eval.Scope, uses []plan.JoinFilterUse) []expr
 	var filters []expr.Expr
 	for _, condition := range s.Node.Filters {
 		if folded, ok := foldConstants(scope, condition); ok {
-			filters = append(filters, folded)
+			filters = append(filters, asList(scope, folded))
 		}
 	}
 	for _, use := range uses {
@@ -110,6 +110,30 @@ func (s Scan) pruningFilters(scope eval.Scope, uses []plan.JoinFilterUse) []expr
 		}
 	}
 	return filters
+}
+
+// asList turns x = ANY (a short constant array) into x IN (...), which statistics and indexes can answer.
+func asList(scope eval.Scope, condition expr.Expr) expr.Expr {
+	const mostListed = 1000
+	m := expr.AsMembership(condition)
+	if m == nil || !expr.Columns(m.Array).IsEmpty() {
+		return condition
+	}
+	members, err := scope.Members(m)
+	switch {
+	case err != nil || members != nil && members.Len > mostListed:
+		return condition
+	case members == nil || members.Len == 0:
+		return expr.False
+	}
+	list := make([]expr.Expr, members.Len)
+	for i := range list {
+		list[i] = expr.LiteralOf(members, i)
+	}
+	if len(list) == 1 {
+		return expr.NewCompare(expr.Equal, m.Value, list[0])
+	}
+	return &expr.In{Input: m.Value, List: list}
 }
 
 // foldConstants reports false if a constant fails. That is an error only if a row reaches it, so the condition just does not prune.

@@ -83,6 +83,10 @@ func (f *filter) one(condition expr.Expr) float64 {
 	case *expr.Compare:
 		return f.compare(condition)
 	case *expr.Call:
+		if m := expr.AsMembership(condition); m != nil && !property.IsConstant(m.Value) {
+			const usualElements = 10
+			return min(usualElements*f.values(m.Value).oneValue(), callShare)
+		}
 		return callShare
 	}
 	return unknownShare

@@ -108,8 +108,8 @@ func (p *pruner) isUnread(join *plan.Join) bool {
 	if join.Kind == plan.MarkJoin {
 		return !p.read.Has(join.Mark.ID)
 	}
-	atMostOnce := join.Kind == plan.SingleJoin || join.Kind == plan.LeftJoin && property.HasAtMostOneRow(join.Right)
-	return atMostOnce && !p.read.Intersects(property.Output(join.Right))
+	return (join.Kind == plan.SingleJoin || join.Kind == plan.LeftJoin) && !p.read.Intersects(property.Output(join.Right)) &&
+		(join.Kind == plan.SingleJoin || property.MatchesAtMostOnce(join))
 }
 
 func (p *pruner) pruneWith(with *plan.With) plan.Node {

@@ -82,6 +82,12 @@ type Estimator interface {
 	Statistics(ctx context.Context, request ScanRequest) (Statistics, error)
 }
 
+// Keyed is a table that is certain of some keys.
+type Keyed interface {
+	// UniqueKeys lists sets of columns, by position, in which no two rows are equal unless they have a NULL.
+	UniqueKeys() [][]int
+}
+
 // Holder is a table that has some of its rows in memory, for as long as anything refers to it.
 type Holder interface {
 	HeldBytes() int64

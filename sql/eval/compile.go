@@ -77,6 +77,10 @@ func (c *compiler) compile(e expr.Expr) compiled {
 		}
 		return compiled{e, lambda, body.dependency.and(onMany), body.hash}
 	}
+	if m := expr.AsMembership(e); m != nil && expr.Columns(m.Array).IsEmpty() {
+		value := c.compile(m.Value)
+		return compiled{e, &sharedNode{input: &memberNode{Membership: m, scope: c.scope, value: value.node}, slot: -1}, value.dependency, value.hash + 1}
+	}
 	return c.compileOperation(e)
 }
 

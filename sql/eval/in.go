@@ -53,47 +53,26 @@ func (in *inNode) evaluate(f *frame) (*vector.Vector, error) {
 		kernel.Or(found, found, Truths(a, equal))
 		unknown = vector.Either(a, unknown, equal.Nulls)
 	}
-	if in.constants != nil && f.len > 0 {
-		if err := in.buildSet(f, input); err != nil {
+	if in.constants != nil && f.len > 0 && in.set == nil {
+		if in.set, err = in.buildSet(f, input); err != nil {
 			return nil, err
 		}
-		kernel.Or(found, found, in.set.contains(a, input))
-		if in.set.hasNull {
-			unknown = negate(a, found)
-		}
 	}
-	return (&connectiveNode{decisive: true}).result(a, found, unknown), nil
+	return in.set.result(a, input, found, unknown), nil
 }
 
-func (in *inNode) buildSet(f *frame, input *vector.Vector) error {
-	if in.set != nil {
-		return nil
-	}
+func (in *inNode) buildSet(f *frame, input *vector.Vector) (*constantSet, error) {
 	var one frame
 	one.reset(f.arena, 1, len(f.values))
-	set, values := &constantSet{}, vector.NewBuilder(nil, input.Type, len(in.constants))
+	values := vector.NewBuilder(nil, input.Type, len(in.constants))
 	for _, constant := range in.constants {
 		value, err := constant.evaluate(&one)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if value.IsNull(0) {
-			set.hasNull = true
-		} else {
-			values.AppendRow(value, 0)
-		}
+		values.AppendRow(value, 0)
 	}
-	var err error
-	if set.bitmap, err = keys.NewBitmap(nil, team.Alone(nil, context.Background().Err), values.Vector()); err != nil {
-		return err
-	}
-	if set.bitmap == nil {
-		set.table = keys.NewTable(nil, input.Type)
-		set.table.Insert(f.arena, values.Vector())
-		set.table.Seal(f.arena)
-	}
-	in.set = set
-	return nil
+	return newConstantSet(f.arena, values.Vector())
 }
 
 // constantSet holds the values that are not NULL, in a bitmap or else a table.
@@ -101,6 +80,30 @@ type constantSet struct {
 	bitmap  *keys.Bitmap
 	table   *keys.Table
 	hasNull bool
+}
+
+// newConstantSet takes flat values, and keeps nothing in the arena.
+func newConstantSet(a *vector.Arena, values *vector.Vector) (set *constantSet, err error) {
+	present := vector.SelectOthers(a, values.Nulls)
+	set, values = &constantSet{hasNull: !present.IsAll()}, present.Apply(a, values).Copy(a)
+	values.Nulls = nil
+	if set.bitmap, err = keys.NewBitmap(nil, team.Alone(nil, context.Background().Err), values); err != nil || set.bitmap != nil {
+		return set, err
+	}
+	set.table = keys.NewTable(nil, values.Type)
+	set.table.Insert(a, values)
+	set.table.Seal(a)
+	return set, nil
+}
+
+// result finishes an IN, given the rows that other items have found or left unknown. The set may be nil.
+func (s *constantSet) result(a *vector.Arena, input *vector.Vector, found, unknown []bool) *vector.Vector {
+	if s != nil && input.Len > 0 {
+		if kernel.Or(found, found, s.contains(a, input)); s.hasNull {
+			unknown = negate(a, found)
+		}
+	}
+	return (&connectiveNode{decisive: true}).result(a, found, unknown)
 }
 
 func (s *constantSet) contains(a *vector.Arena, v *vector.Vector) []bool {

@@ -27,6 +27,8 @@ func failsOnlyByOverflow(call *Call) bool {
 	case "/", "%", "div":
 		_, constant := call.Args[1].(*Literal)
 		return constant // A zero would fail on every row alike.
+	case "exists": // Its lambda is looked at apart.
+		return true
 	case function.CastName:
 		return isQuantity(call.Args[0].Type())
 	}

@@ -30,7 +30,12 @@ type Shape struct {
 	// MostFileRows, if it is not zero, is where a new file ends.
 	MostFileRows int64
 	Skips        Skips
+	// Unique is what [Shape.UniqueKeys] gives.
+	Unique [][]int
 }
+
+// UniqueKeys implements [catalog.Keyed].
+func (s *Shape) UniqueKeys() [][]int { return s.Unique }
 
 // NewShape returns the shape of files whose columns are found by name. KeyColumns are the positions of the partition columns.
 func (h *Host) NewShape(fileFormat format.Format, columns []catalog.Column, keyColumns []int) *Shape {

@@ -79,3 +79,11 @@ MERGE INTO tossed USING (SELECT 1 AS k) s ON tossed.k = s.k WHEN MATCHED AND ran
 MERGE INTO tossed USING (SELECT 1 AS k) s ON tossed.k = s.k WHEN MATCHED AND random() < 2 THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (2);
 ---- tag
 MERGE 1
+
+-- Others may write an external table, so its key does not prove that a left join matches only once.
+CREATE TABLE loosely_keyed (id int PRIMARY KEY) USING parquet LOCATION '${DIR}/loosely_keyed';
+INSERT INTO loosely_keyed VALUES (1);
+COPY (SELECT 1 AS id) TO '${DIR}/loosely_keyed/more.parquet';
+SELECT count(*) FROM (VALUES (1)) AS v(n) LEFT JOIN loosely_keyed ON id = n;
+----
+2

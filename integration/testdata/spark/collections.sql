@@ -127,3 +127,16 @@ SELECT arrays_zip(), struct(), flatten(array(array()));
 SELECT map_zip_with(map(1,'a'), map(2L,'b'), (k,x,y) -> concat(k, coalesce(x,y)));
 ----
 {"1": "1a", "2": "2b"}
+
+-- An array that is the same for all rows, and one that is a join's key.
+SELECT n, array_contains(array(1, 2), n), array_contains(array(1, NULL), n), array_contains(slice(array(1), 1, 0), n), array_contains(CAST(NULL AS array<int>), n)
+FROM VALUES (1), (3), (NULL) AS t(n);
+----
+1|t|t|f|NULL
+3|f|NULL|f|NULL
+NULL|NULL|NULL|NULL|NULL
+
+-- The pairs are (n, n) for each n, and (n, 2n) for n from 1 to 49.
+SELECT count(*), sum(b.id) FROM range(100) a JOIN range(100) b ON array_contains(array(a.id, a.id * 2, a.id, NULL), b.id);
+----
+149|7400

@@ -61,6 +61,7 @@ func (l *Library) ShapeOf(object *metastore.Object) (*table.Shape, error) {
 	s := l.NewShape(fileFormat, columns, keyColumns)
 	s.Buckets, s.IsManaged, s.IsTemporary = object.Table.Buckets.Count, !object.IsExternal(), object.Temporary && !object.IsExternal()
 	s.MostFileRows, s.Skips = int64(options.mostFileRows), options.skips
+	s.Unique = certainKeys(object)
 	for _, id := range object.Table.Buckets.By {
 		s.BucketColumns = append(s.BucketColumns, object.Position(id))
 	}
@@ -68,6 +69,21 @@ func (l *Library) ShapeOf(object *metastore.Object) (*table.Shape, error) {
 		s.Stored[position].ID = int32(stored[position].ID)
 	}
 	return s, s.Declare()
+}
+
+// certainKeys leaves out those of a table that others may write, or whose format may not give back just what it was given.
+func certainKeys(object *metastore.Object) (keys [][]int) {
+	for _, constraint := range object.Table.Constraints {
+		if constraint.Kind == metastore.Check || object.IsExternal() || object.IsMaintained() || object.Table.Format != "parquet" {
+			continue
+		}
+		var key []int
+		for _, column := range constraint.Columns {
+			key = append(key, object.Position(column.ID))
+		}
+		keys = append(keys, key)
+	}
+	return keys
 }
 
 func (l *Library) formatOf(object *metastore.Object, areFilesOurs bool) (format.Format, error) {

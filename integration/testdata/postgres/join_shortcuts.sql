@@ -1,4 +1,4 @@
--- Joins without an equality. In each table the first column is a key.
+-- Joins and tests of membership that need not try every pair of rows.
 CREATE TABLE posts AS SELECT i AS id, CASE WHEN i % 13 > 0 THEN ARRAY[i % 70, i * 7 % 90, CASE WHEN i % 5 > 0 THEN i % 70 END] END AS tags,
   CASE WHEN i % 17 > 0 THEN i * 31 % 1009 END AS score, i % 9 AS topic, 'post ' || i * 7919 % 1013 AS title FROM generate_series(1, 1500) AS s(i);
 INSERT INTO posts VALUES (0, '{}', 5, 9, 'empty');
@@ -175,3 +175,84 @@ SELECT (topic, score) > ALL (SELECT id % 8, tag FROM tags) AS is_above, count(*)
 f|1182
 t|167
 NULL|152
+
+-- Strings are searched for as numbers are.
+SELECT count(*), sum(a.id * b.id) FROM posts a JOIN posts b ON a.title BETWEEN b.title AND b.title || '5';
+----
+4844|2813139619
+
+SELECT count(*), sum(p.id * t.id), count(t.id) FROM posts p LEFT JOIN tags t ON p.score::text > t.tag::text AND p.score::text < (t.tag + 1)::text;
+----
+3757|155438822|3626
+
+-- Rows that have a match are not tried again.
+SELECT count(*), sum(id) FROM tags t WHERE NOT EXISTS (SELECT FROM posts p, generate_series(1, 8) AS s(i) WHERE p.score + i > t.weight AND p.id % 97 + i > t.id);
+----
+17|1904
+
+-- An array that is the same for all rows is a set.
+SELECT score = ANY (ARRAY(SELECT weight FROM tags)) AS plain, score = ANY (ARRAY(SELECT tag FROM tags)) AS with_null,
+  score <> ALL (ARRAY(SELECT wide FROM tags WHERE id < 0)) AS empty, score = ANY ((SELECT tags FROM posts WHERE id = 13)::int[]) AS unknown, count(*) FROM posts GROUP BY 1, 2, 3, 4;
+----
+f|t|t|NULL|127
+t|NULL|t|NULL|129
+NULL|NULL|t|NULL|88
+t|t|t|NULL|15
+f|NULL|t|NULL|1142
+
+SELECT count(*), sum(i) FROM generate_series(1, 20000) AS s(i) WHERE i::bigint * 3 = ANY (ARRAY(SELECT generate_series(1, 100000, 2)));
+----
+10000|100000000
+
+PREPARE listed(bigint[], text[]) AS SELECT count(*), sum(id) FROM posts WHERE id = ANY ($1) AND title <> ALL ($2);
+
+EXECUTE listed('{7}', '{}');
+----
+1|7
+
+EXECUTE listed('{7,0,7,NULL,1500,5000000000}', '{empty}');
+----
+2|1507
+
+EXECUTE listed('{}', '{}');
+----
+0|NULL
+
+EXECUTE listed(NULL, '{}');
+----
+0|NULL
+
+EXECUTE listed('{7,8}', '{a,NULL}');
+----
+0|NULL
+
+EXECUTE listed('{NULL}', '{}');
+----
+0|NULL
+
+-- A left join that can match only once, and that nothing reads, is left out. Any other may repeat rows.
+ALTER TABLE tags ADD PRIMARY KEY (id), ADD UNIQUE (tag, weight);
+
+SELECT count(*) FROM posts p LEFT JOIN tags t ON t.id = p.score;
+----
+1501
+
+SELECT count(*) FROM posts p LEFT JOIN tags t ON t.tag = p.score;
+----
+1529
+
+SELECT count(*) FROM posts p LEFT JOIN tags t ON t.id = p.score OR t.id = p.id;
+----
+1513
+
+SELECT count(*) FROM posts p LEFT JOIN (SELECT id / 2 AS id FROM tags) t ON t.id = p.score;
+----
+1586
+
+SELECT count(*) FROM posts p LEFT JOIN (SELECT topic, score FROM posts GROUP BY 1, 2) t ON t.score = p.score;
+----
+2373
+
+SELECT count(*) FROM posts p LEFT JOIN (SELECT tag, count(*) FROM tags GROUP BY ROLLUP (tag, id % 3)) t ON t.tag = p.score;
+----
+1671
