@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
-	"sort"
-	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/expr"
@@ -29,8 +26,8 @@ type limit struct {
 	isUpper bool
 	// running has, in the index's order, that greatest or least value. It ascends within a group.
 	running []int64
-	// sorted is set for strings. It has the right side's, and a value's rank is its place among them.
-	sorted *vector.Strings
+	// strings is nil for any other type.
+	strings *stringRanks
 }
 
 // sides splits a comparison into an expression of each input, and returns its operator for left op right.
@@ -70,8 +67,10 @@ func (x *index) addLimits(t *Table, a *vector.Arena) error {
 // ranks returns the right side's values as integers in the same order, or nil if they cannot be had.
 // A NULL gets the one that no other passes.
 func (l *limit) ranks(t *Table, a *vector.Arena) []int64 {
-	if kind := l.right.Type().Kind; (kind == types.KindString || kind == types.KindBinary || kind == types.KindUUID) && !l.sortStrings(t, a) {
-		return nil
+	if kind := l.right.Type().Kind; kind == types.KindString || kind == types.KindBinary || kind == types.KindUUID {
+		if l.strings = l.rankStrings(t, a); l.strings == nil {
+			return nil
+		}
 	}
 	ranks := vector.Make[int64](a, t.rows.Len)
 	if !l.eachStretch(t, func(scratch *vector.Arena, start int, v *vector.Vector) bool { return l.rank(scratch, v, ranks[start:]) }) {
@@ -94,23 +93,6 @@ func (l *limit) eachStretch(t *Table, visit func(scratch *vector.Arena, start in
 	return ok && err == nil
 }
 
-func (l *limit) sortStrings(t *Table, a *vector.Arena) bool {
-	all := vector.NewBuilder(a, l.right.Type(), t.rows.Len)
-	if !l.eachStretch(t, func(scratch *vector.Arena, _ int, v *vector.Vector) bool {
-		all.Append(vector.SelectOthers(scratch, vector.ReadNulls(scratch, v)).Apply(scratch, v))
-		return true
-	}) {
-		return false
-	}
-	ctx, values := t.runner.Context(), all.Vector()
-	sorted, err := vector.TakeInStretches(ctx, a, values, sorting.Rows(a, values.Len, []sorting.Key{{Values: values}}, sorting.SerialUntil(ctx)))
-	if err != nil || ctx.Err() != nil {
-		return false
-	}
-	l.sorted = new(vector.ReadStrings(a, sorted))
-	return true
-}
-
 func (l *limit) rank(a *vector.Arena, v *vector.Vector, ranks []int64) bool {
 	v, ok := l.asIntegers(a, v)
 	if !ok {
@@ -129,8 +111,8 @@ func (l *limit) rank(a *vector.Arena, v *vector.Vector, ranks []int64) bool {
 
 // asIntegers keeps the order of each value to those of the right side.
 func (l *limit) asIntegers(a *vector.Arena, v *vector.Vector) (*vector.Vector, bool) {
-	if l.sorted != nil {
-		return l.placesOf(a, v), true
+	if l.strings != nil {
+		return l.strings.of(a, v), true
 	}
 	v = vector.Ranked(a, v)
 	if v.Type.Layout() != types.LayoutInteger {
@@ -140,24 +122,6 @@ func (l *limit) asIntegers(a *vector.Arena, v *vector.Vector) (*vector.Vector, b
 		v = vector.Narrow(a, v)
 	}
 	return v, v.Width <= 8
-}
-
-// placesOf gives twice the number of sorted strings below each value, and one more if it is among them.
-func (l *limit) placesOf(a *vector.Arena, v *vector.Vector) *vector.Vector {
-	out, places := vector.New[int64](a, types.Int64, v.Len)
-	out.Nulls = vector.ReadNulls(a, v)
-	values := vector.ReadStrings(a, v)
-	for row := range places {
-		if out.Nulls != nil && out.Nulls[row] {
-			continue
-		}
-		value := values.At(row)
-		below, isAmong := sort.Find(len(l.sorted.Views), func(i int) int { return strings.Compare(value, l.sorted.At(i)) })
-		if places[row] = 2 * int64(below); isAmong {
-			places[row]++
-		}
-	}
-	return out
 }
 
 // sortGroups orders each group by the first limit, and turns every limit's values into running ones.
@@ -225,11 +189,25 @@ func (l *limit) narrow(a *vector.Arena, left *vector.Vector, c candidates) {
 		switch {
 		case left.Nulls != nil && left.Nulls[i]:
 			c.ends[i] = c.begins[i]
-		case l.isUpper:
-			c.ends[i] = c.begins[i] + int32(sort.Search(len(running), func(k int) bool { return running[k] > value }))
-		default:
-			skipped, _ := slices.BinarySearch(running, value)
-			c.begins[i] += int32(skipped)
+		case !l.isUpper:
+			c.begins[i] += int32(countBelow(running, value))
+		case value < math.MaxInt64:
+			c.ends[i] = c.begins[i] + int32(countBelow(running, value+1))
 		}
 	}
+}
+
+// countBelow is a binary search whose steps have no branch on the values, which a processor could only guess.
+func countBelow[T int64 | uint64](ascending []T, value T) (count int) {
+	if len(ascending) == 0 || ascending[len(ascending)-1] < value {
+		return len(ascending)
+	}
+	for n := len(ascending); n > 0; n /= 2 {
+		half, isBelow := n-n/2, 0
+		if ascending[count+half-1] < value {
+			isBelow = 1
+		}
+		count += half & -isBelow
+	}
+	return count
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/kernel"
+	"github.com/emberhouse/emberhouse/sql/plan"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
@@ -136,5 +137,26 @@ func (p *prober) tryUnmatched(batch vector.Batch, unmatched []int32) error {
 			p.matchedRight[unmatched[start+i]] = len(rows) > 0
 		}
 		return err
+	})
+}
+
+// isCrossWithFew reports whether all pairs match, and may come in the order of their right rows.
+func (p *prober) isCrossWithFew(batch vector.Batch) bool {
+	t := p.table
+	return p.filter == nil && len(p.index.keys) == 0 && t.is(plan.InnerJoin) && !t.KeepsOrder && t.rows.Len < longRun && batch.Len >= longRun
+}
+
+func (p *prober) emitForEachRight(batch vector.Batch) error {
+	t, a := p.table, p.worker.Arena
+	return p.worker.InSlices(t.rows.Len, 1, func(row, _ int) error {
+		columns := a.Vectors(len(t.Wanted))
+		for i, position := range t.fromRight {
+			if position >= 0 {
+				columns[i] = vector.Repeat(a, t.rows.Columns[position], row, batch.Len)
+			} else {
+				columns[i] = batch.Columns[t.fromLeft[i]]
+			}
+		}
+		return p.next(vector.Batch{Len: batch.Len, Columns: columns})
 	})
 }

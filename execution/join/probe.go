@@ -58,6 +58,9 @@ func (p *prober) noteRight(found pairs) {
 }
 
 func (p *prober) pushInner(batch vector.Batch) error {
+	if p.isCrossWithFew(batch) {
+		return p.emitForEachRight(batch)
+	}
 	c, err := p.candidates(batch)
 	if err != nil {
 		return err

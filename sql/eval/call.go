@@ -42,6 +42,26 @@ func (c *callNode) evaluate(f *frame) (*vector.Vector, error) {
 	if err != nil {
 		return nil, err
 	}
+	if f.len > 1 && c.isSameForAll(args) {
+		var one frame
+		result, err := c.apply(one.within(f, firstRow), vector.Batch{Columns: args}.Slice(f.arena, 0, 1).Columns)
+		if err != nil {
+			return nil, err
+		}
+		return vector.Repeat(f.arena, result, 0, f.len), nil
+	}
+	return c.apply(f, args)
+}
+
+var firstRow = vector.Selection{Rows: []int32{0}}
+
+// isSameForAll reports whether one row decides all, as when a join sets one row of an input beside many of the other.
+func (c *callNode) isSameForAll(args []*vector.Vector) bool {
+	return len(args) > 0 && !slices.ContainsFunc(args, func(arg *vector.Vector) bool { return arg.Form != vector.Constant }) &&
+		c.function.Volatility != function.Volatile && c.context.Lambdas == nil
+}
+
+func (c *callNode) apply(f *frame, args []*vector.Vector) (*vector.Vector, error) {
 	var nulls []bool
 	for i, arg := range args {
 		if arg.Form == vector.Dictionary {

@@ -256,3 +256,12 @@ SELECT count(*) FROM posts p LEFT JOIN (SELECT topic, score FROM posts GROUP BY 
 SELECT count(*) FROM posts p LEFT JOIN (SELECT tag, count(*) FROM tags GROUP BY ROLLUP (tag, id % 3)) t ON t.tag = p.score;
 ----
 1671
+
+-- A cross join with a few rows sets each beside a whole batch.
+SELECT count(*), sum(p.score * t.tag), max(p.title || t.ending), count(DISTINCT upper(t.ending) || t.tag), count(DISTINCT (p.id, t.id)) FROM posts p CROSS JOIN tags t;
+----
+180120|3664442460|post 9999%|99|180120
+
+SELECT count(DISTINCT random() + t.id) FROM posts p CROSS JOIN (SELECT id FROM tags WHERE id < 4) t;
+----
+4503
