@@ -199,7 +199,9 @@ func (l *limit) narrow(a *vector.Arena, left *vector.Vector, c candidates) {
 
 // countBelow is a binary search whose steps have no branch on the values, which a processor could only guess.
 func countBelow[T int64 | uint64](ascending []T, value T) (count int) {
-	if len(ascending) == 0 || ascending[len(ascending)-1] < value {
+	if len(ascending) == 0 || value <= ascending[0] {
+		return 0
+	} else if ascending[len(ascending)-1] < value {
 		return len(ascending)
 	}
 	for n := len(ascending); n > 0; n /= 2 {

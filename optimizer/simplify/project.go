@@ -82,17 +82,15 @@ func readTwice(items []plan.Item) (twice expr.ColumnSet) {
 	return twice
 }
 
-// Aggregate computes a repeated call once, and takes constant keys out of the hash table. One key always
-// stays, or the aggregate would give a row for no input.
+// Aggregate computes a repeated call once, and takes the keys that others decide out of the hash table.
+//
+//	Aggregate(k, k + 1, t) => Project(k, k + 1, Aggregate(k, t))
 func Aggregate(_ *rewrite.Context, n plan.Node) plan.Node {
 	aggregate, ok := n.(*plan.Aggregate)
 	if !ok {
 		return n
 	}
-	after, keys := rewrite.Partition(aggregate.Keys, func(key plan.Item) bool { return isLiteral(key.Value) })
-	if len(keys) == 0 && len(after) > 0 {
-		keys, after = after[:1], after[1:]
-	}
+	after, keys := splitKeys(aggregate.Keys)
 	var calls []plan.AggregateCall
 	for _, call := range aggregate.Calls {
 		recent := calls[max(0, len(calls)-repeatWindow):]
@@ -106,6 +104,29 @@ func Aggregate(_ *rewrite.Context, n plan.Node) plan.Node {
 		return n
 	}
 	return rewrite.Extend(&plan.Aggregate{Input: aggregate.Input, Keys: keys, Calls: calls}, after...)
+}
+
+// splitKeys takes out the keys that are literals, or are computed from other keys, and has them read those.
+func splitKeys(all []plan.Item) (decided, deciding []plan.Item) {
+	var known expr.ColumnSet
+	asKeys := rewrite.Substitution{}
+	for _, key := range all {
+		if column, ok := key.Value.(*expr.Column); ok && property.EqualMeansSame(column.DataType) {
+			known.Add(column.ID)
+			asKeys[column.ID] = key.Column
+		}
+	}
+	decided, deciding = rewrite.Partition(all, func(key plan.Item) bool {
+		_, isColumn := key.Value.(*expr.Column)
+		return !isColumn && expr.IsDeterministic(key.Value) && expr.Columns(key.Value).SubsetOf(known)
+	})
+	if len(deciding) == 0 && len(decided) > 0 { // Without keys there would be a row even for no input.
+		return decided[1:], decided[:1]
+	}
+	for i := range decided {
+		decided[i].Value = asKeys.Apply(decided[i].Value)
+	}
+	return decided, deciding
 }
 
 // RemoveSorts drops sorts whose order nothing can see.

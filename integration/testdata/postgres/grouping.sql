@@ -161,3 +161,14 @@ SELECT true, true, 1, 1, count(*) FROM generate_series(1, 3) GROUP BY ROLLUP (1,
 NULL|t|NULL|1|3
 t|t|1|1|3
 t|t|NULL|1|3
+
+-- A key that other keys decide is computed after grouping, unless equal values can give it different ones.
+SELECT n, n % 2, n::text, count(*) FROM (VALUES (1), (1), (2), (NULL)) AS t(n) GROUP BY 1, 2, 3;
+----
+NULL|NULL|NULL|1
+2|0|2|1
+1|1|1|2
+
+SELECT count(*) FROM (SELECT x, x::text FROM (VALUES (0::float8), ('-0'::float8)) AS t(x) GROUP BY 1, 2) AS groups;
+----
+2
