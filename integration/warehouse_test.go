@@ -85,6 +85,7 @@ func TestTextPathWithManyPartitions(t *testing.T) {
 }
 
 // Each folder in testdata/versions is a backup of what its make.sql made, in that version of the format. Never change one.
+// That of version 4 is as a power failure could leave it: the file of lines is empty and those of bucketed are gone, but all have spares.
 func TestEveryFormatVersionOpens(t *testing.T) {
 	for _, version := range must(os.ReadDir("testdata/versions"))(t) {
 		data := filepath.Join(t.TempDir(), "data")
