@@ -51,6 +51,11 @@ func (c *clusterTest) writes(t *testing.T) {
 	expect(t, conn, "SET engine = local; SELECT sum(y), count(x), count(*) FILTER (WHERE real > 1e9) FROM copy", "500500|0|1")
 	expect(t, conn, "SELECT y FROM copy WHERE real > 1e9", "5")
 
+	// A file of ours that is this long would be revised. The sums are those of 1 to 5,000, and of the odd ones among them.
+	query(t, conn, "SET engine = spark; CREATE TABLE updated AS SELECT x + 1000 * id AS n, 0 AS odd FROM source, range(5)")
+	expectWriter(t, warehouse, "updated", sparksWriter)
+	expect(t, conn, "SET engine = local; UPDATE updated SET odd = 1 WHERE n % 2 = 1; SELECT sum(n), sum(n * odd) FROM updated", "12502500|6250000")
+
 	query(t, conn, "SET engine = spark; CREATE TABLE parts USING parquet PARTITIONED BY (key) AS SELECT * FROM source")
 	expectWriter(t, warehouse, "parts/*", sparksWriter)
 	expectCopy("parts")
