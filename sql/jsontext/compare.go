@@ -46,6 +46,26 @@ func Contains(whole, part Value) bool {
 	return contains(whole, part)
 }
 
+// RequiredText returns text, perhaps none, that every value has if it [Contains] a part. It is the inside
+// of the part's longest string other than a key, since a normalized string has one spelling.
+func RequiredText(part Value) (longest []byte) {
+	if part.Kind() == String {
+		return part[1 : len(part)-1]
+	}
+	consider := func(inner Value) {
+		if text := RequiredText(inner); len(text) > len(longest) {
+			longest = text
+		}
+	}
+	for _, value := range part.Members() {
+		consider(value)
+	}
+	for element := range part.Elements() {
+		consider(element)
+	}
+	return longest
+}
+
 func contains(whole, part Value) bool {
 	if whole.Kind() != part.Kind() {
 		return false

@@ -3,6 +3,8 @@ package jsontext
 import (
 	"encoding/json"
 	"math/rand/v2"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,6 +30,7 @@ func TestRefusals(t *testing.T) {
 		`[1,]`:                     sqlerr.InvalidTextRepresentation,
 		`"\ud83d"`:                 sqlerr.InvalidTextRepresentation,
 		`"\u0000"`:                 sqlerr.UntranslatableCharacter,
+		`["\u0000", ]`:             sqlerr.InvalidTextRepresentation,
 		`1e999999`:                 sqlerr.NumericValueOutOfRange,
 		strings.Repeat("[", 50000): sqlerr.StatementTooComplex,
 	} {
@@ -45,8 +48,48 @@ func TestParseAgreesWithTheStandardLibrary(t *testing.T) {
 		for range random.IntN(7) {
 			text = append(text, tokens[random.IntN(len(tokens))]...)
 		}
-		if _, err := Parse(text); (err == nil) != json.Valid(text) {
+		_, err := Parse(text)
+		if (err == nil) != json.Valid(text) {
 			t.Fatalf("%s: got %v", text, err)
+		}
+		if _, normalizing := AppendNormalized(nil, text); !reflect.DeepEqual(normalizing, err) {
+			t.Fatalf("%s: normalizing gives %v, and parsing %v", text, normalizing, err)
+		}
+	}
+}
+
+// randomDocument returns a value with random spacing, order of keys and escapes, and its normalized text.
+func randomDocument(random *rand.Rand, depth int) (loose, normalized string) {
+	space := func() string { return []string{"", "", " ", " ", "\t", " \n"}[random.IntN(6)] }
+	scalars := [][2]string{{"null", "null"}, {"-0", "0"}, {"-0.5", "-0.5"}, {"1e2", "100"}, {`"x\/"`, `"x/"`}, {`"a longer string"`, `"a longer string"`}}
+	keys := [][2]string{{`""`, `""`}, {`"\u000a"`, `"\n"`}, {`"\u0061"`, `"a"`}, {`"b"`, `"b"`}, {`"aa"`, `"aa"`}} // In order.
+	kind := random.IntN(3)
+	if depth == 0 || kind == 0 {
+		scalar := scalars[random.IntN(len(scalars))]
+		return space() + scalar[0] + space(), scalar[1]
+	}
+	brackets, written, kept := "[]", []string{}, make([]string, len(keys))
+	for range random.IntN(12) {
+		value, want := randomDocument(random, depth-1)
+		if k := random.IntN(len(keys)); kind == 1 {
+			brackets, value, kept[k] = "{}", space()+keys[k][0]+space()+":"+value, keys[k][1]+": "+want
+		} else {
+			kept = append(kept, want)
+		}
+		written = append(written, value)
+	}
+	kept = slices.DeleteFunc(kept, func(entry string) bool { return entry == "" })
+	return space() + brackets[:1] + strings.Join(written, ",") + space() + brackets[1:] + space(), brackets[:1] + strings.Join(kept, ", ") + brackets[1:]
+}
+
+func TestNormalizingAnySpelling(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for range 5000 {
+		loose, want := randomDocument(random, 3)
+		for _, given := range []string{loose, want} {
+			if got, err := AppendNormalized([]byte("before"), []byte(given)); err != nil || string(got) != "before"+want {
+				t.Fatalf("%s: got %s, %v; want %s", given, got, err, want)
+			}
 		}
 	}
 }
@@ -59,6 +102,7 @@ func TestNavigation(t *testing.T) {
 		{string(list.Element(-1)), "null"},
 		{string(list.Element(-4)), ""},
 		{string(document.Field([]byte("k"))), "1"},
+		{string(Value(`{"k": null, "k": 1, "k": 2}`).PresentField([]byte("k"))), "1"},
 		{string(document.LastField([]byte("k"))), "2"},
 	} {
 		if c.got != c.want {

@@ -14,6 +14,16 @@ const (
 	maxFractionDigits = 16383
 )
 
+// isPlainNumber reports whether a number surely has neither an exponent nor the sign of a zero.
+func isPlainNumber(number []byte) bool {
+	for _, c := range number {
+		if c > '9' {
+			return false
+		}
+	}
+	return number[0] != '-' || number[1] != '0'
+}
+
 // appendPlainNumber writes a number as numeric prints it: no exponent, no negative zero, and
 // every fraction digit that was given.
 func appendPlainNumber(dst, number []byte) ([]byte, error) {

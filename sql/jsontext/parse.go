@@ -16,10 +16,8 @@ func Parse(text []byte) (Value, error) {
 	var check checker
 	start := skipSpace(text, 0)
 	end := check.value(text, start)
-	if end < 0 {
-		return nil, check.failure(text, ^end)
-	} else if skipSpace(text, end) < len(text) {
-		return nil, check.failure(text, end)
+	if err := check.finish(text, end); err != nil {
+		return nil, err
 	}
 	return text[start:end], nil
 }
@@ -37,6 +35,16 @@ func ParsePrefix(text []byte) Value {
 // checker validates by recursive descent. Each step takes a position and returns the next, which keeps
 // it in a register, or returns the complement of the offending byte's.
 type checker struct{ depth int }
+
+// finish takes what the step for the whole value returned, and checks that nothing follows it.
+func (c *checker) finish(text []byte, end int) error {
+	if end < 0 {
+		return c.failure(text, ^end)
+	} else if skipSpace(text, end) < len(text) {
+		return c.failure(text, end)
+	}
+	return nil
+}
 
 func (c *checker) failure(text []byte, at int) error {
 	if c.depth > MaxDepth {
@@ -83,7 +91,7 @@ func checkLiteral(text []byte, at int) int {
 }
 
 func (c *checker) container(text []byte, at int, closer byte) int {
-	if c.depth++; c.depth > MaxDepth {
+	if !c.enter() {
 		return ^at
 	}
 	at = skipSpace(text, at+1)
@@ -101,6 +109,16 @@ func (c *checker) container(text []byte, at int, closer byte) int {
 			at = skipSpace(text, at+1)
 		}
 	}
+	return c.leave(text, at, closer)
+}
+
+// enter reports whether one more container may be opened.
+func (c *checker) enter() bool {
+	c.depth++
+	return c.depth <= MaxDepth
+}
+
+func (c *checker) leave(text []byte, at int, closer byte) int {
 	if c.depth--; peek(text, at) != closer {
 		return ^at
 	}
@@ -139,7 +157,7 @@ func checkWord(text []byte, at int, word string) int {
 
 func checkString(text []byte, at int) int {
 	for at++; ; {
-		at += plainPrefix(text[at:])
+		at = plainEnd(text, at)
 		switch c := peek(text, at); {
 		case c == '"':
 			return at + 1

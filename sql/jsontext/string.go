@@ -23,13 +23,15 @@ func plainInWord(word uint64) int {
 	return bits.TrailingZeros64((((word^ones*2)-ones*'!')|((word^ones*'\\')-ones))&^word&tops) / 8
 }
 
-// plainPrefix counts the leading bytes that a JSON string holds without an escape.
-func plainPrefix(text []byte) int {
-	at := 0
+// plainEnd returns the first position, from a given one, of a byte that a JSON string cannot hold without an escape.
+func plainEnd(text []byte, at int) int {
 	for ; at+8 <= len(text); at += 8 {
 		if plain := plainInWord(binary.LittleEndian.Uint64(text[at:])); plain < 8 {
 			return at + plain
 		}
+	}
+	if last := len(text) - 8; last >= 0 { // The zeros that the shift brings in are not plain.
+		return at + plainInWord(binary.LittleEndian.Uint64(text[last:])>>(8*uint(at-last)))
 	}
 	for at < len(text) && text[at] >= ' ' && text[at] != '"' && text[at] != '\\' {
 		at++
@@ -46,7 +48,7 @@ func AppendQuotedUpper(dst, text []byte) []byte { return appendQuoted(dst, text,
 func appendQuoted(dst, text []byte, digits string) []byte {
 	dst = append(dst, '"')
 	for {
-		plain := plainPrefix(text)
+		plain := plainEnd(text, 0)
 		dst = append(dst, text[:plain]...)
 		if plain == len(text) {
 			return append(dst, '"')

@@ -110,27 +110,39 @@ func (v Value) Len() int {
 }
 
 // Field returns the value of an object's first member with the given key.
-func (v Value) Field(name []byte) Value { return v.field(name, false) }
+func (v Value) Field(name []byte) Value { return v.field(name, firstMember) }
 
 // LastField returns the value of an object's last member with the given key.
-func (v Value) LastField(name []byte) Value { return v.field(name, true) }
+func (v Value) LastField(name []byte) Value { return v.field(name, lastMember) }
+
+// PresentField returns the first value of an object's members with the given key that is not null.
+func (v Value) PresentField(name []byte) Value { return v.field(name, firstPresentMember) }
+
+// A choice says which one counts of the members that have the same key.
+type choice uint8
+
+const (
+	firstMember choice = iota
+	lastMember
+	firstPresentMember
+)
 
 // field is on the path of every ->, so it walks the members itself.
-func (v Value) field(name []byte, wantsLast bool) (found Value) {
+func (v Value) field(name []byte, wanted choice) (found Value) {
 	if v.Kind() != Object {
 		return nil
 	}
 	for at := skipSpace(v, 1); v[at] != '}'; {
-		plainEnd := at + 1 + plainPrefix(v[at+1:])
-		keyEnd, isWanted := plainEnd+1, string(v[at+1:plainEnd]) == string(name)
-		if v[plainEnd] != '"' {
+		stop := plainEnd(v, at+1)
+		keyEnd, isWanted := stop+1, string(v[at+1:stop]) == string(name)
+		if v[stop] != '"' {
 			keyEnd = skipString(v, at)
 			isWanted = v[at:keyEnd].IsText(name)
 		}
 		start := skipSeparator(v, keyEnd)
 		end := skipValue(v, start)
-		if isWanted {
-			if found = v[start:end]; !wantsLast {
+		if isWanted && (wanted != firstPresentMember || v[start] != 'n') {
+			if found = v[start:end]; wanted != lastMember {
 				break
 			}
 		}
@@ -164,16 +176,15 @@ func skipSpace(text []byte, at int) int {
 
 // skipSeparator moves to the next token inside a container, past a comma or colon if there is one.
 func skipSeparator(text []byte, at int) int {
-	at = skipSpace(text, at)
-	if text[at] == ',' || text[at] == ':' {
-		return skipSpace(text, at+1)
+	for text[at] <= ' ' || text[at] == ',' || text[at] == ':' {
+		at++
 	}
 	return at
 }
 
 func skipString(text []byte, at int) int {
 	for at++; ; at++ {
-		switch at += plainPrefix(text[at:]); text[at] {
+		switch at = plainEnd(text, at); text[at] {
 		case '"':
 			return at + 1
 		case '\\':

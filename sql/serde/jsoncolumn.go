@@ -119,7 +119,7 @@ type structColumn struct {
 
 func (c *structColumn) read(a *vector.Arena, cells Cells) (*vector.Vector, bool) {
 	nulls, ok := nullsAmong(a, cells, '{')
-	if !ok {
+	if !ok || len(c.places) < len(c.parts) { // Fields that share a name take members by their order.
 		return nil, false
 	}
 	c.members.Reset()

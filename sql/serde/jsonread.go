@@ -34,13 +34,13 @@ func (o *Options) JSONReader(t types.Type, spelled Spelling) (_ JSONReader, err 
 	}
 	switch {
 	case t.Kind == types.KindStruct:
-		read = structReader(t, parts)
+		read = (&structReader{t.Fields, placesOf(t), parts}).read
 	case t.Kind == types.KindMap && t.Key().Kind != types.KindString:
 		return nil, sqlerr.New(sqlerr.DatatypeMismatch, "the keys of a map in JSON must be strings")
 	case t.Kind == types.KindMap:
-		read = mapReader(parts[1])
+		read = parts[1].readMap
 	case t.Kind == types.KindArray:
-		read = arrayReader(parts[0])
+		read = parts[0].readArray
 	default:
 		read, err = o.leafReader(t, spelled)
 	}
@@ -67,26 +67,30 @@ func placesOf(t types.Type) map[string]int {
 	return places
 }
 
-func structReader(t types.Type, parts []JSONReader) JSONReader {
-	places := placesOf(t)
-	return func(out *vector.Builder, object jsontext.Value) (result Outcome) {
-		if object.Kind() != jsontext.Object {
-			return reject(out)
-		}
-		values, next := append(make([]jsontext.Value, 0, 16), make([]jsontext.Value, len(parts))...), 0
-		for key, value := range object.Members() {
-			if name := key.Text(); next < len(values) && t.Fields[next].Name == string(name) {
-				values[next], next = value, next+1
-			} else if i, wanted := places[string(name)]; wanted {
-				values[i], next = value, i+1
-			}
-		}
-		for i, read := range parts {
-			result = max(result, read(out.Child(i), values[i]))
-		}
-		out.EndStruct()
-		return min(result, Partial)
+// The readers of nested values are methods. In a closure, their loops over iterators would allocate for every value.
+type structReader struct {
+	fields []types.Field
+	places map[string]int
+	parts  []JSONReader
+}
+
+func (r *structReader) read(out *vector.Builder, object jsontext.Value) (result Outcome) {
+	if object.Kind() != jsontext.Object {
+		return reject(out)
 	}
+	values, next := append(make([]jsontext.Value, 0, 16), make([]jsontext.Value, len(r.parts))...), 0
+	for key, value := range object.Members() {
+		if name := key.Text(); next < len(values) && r.fields[next].Name == string(name) {
+			values[next], next = value, next+1
+		} else if i, wanted := r.places[string(name)]; wanted {
+			values[i], next = value, i+1
+		}
+	}
+	for i, read := range r.parts {
+		result = max(result, read(out.Child(i), values[i]))
+	}
+	out.EndStruct()
+	return min(result, Partial)
 }
 
 func endList(out *vector.Builder, result Outcome) Outcome {
@@ -96,29 +100,27 @@ func endList(out *vector.Builder, result Outcome) Outcome {
 	return result
 }
 
-func arrayReader(readElement JSONReader) JSONReader {
-	return func(out *vector.Builder, array jsontext.Value) (result Outcome) {
-		if array.Kind() != jsontext.Array {
-			return reject(out)
-		}
-		for element := range array.Elements() {
-			result = max(result, readElement(out.Child(0), element))
-		}
-		return endList(out, result)
+// readArray reads an array of what r reads.
+func (r JSONReader) readArray(out *vector.Builder, array jsontext.Value) (result Outcome) {
+	if array.Kind() != jsontext.Array {
+		return reject(out)
 	}
+	for element := range array.Elements() {
+		result = max(result, r(out.Child(0), element))
+	}
+	return endList(out, result)
 }
 
-func mapReader(readValue JSONReader) JSONReader {
-	return func(out *vector.Builder, object jsontext.Value) (result Outcome) {
-		if object.Kind() != jsontext.Object {
-			return reject(out)
-		}
-		for key, value := range object.Members() {
-			out.Child(0).AppendBytes(key.Text())
-			result = max(result, readValue(out.Child(1), value))
-		}
-		return endList(out, result)
+// readMap reads a map whose values r reads.
+func (r JSONReader) readMap(out *vector.Builder, object jsontext.Value) (result Outcome) {
+	if object.Kind() != jsontext.Object {
+		return reject(out)
 	}
+	for key, value := range object.Members() {
+		out.Child(0).AppendBytes(key.Text())
+		result = max(result, r(out.Child(1), value))
+	}
+	return endList(out, result)
 }
 
 func (o *Options) leafReader(t types.Type, spelled Spelling) (JSONReader, error) {

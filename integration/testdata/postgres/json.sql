@@ -86,3 +86,21 @@ SELECT '{"a": 1, "a": 2}'::json -> 'a', '7'::jsonb ->> 0, '{"a": {"b": 1, "b": 2
 
 SELECT jsonb_insert(body, '{n}', '1') FROM documents WHERE id = 2;
 ---- error 22023
+
+SELECT j::jsonb, j::jsonb @> '{"tag": "t7"}', '{"a": [{"b": "long\nstring"}]}' <@ j::jsonb, j::jsonb @> '{"n": 1.0}'
+FROM (VALUES (1, '{"tag":"t\u0037" , "n":1}'), (2, '{"t7": "tag", "n": 2, "n": 1e0}'), (3, '{"tag": "t77", "a": [0, {"c": 1, "b": "long\u000astring"}]}'), (4, NULL)) t(i, j)
+ORDER BY i;
+----
+{"n": 1, "tag": "t7"}|t|f|t
+{"n": 1, "t7": "tag"}|f|f|t
+{"a": [0, {"b": "long\nstring", "c": 1}], "tag": "t77"}|f|t|f
+NULL|NULL|NULL|NULL
+
+SELECT '{"a": "\u0000", "a": 1}'::jsonb;
+---- error 22P05 unsupported Unicode escape sequence
+
+SELECT json_build_object('k"', s, 7, NULL, true, 'é'), to_jsonb(ROW(lower(s), ARRAY[1, NULL])), jsonb_set(jsonb_build_object('a', s), '{b}', '1') #>> '{a}'
+FROM (VALUES ('a "b"'), (NULL)) t(s) ORDER BY s;
+----
+{"k\"" : "a \"b\"", "7" : null, "true" : "é"}|{"f1": "a \"b\"", "f2": [1, null]}|a "b"
+{"k\"" : null, "7" : null, "true" : "é"}|{"f1": null, "f2": [1, null]}|NULL

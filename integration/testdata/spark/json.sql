@@ -259,3 +259,15 @@ SELECT from_csv('NA,2024-01-02,1.25', 'a STRING, b DATE, c DECIMAL(3,1)', map('n
 SELECT to_csv(named_struct('a', ' x ', 'b', 'q"r', 'c', TIMESTAMP'2024-01-02 03:04:05', 'd', array(1,2), 'e', 1.0D, 'f', true, 'g', 'a\\b'));
 ----
 x,"q\"r",2024-01-02T03:04:05.000Z,"[1, 2]",1.0,true,a\b
+
+-- Documents that fit, are malformed or are missing, side by side in a batch.
+SELECT i, from_json(j, 'a INT, b INT')
+FROM VALUES (1, '{"b": 1, "a": 2, "c": "not in the schema"}'), (2, '{"a":1'), (3, ''), (4, '5'), (5, '{"a":3}'), (6, NULL), (7, '{"a":"x","b":2}') AS t(i, j) ORDER BY i;
+----
+1|{"a": 2, "b": 1}
+2|{"a": null, "b": null}
+3|NULL
+4|{"a": null, "b": null}
+5|{"a": 3, "b": null}
+6|NULL
+7|{"a": null, "b": 2}

@@ -21,41 +21,50 @@ type punctuation struct {
 
 // container writes a nested value whose children are written by parts. A struct's fields may have labels.
 func (p punctuation) container(t types.Type, parts []Appender, labels []string) Appender {
-	child := func(dst []byte, children []*vector.Vector, i, row int) []byte {
-		if children[i].IsNull(row) {
-			return append(dst, p.null...)
-		}
-		return parts[i](dst, children[i], row)
-	}
 	if t.Kind == types.KindStruct {
 		return func(dst []byte, v *vector.Vector, row int) []byte {
 			stored, slot := v.Locate(row)
-			dst = append(dst, p.open...)
-			for i := range parts {
+			dst = appendMark(dst, p.open)
+			for i, part := range parts {
 				if i > 0 {
-					dst = append(dst, p.between...)
+					dst = appendMark(dst, p.between)
 				}
 				if labels != nil {
 					dst = append(dst, labels[i]...)
 				}
-				dst = child(dst, stored.Children, i, slot)
+				dst = p.child(dst, part, stored.Children[i], slot)
 			}
-			return append(dst, p.close...)
+			return appendMark(dst, p.close)
 		}
 	}
 	return func(dst []byte, v *vector.Vector, row int) []byte {
 		span, children := v.ListAt(row)
-		dst = append(dst, p.open...)
+		dst = appendMark(dst, p.open)
 		for entry := int(span.Offset); entry < int(span.End()); entry++ {
 			if entry > int(span.Offset) {
-				dst = append(dst, p.between...)
+				dst = appendMark(dst, p.between)
 			}
-			if dst = child(dst, children, 0, entry); len(children) > 1 {
-				dst = child(append(dst, p.arrow...), children, 1, entry)
+			if dst = p.child(dst, parts[0], children[0], entry); len(children) > 1 {
+				dst = p.child(appendMark(dst, p.arrow), parts[1], children[1], entry)
 			}
 		}
-		return append(dst, p.close...)
+		return appendMark(dst, p.close)
 	}
+}
+
+func (p *punctuation) child(dst []byte, write Appender, v *vector.Vector, row int) []byte {
+	if v.MayHaveNulls() && v.IsNull(row) {
+		return append(dst, p.null...)
+	}
+	return write(dst, v, row)
+}
+
+// appendMark is append for text so short that a call to copy it would cost more than the copying.
+func appendMark(dst []byte, mark string) []byte {
+	for i := range len(mark) {
+		dst = append(dst, mark[i])
+	}
+	return dst
 }
 
 func partsOf(t types.Type, part func(types.Type) Appender) []Appender {
@@ -152,6 +161,10 @@ func jsonOf(t types.Type, zone *time.Location) Appender {
 		}
 	case t.IsNumeric() || t.Kind <= types.KindBool || t.Kind == types.KindJSON || t.Kind == types.KindJSONB:
 		return For(t, Postgres, zone)
+	case t.Kind == types.KindString && t.Flavor != types.FlavorChar:
+		return func(dst []byte, v *vector.Vector, row int) []byte {
+			return jsontext.AppendQuoted(dst, vector.AsBytes(v.StringAt(row)))
+		}
 	case t.Layout() == types.LayoutBytes:
 		return Rewritten(characters(t, JSON), jsontext.AppendQuoted)
 	}

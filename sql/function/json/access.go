@@ -48,7 +48,7 @@ func accessors() []*function.Definition {
 }
 
 // field finds a key. Of equal keys the last counts, but jsonb has none and can stop at the first.
-func field(object jsontext.Value, t types.Type, key []byte) jsontext.Value {
+func field(object jsontext.Value, t *types.Type, key []byte) jsontext.Value {
 	if t.Kind == types.KindJSONB {
 		return object.Field(key)
 	}
@@ -100,7 +100,7 @@ func stepping(asText bool) []function.Overload {
 func byKey(c *function.Context, args []*vector.Vector, _ int) (*vector.Vector, error) {
 	keys := function.Arg[string](c, args, 1)
 	return collectFound(c, args[0], func(whole jsontext.Value, i int) jsontext.Value {
-		return field(whole, args[0].Type, vector.AsBytes(keys[i]))
+		return field(whole, &args[0].Type, vector.AsBytes(keys[i]))
 	})
 }
 
@@ -131,14 +131,16 @@ func following(t types.Type, path function.Param, asText bool) function.Overload
 	return function.Choose([]function.Param{function.Of(t), path}, func(call *function.Call) (function.Overload, error) {
 		steps := textCells(call)
 		return function.Vectorized(func(c *function.Context, args []*vector.Vector, _ int) (*vector.Vector, error) {
+			var cells []list.Cell
 			var step []byte
 			return collectFound(c, args[0], func(value jsontext.Value, i int) jsontext.Value {
-				for cell := range steps.Cells(args, i) {
+				cells = steps.Collect(cells, args, i)
+				for _, cell := range cells {
 					if cell.IsNull() {
 						return nil
 					}
 					if step = cell.Append(step[:0]); value.Kind() != jsontext.Array {
-						value = field(value, t, step)
+						value = field(value, &t, step)
 					} else if index, ok := indexOf(step); ok {
 						value = value.Element(index)
 					} else {

@@ -57,6 +57,9 @@ func jsonWriter(env *function.Env) func(types.Type) output.Appender {
 func converting(t types.Type, params ...function.Param) function.Overload {
 	return function.Choose(params, func(call *function.Call) (function.Overload, error) {
 		write := jsonWriter(call.Env)(call.Args[0])
+		if t.Kind == types.KindJSONB { // Normalizing has less to do for text that is spaced already.
+			write = output.For(call.Args[0], output.JSON, call.Env.Zone)
+		}
 		return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 			return collectDocuments(c, n, func(dst []byte, i int) ([]byte, error) {
 				if len(args) > 1 && args[1].BoolAt(i) {
@@ -133,7 +136,7 @@ func appendObject(dst []byte, cells []list.Cell) ([]byte, error) {
 	}
 	dst = append(dst, '{')
 	for ; len(cells) > 0; cells = cells[2:] {
-		switch t := cells[0].Vector.Type; {
+		switch t := &cells[0].Vector.Type; {
 		case cells[0].IsNull():
 			return nil, sqlerr.New(sqlerr.NullValueNotAllowed, "null value not allowed for object key")
 		case t.IsNested() || t.Kind == types.KindJSON || t.Kind == types.KindJSONB:

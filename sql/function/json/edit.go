@@ -126,7 +126,7 @@ func removeIndex(args []*vector.Vector, row int) (change, error) {
 // editing declares a change to a document at the path that the second argument gives.
 func editing(changeAt func(args []*vector.Vector, row int) (change, error), params ...function.Param) function.Overload {
 	return function.Choose(append([]function.Param{jsonb}, params...), func(call *function.Call) (function.Overload, error) {
-		steps := textCells(&function.Call{Env: call.Env, Args: call.Args[:2]})
+		steps := textCells(&function.Call{Env: call.Env, Args: call.Args[:2], Constants: call.Constants[:2]})
 		return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 			var path []list.Cell
 			return collectDocuments(c, n, func(dst []byte, i int) ([]byte, error) {

@@ -4,6 +4,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/function/list"
 	"github.com/emberhouse/emberhouse/sql/jsontext"
+	"github.com/emberhouse/emberhouse/sql/textscan"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
@@ -64,17 +65,16 @@ func hasUniqueKeys(value jsontext.Value) bool {
 }
 
 func containments() []*function.Definition {
-	contains := func(whole, part string) bool { return jsontext.Contains(document(whole), document(part)) }
 	return []*function.Definition{{
 		Names: function.Postgres("@>", "jsonb_contains"), Extends: true,
 		Doc:       "On jsonb it tells whether the first value has all the keys, elements and values of the second.",
 		Examples:  []function.Example{{SQL: `'{"a": [1, 2], "b": 3}'::jsonb @> '{"a": [2]}'`, Want: "t"}},
-		Overloads: []function.Overload{function.Pure2(contains).Taking(jsonb, jsonb)},
+		Overloads: []function.Overload{containing(0, 1)},
 	}, {
 		Names: function.Postgres("<@", "jsonb_contained"), Extends: true,
 		Doc:       "On jsonb it is @> the other way round.",
 		Examples:  []function.Example{{SQL: `'[1]'::jsonb <@ '[1, 2]'`, Want: "t"}},
-		Overloads: []function.Overload{function.Pure2(func(part, whole string) bool { return contains(whole, part) }).Taking(jsonb, jsonb)},
+		Overloads: []function.Overload{containing(1, 0)},
 	}, {
 		Names:     function.Postgres("?", "jsonb_exists"),
 		Doc:       "Tells whether a string is a key of an object or an element of an array.",
@@ -91,6 +91,20 @@ func containments() []*function.Definition {
 		Examples:  []function.Example{{SQL: `'["a"]'::jsonb ?& ARRAY['a', 'b']`, Want: "f"}},
 		Overloads: []function.Overload{hasKeys(false)},
 	}}
+}
+
+// containing takes the places of its two arguments. For a constant part, a search of the whole batch rules most rows out.
+func containing(whole, part int) function.Overload {
+	return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
+		wholes, parts, required := vector.ReadStrings(c.Arena, args[whole]), function.Arg[string](c, args, part), ""
+		if args[part].Form == vector.Constant {
+			required = vector.AsString(jsontext.RequiredText(document(parts[0])))
+		}
+		mayContain := textscan.Containing(c.Arena, wholes, required)
+		return function.Collect(c, n, func(i int) (bool, error) {
+			return mayContain[i] && jsontext.Contains(document(wholes.At(i)), document(parts[i])), nil
+		})
+	}, function.Always(types.Bool), jsonb, jsonb).Infallible()
 }
 
 func hasKey(s, key string) bool {

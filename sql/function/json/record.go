@@ -1,8 +1,6 @@
 package json
 
 import (
-	"slices"
-
 	"github.com/emberhouse/emberhouse/sql/cast"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/function/list"
@@ -90,27 +88,34 @@ func (r recordReader) giving(result types.Type, call *function.Call) (function.O
 	}, function.Always(convert.Result)).SeeingNulls(), nil
 }
 
-func (r recordReader) appendArray(dst, defaults []byte, documents *vector.Vector, row int) ([]byte, error) {
-	objects := slices.Values([]jsontext.Value{documentOr(documents, row, document("{}"))})
-	if r.many {
-		array := documentOr(documents, row, document("[]"))
-		if err := expect(jsontext.Array, array); err != nil {
-			return nil, err
-		}
-		objects = array.Elements()
-	}
+func (r recordReader) appendArray(dst, defaults []byte, documents *vector.Vector, row int) (_ []byte, err error) {
 	dst = append(dst, '[')
-	for object := range objects {
-		if err := expect(jsontext.Object, object); err != nil {
+	if !r.many {
+		dst, err = appendMerged(dst, defaults, documentOr(documents, row, document("{}")))
+		return append(dst, ']'), err
+	}
+	array := documentOr(documents, row, document("[]"))
+	if err := expect(jsontext.Array, array); err != nil {
+		return nil, err
+	}
+	for object := range array.Elements() {
+		if dst, err = appendMerged(dst, defaults, object); err != nil {
 			return nil, err
-		}
-		dst = appendElement(dst, defaults[:len(defaults)-1])
-		for key, value := range object.Members() {
-			dst = append(appendKey(dst, key), value...)
-		}
-		if dst = append(dst, '}'); len(dst) > function.MaxValueBytes {
-			return nil, function.ErrValueTooLong
 		}
 	}
 	return append(dst, ']'), nil
+}
+
+func appendMerged(dst, defaults []byte, object jsontext.Value) ([]byte, error) {
+	if err := expect(jsontext.Object, object); err != nil {
+		return nil, err
+	}
+	dst = appendElement(dst, defaults[:len(defaults)-1])
+	for key, value := range object.Members() {
+		dst = append(appendKey(dst, key), value...)
+	}
+	if dst = append(dst, '}'); len(dst) > function.MaxValueBytes {
+		return nil, function.ErrValueTooLong
+	}
+	return dst, nil
 }

@@ -22,7 +22,7 @@ var subscriptAssignment = &function.Definition{
 
 func assigning(subscript function.Param, empty string) function.Overload {
 	return function.Choose([]function.Param{jsonb, subscript, jsonb}, func(call *function.Call) (function.Overload, error) {
-		steps := textCells(&function.Call{Env: call.Env, Args: call.Args[:2]})
+		steps := textCells(&function.Call{Env: call.Env, Args: call.Args[:2], Constants: call.Constants[:2]})
 		return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 			var path []list.Cell
 			return collectDocuments(c, n, func(dst []byte, i int) ([]byte, error) {

@@ -39,13 +39,18 @@ func NewSpread(call *function.Call, first int, openArrays bool, writer func(type
 		if opened {
 			t = t.Element()
 		}
-		s.writers, s.opened = append(s.writers, writer(t)), append(s.opened, opened)
+		write := writer(t)
+		if constant := call.Constants[first+i]; constant != nil && !opened && !constant.IsNull(0) {
+			text := write(nil, constant, 0)
+			write = func(dst []byte, _ *vector.Vector, _ int) []byte { return append(dst, text...) }
+		}
+		s.writers, s.opened = append(s.writers, write), append(s.opened, opened)
 	}
 	return s
 }
 
 // Cells yields one row's values.
-func (s Spread) Cells(args []*vector.Vector, row int) iter.Seq[Cell] {
+func (s *Spread) Cells(args []*vector.Vector, row int) iter.Seq[Cell] {
 	return func(yield func(Cell) bool) {
 		for i, v := range args[s.first:] {
 			span := vector.Span{Offset: int32(row), Len: 1}
@@ -67,7 +72,7 @@ func (s Spread) Cells(args []*vector.Vector, row int) iter.Seq[Cell] {
 }
 
 // Collect returns one row's values in a reused slice.
-func (s Spread) Collect(cells []Cell, args []*vector.Vector, row int) []Cell {
+func (s *Spread) Collect(cells []Cell, args []*vector.Vector, row int) []Cell {
 	cells = cells[:0]
 	for cell := range s.Cells(args, row) {
 		cells = append(cells, cell)
@@ -76,6 +81,6 @@ func (s Spread) Collect(cells []Cell, args []*vector.Vector, row int) []Cell {
 }
 
 // IsNullArray reports whether a row's last argument is a spread array that is NULL.
-func (s Spread) IsNullArray(args []*vector.Vector, row int) bool {
+func (s *Spread) IsNullArray(args []*vector.Vector, row int) bool {
 	return len(s.opened) > 0 && s.opened[len(s.opened)-1] && args[len(args)-1].IsNull(row)
 }

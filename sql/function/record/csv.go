@@ -42,7 +42,12 @@ func bindFromCSV(call *function.Call) (made function.Implementation, err error) 
 			return made, err
 		}
 	}
-	made.Kernel = parsing(o, made.Result, func(out *vector.Builder, line string) bool { return readLine(o, out, line, parsers) })
+	made.Kernel = parsing(o, made.Result, func(c *function.Context, lines vector.Strings, fitted []bool) (*vector.Vector, error) {
+		return function.Build(c, len(fitted), func(out *vector.Builder, i int) error {
+			fitted[i] = readLine(o, out, lines.At(i), parsers)
+			return nil
+		})
+	})
 	return made, nil
 }
 

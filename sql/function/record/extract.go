@@ -163,12 +163,7 @@ func appendFound(dst []byte, value jsontext.Value, path []step, how manner) []by
 	case path[0].isWildcard():
 		return appendEach(dst, value, path[1:], how)
 	case path[0].key != nil:
-		for key, member := range value.Members() {
-			if key.IsText(path[0].key) && member.Kind() != jsontext.Null {
-				return appendFound(dst, member, path[1:], how)
-			}
-		}
-		return dst
+		return appendFound(dst, value.PresentField(path[0].key), path[1:], how)
 	case len(path) > 1 && path[1].isWildcard():
 		how = asJSON
 	}

@@ -58,42 +58,72 @@ func bindFromJSON(call *function.Call) (made function.Implementation, err error)
 	if err != nil {
 		return made, err
 	}
-	t := made.Result
-	read, err := o.JSONReader(t, serde.Spelling{})
-	made.Kernel = parsing(o, t, func(out *vector.Builder, s string) bool {
-		value := o.Parse(s)
-		switch {
-		case value == nil && strings.TrimSpace(s) == "":
-			out.AppendNull()
-			return true
-		case t.Kind == types.KindStruct && value.Kind() != jsontext.Object:
-			read(out, jsontext.Value("{}"))
-			return false
-		case t.Kind == types.KindArray && t.Element().Kind == types.KindStruct && value.Kind() == jsontext.Object:
-			value = slices.Concat([]byte("["), value, []byte("]"))
-		case value == nil:
-			out.AppendNull()
-			return false
-		}
-		return read(out, value) == serde.Whole
+	// A reader belongs to one worker, so this one only shows that the schema can be read.
+	_, err = o.JSONColumnReader(made.Result, serde.Spelling{})
+	made.Kernel = parsing(o, made.Result, func(c *function.Context, texts vector.Strings, fitted []bool) (*vector.Vector, error) {
+		return readDocuments(c, o, texts, fitted)
 	})
 	return made, err
 }
 
+func readDocuments(c *function.Context, o *serde.Options, texts vector.Strings, fitted []bool) (_ *vector.Vector, err error) {
+	read := function.Local[serde.ColumnReader](c)
+	if *read == nil {
+		if *read, err = o.JSONColumnReader(c.Result, serde.Spelling{}); err != nil {
+			return nil, err
+		}
+	}
+	cells := serde.NullCells(c.Arena, len(fitted))
+	for row := range fitted {
+		var value jsontext.Value
+		if value, fitted[row] = documentIn(o, &c.Result, texts.At(row)); value == nil {
+			continue
+		}
+		start := len(cells.Text)
+		if start > function.MaxBatchBytes {
+			return nil, function.ErrValueTooLong
+		}
+		cells.Replace(row, append(vector.Extend(c.Arena, cells.Text, start+len(value))[:start], value...))
+	}
+	records, unfit := (*read)(c.Arena, cells)
+	for _, row := range unfit {
+		fitted[row] = false
+	}
+	return records, nil
+}
+
+// documentIn returns the value from which a type is to be read, or nil for NULL, and whether s had a proper one.
+func documentIn(o *serde.Options, t *types.Type, s string) (_ jsontext.Value, fits bool) {
+	switch value := o.Parse(s); {
+	case value == nil && strings.TrimSpace(s) == "":
+		return nil, true
+	case t.Kind == types.KindStruct && value.Kind() != jsontext.Object:
+		return jsontext.Value("{}"), false
+	case t.Kind == types.KindArray && t.Element().Kind == types.KindStruct && value.Kind() == jsontext.Object:
+		return slices.Concat([]byte("["), value, []byte("]")), true
+	default:
+		return value, value != nil
+	}
+}
+
+// A recordReader makes a record of each string, and marks those that fitted the schema.
+type recordReader func(c *function.Context, texts vector.Strings, fitted []bool) (*vector.Vector, error)
+
 // parsing reads each string, and applies the mode and the column for corrupt records to those that do not fit.
-func parsing(o *serde.Options, t types.Type, read func(out *vector.Builder, s string) bool) function.Kernel {
+func parsing(o *serde.Options, t types.Type, read recordReader) function.Kernel {
 	corruptField := slices.IndexFunc(t.Fields, func(field types.Field) bool {
 		return field.Name == o.CorruptColumn && field.Type.Kind == types.KindString
 	})
 	return func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-		out, fitted := vector.NewBuilder(c.Arena, t, n), vector.Make[bool](c.Arena, n)
-		fails := o.Mode == serde.FailFast || o.Mode == "" && c.Env.RejectsMalformed && corruptField < 0
-		for i, s := range function.Arg[string](c, args, 0) {
-			if fitted[i] = read(out, s); !fitted[i] && fails {
-				return nil, malformed(s)
-			}
+		texts, fitted := vector.ReadStrings(c.Arena, args[0]), vector.Make[bool](c.Arena, n)
+		records, err := read(c, texts, fitted)
+		if err != nil {
+			return nil, err
 		}
-		records := out.Vector()
+		fails := o.Mode == serde.FailFast || o.Mode == "" && c.Env.RejectsMalformed && corruptField < 0
+		if row := slices.Index(fitted, false); fails && row >= 0 {
+			return nil, malformed(texts.At(row))
+		}
 		if corruptField >= 0 {
 			records.Children[corruptField] = vector.WithNulls(c.Arena, args[0], fitted)
 		}
