@@ -1,7 +1,7 @@
 package datetime
 
 import (
-	"math"
+	"math/bits"
 
 	"github.com/emberhouse/emberhouse/sql/types"
 )
@@ -47,7 +47,11 @@ func AddMicros[T ~int64](moment T, micros int64) (T, error) {
 
 // Add moves a timestamp by an interval: first its months, then its days, then the rest.
 func Add(wall types.WallClock, by types.Duration) (types.WallClock, error) {
-	if by.Months|by.Days != 0 && IsFinite(wall) {
+	// So far from both ends of time, days cannot overflow, and need no calendar.
+	const nearMicros, nearDays = 1 << 61, 1 << 24
+	if by.Months == 0 && wall > -nearMicros && wall < nearMicros && by.Days > -nearDays && by.Days < nearDays {
+		wall += types.WallClock(by.Days) * types.MicrosPerDay
+	} else if by.Months|by.Days != 0 && IsFinite(wall) {
 		day, clock := Split(wall)
 		day, err := AddMonths(day, int64(by.Months))
 		if err == nil {
@@ -90,7 +94,9 @@ func Step(value types.Duration, t types.Type) types.Duration {
 
 // MultiplyAdd returns count*unit + rest for a positive unit, and whether that fits 64 bits.
 func MultiplyAdd(count, unit, rest int64) (int64, bool) {
-	product := count * unit
+	high, low := bits.Mul64(uint64(count), uint64(unit))
+	product := int64(low)
 	sum := product + rest
-	return sum, count <= math.MaxInt64/unit && count >= math.MinInt64/unit && (sum < product) == (rest < 0)
+	// A negative count was multiplied as 2^64 more than it is. What fits has only its sign in the high word.
+	return sum, int64(high)-unit&(count>>63) == product>>63 && (sum < product) == (rest < 0)
 }

@@ -1,6 +1,8 @@
 package datetime
 
 import (
+	"math"
+	"math/big"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -77,6 +79,21 @@ func TestZoneNamesAndClockChanges(t *testing.T) {
 		for _, dialect := range []types.Dialect{types.Postgres, types.Spark} {
 			if _, err := LoadZone(name, dialect); !sqlerr.Is(err, sqlerr.InvalidParameterValue) {
 				t.Errorf("LoadZone(%q, %s) = %v", name, dialect, err)
+			}
+		}
+	}
+}
+
+func TestMultiplyAddAgreesWithPackageBig(t *testing.T) {
+	for _, unit := range []int64{1, 2, 7, types.MicrosPerDay, math.MaxInt64} {
+		most, least := math.MaxInt64/unit, math.MinInt64/unit
+		for _, count := range []int64{0, 1, -1, most, most + 1, least, least - 1, math.MaxInt64, math.MinInt64} {
+			for _, rest := range []int64{0, 1, -1, math.MaxInt64, math.MinInt64} {
+				product := new(big.Int).Mul(big.NewInt(count), big.NewInt(unit))
+				want := new(big.Int).Add(product, big.NewInt(rest))
+				if got, fits := MultiplyAdd(count, unit, rest); fits != (product.IsInt64() && want.IsInt64()) || fits && got != want.Int64() {
+					t.Errorf("%d * %d + %d: got %d, %v", count, unit, rest, got, fits)
+				}
 			}
 		}
 	}

@@ -40,18 +40,28 @@ func NegateInterval(a types.Duration) (types.Duration, error) {
 // ScaleInterval multiplies and divides an interval as PostgreSQL does: a fraction of a month
 // spills into days, and a fraction of a day into time. The divisor is not zero.
 func ScaleInterval(a types.Duration, factor, divisor float64) (types.Duration, error) {
-	const secondsPerDay = types.MicrosPerDay / types.MicrosPerSecond
-	toSixPlaces := func(v float64) float64 { return math.RoundToEven(v*1e6) / 1e6 }
-	months, monthFraction := math.Modf(float64(a.Months) * factor / divisor)
-	days, dayFraction := math.Modf(float64(a.Days) * factor / divisor)
-	spilledDays, spilledFraction := math.Modf(toSixPlaces(monthFraction * types.DaysPerMonth))
-	seconds := toSixPlaces((dayFraction + spilledFraction) * secondsPerDay)
-	days += spilledDays + math.Trunc(seconds/secondsPerDay)
-	micros := math.RoundToEven(float64(a.Micros)*factor/divisor + math.Mod(seconds, secondsPerDay)*types.MicrosPerSecond)
+	months, days, micros := float64(a.Months)*factor, float64(a.Days)*factor, float64(a.Micros)*factor
+	if divisor != 1 {
+		months, days, micros = months/divisor, days/divisor, micros/divisor
+	}
+	if wholeMonths, wholeDays := math.Trunc(months), math.Trunc(days); months != wholeMonths || days != wholeDays {
+		spilledDays, seconds := spill(months-wholeMonths, days-wholeDays)
+		months, days, micros = wholeMonths, wholeDays+spilledDays, micros+seconds*types.MicrosPerSecond
+	}
+	micros = math.RoundToEven(micros)
 	if !(math.Abs(months) <= 1<<31 && math.Abs(days) <= 1<<31 && math.Abs(micros) < 1<<63) { // NaN fails too.
 		return types.Duration{}, ErrIntervalRange
 	}
 	return NewInterval(int64(months), int64(days), int64(micros))
+}
+
+// spill turns fractions of a month and of a day into whole days and the seconds that are left.
+func spill(monthFraction, dayFraction float64) (days, seconds float64) {
+	const secondsPerDay = types.MicrosPerDay / types.MicrosPerSecond
+	toSixPlaces := func(v float64) float64 { return math.RoundToEven(v*1e6) / 1e6 }
+	days, fraction := math.Modf(toSixPlaces(monthFraction * types.DaysPerMonth))
+	seconds = toSixPlaces((dayFraction + fraction) * secondsPerDay)
+	return days + math.Trunc(seconds/secondsPerDay), math.Mod(seconds, secondsPerDay)
 }
 
 // JustifyHours turns each 24 hours into a day, and gives days and time one sign.

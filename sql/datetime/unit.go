@@ -94,19 +94,20 @@ var intervalUnits = [...]Unit{
 	types.UnitYear: Year, types.UnitMonth: Month, types.UnitDay: Day, types.UnitHour: Hour, types.UnitMinute: Minute, types.UnitSecond: Second,
 }
 
+var unitLengths = [...]int64{
+	Microsecond: 1, Millisecond: 1e3, Second: 1e6, Minute: 60e6, Hour: 3600e6, Day: 1, Week: DaysPerWeek,
+	Month: 1, Quarter: 3, Year: 12, Decade: 120, Century: 1200, Millennium: 12_000,
+}
+
 // Length returns the length of a unit. At most one of the three parts is not zero.
 func (u Unit) Length() (months, days, micros int64) {
-	lengths := [...]int64{
-		Microsecond: 1, Millisecond: 1e3, Second: 1e6, Minute: 60e6, Hour: 3600e6, Day: 1, Week: DaysPerWeek,
-		Month: 1, Quarter: 3, Year: 12, Decade: 120, Century: 1200, Millennium: 12_000,
-	}
 	switch {
 	case u > Millennium:
 		return 0, 0, 0
 	case u >= Month:
-		return lengths[u], 0, 0
+		return unitLengths[u], 0, 0
 	case u >= Day:
-		return 0, lengths[u], 0
+		return 0, unitLengths[u], 0
 	}
-	return 0, 0, lengths[u]
+	return 0, 0, unitLengths[u]
 }

@@ -70,8 +70,10 @@ func plainFirst(zone *datetime.Zone, p fixedParser[int64]) Parser {
 				return row
 			case kind == types.KindDate:
 				values[row] = int64(plain.Day)
-			case kind == types.KindTimestamp || plain.IsUTC:
+			case kind == types.KindTimestamp:
 				values[row] = int64(plain.WallClock())
+			case plain.HasOffset:
+				values[row] = int64(plain.WallClock()) - plain.Offset
 			default:
 				values[row] = int64(zone.Instant(plain.WallClock(), types.Spark))
 			}
@@ -100,11 +102,11 @@ func (o *Options) patternParser(t types.Type) (Parser, error) {
 	compiled, err := pattern.CompileJavaParser(o.patterns[t.Kind])
 	zone, unit := o.clock(t)
 	return integers(t, func(text string) (int64, bool) {
-		parsed, err := compiled.Parse(text)
+		parsed, ok := compiled.Try(text)
 		if t.Kind == types.KindTimestampTZ {
-			return int64(parsed.Instant(zone, types.Spark)), err == nil
+			return int64(parsed.Instant(zone, types.Spark)), ok
 		}
-		return datetime.FloorDiv(int64(parsed.WallClock), unit), err == nil
+		return datetime.FloorDiv(int64(parsed.WallClock), unit), ok
 	}), err
 }
 

@@ -83,3 +83,37 @@ FROM (VALUES (TIMESTAMP '0001-12-31 23:59:59 BC'), ('0001-01-01 00:00:00'), ('19
 1969-12-31T23:59:59 69
 9999-12-31T23:59:59 99
 10000-01-01T01:02:03 00
+
+SET TIME ZONE 'UTC';
+
+SELECT to_timestamp(s, 'DD.MM.YYYY HH24:MI:SS')
+FROM (VALUES (1, '29.02.2024 23:59:58'), (2, '00.00.2024 00:00:00'), (3, '01.01.0000 00:00:00'), (4, ' 1. 2.2024  3: 4: 5'), (5, '01/02/2024 03-04-05')) t(i, s) ORDER BY i;
+----
+2024-02-29 23:59:58+00
+2024-01-01 00:00:00+00
+0001-01-01 00:00:00+00 BC
+2024-02-01 03:04:05+00
+2024-02-01 03:04:05+00
+
+SELECT to_date('29/02/2023', 'DD/MM/YYYY');
+---- error 22008 date/time field value out of range: "29/02/2023"
+
+SELECT n * interval '1 mon 1 day 1 hour', interval '1 mon 7 days 1 second' / n, date '2024-02-28' + n * interval '1 day', (n || ' hours')::interval
+FROM (VALUES (-2.5::float8), (-1), (0.1), (3), (100000)) t(n) ORDER BY n;
+----
+-2 mons -17 days -14:30:00|-14 days -19:12:00.4|2024-02-25 12:00:00|-02:30:00
+-1 mons -1 days -01:00:00|-1 mons -7 days -00:00:01|2024-02-27 00:00:00|-01:00:00
+3 days 02:30:00|10 mons 70 days 00:00:10|2024-02-28 02:24:00|00:06:00
+3 mons 3 days 03:00:00|12 days 08:00:00.333333|2024-03-02 00:00:00|03:00:00
+8333 years 4 mons 100000 days 100000:00:00|00:00:31.96801|2297-12-13 00:00:00|100000:00:00
+
+SELECT m - timestamp '2024-03-01 12:00', m::text::timestamptz - '2024-03-01 12:00:00-05:30'
+FROM (VALUES (timestamp '2024-02-27 11:00'), ('2024-03-01 11:59:59.5'), ('2024-03-03 12:00'), (NULL)) t(m) ORDER BY m;
+----
+-3 days -01:00:00|-3 days -06:30:00
+-00:00:00.5|-05:30:00.5
+2 days|1 day 18:30:00
+NULL|NULL
+
+SELECT m - timestamp '2024-03-01' FROM (VALUES (timestamp '2024-01-01'), ('infinity')) t(m);
+---- error 22008 cannot subtract infinite timestamps

@@ -46,7 +46,15 @@ func (c *cursor) run(class func(byte) bool, others string) string {
 	return text[:i]
 }
 
-func (c *cursor) digits() string { return c.run(isDigit, "") }
+// digits is run for the commonest class, without a call for each byte.
+func (c *cursor) digits() string {
+	text, i := string(*c), 0
+	for i < len(text) && isDigit(text[i]) {
+		i++
+	}
+	*c = cursor(text[i:])
+	return text[:i]
+}
 
 // integer reads digits, whose count must lie within the given bounds.
 func (c *cursor) integer(fewest, most int) (int, bool) {

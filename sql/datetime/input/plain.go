@@ -6,11 +6,13 @@ import (
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
-// Plain is what a text of the form yyyy-mm-dd[ hh:mm:ss[.ffffff][Z]] says. The dialects agree on it.
+// Plain is what a text of the form yyyy-mm-dd[ hh:mm:ss[.ffffff][Z|±hh[:mm]]] says. The dialects agree on it.
 type Plain struct {
-	Day             types.Day
-	Clock           types.TimeOfDay
-	HasClock, IsUTC bool
+	Day       types.Day
+	HasOffset bool
+	Clock     types.TimeOfDay
+	// Offset is how many microseconds the clock is ahead of UTC.
+	Offset int64
 }
 
 // WallClock joins the day and the time. Four digits of years cannot overflow.
@@ -46,8 +48,27 @@ func ReadPlain(text string) (plain Plain, ok bool) {
 		}
 		clock.Micro, rest = int(fraction*digits.PowersOfTen[microDigits-count]), rest[1+count:]
 	}
-	plain.Clock, plain.HasClock, plain.IsUTC = clock.Time(), true, rest == "Z"
-	return plain, ok && (rest == "" || plain.IsUTC) && isOrdinary(clock)
+	if plain.Clock = clock.Time(); rest != "" {
+		plain.Offset, plain.HasOffset = plainOffset(rest)
+	}
+	return plain, ok && (rest == "" || plain.HasOffset) && isOrdinary(clock)
+}
+
+// plainOffset reads an offset that both dialects allow.
+func plainOffset(text string) (micros int64, ok bool) {
+	const mostHours = 15
+	minutes := 0
+	switch {
+	case len(text) == len("+hh:mm") && text[3] == ':':
+		minutes = pair(text[4:])
+	case len(text) != len("+hh"):
+		return 0, text == "Z"
+	}
+	hours := pair(text[1:])
+	if micros = int64(hours*60+minutes) * types.MicrosPerMinute; text[0] == '-' {
+		micros = -micros
+	}
+	return micros, (text[0] == '+' || text[0] == '-') && uint(hours) <= mostHours && uint(minutes) < 60
 }
 
 // pairsOf checks that a word has a form's marks, which a mask picks, and digits in place of its zeros.

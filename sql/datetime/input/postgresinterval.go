@@ -23,6 +23,9 @@ func (t *total) add(count int64, fraction float64, unit datetime.Unit) {
 	t.addTo(&t.months, count, months)
 	t.addTo(&t.days, count, days)
 	t.addTo(&t.micros, count, micros)
+	if fraction == 0 {
+		return
+	}
 	if unit > datetime.Month {
 		t.addTo(&t.months, int64(math.RoundToEven(fraction*float64(months))), 1)
 		return
@@ -147,7 +150,7 @@ func (d *intervalDecoder) number(c cursor, sign int64) error {
 }
 
 func signedCount(sign int64, digits string) (int64, error) {
-	size, err := strconv.ParseUint("0"+digits, 10, 64)
+	size, err := strconv.ParseUint(cmp.Or(digits, "0"), 10, 64)
 	if err != nil || size > math.MaxInt64 && (sign > 0 || size != 1<<63) {
 		return 0, errField
 	}

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -116,7 +117,7 @@ func (d *decoder) delimitedDate(text string) error {
 func colonTime(text string, minutesFirst bool) (datetime.Clock, error) {
 	c, numbers := cursor(text), make([]int, 0, 3)
 	for len(numbers) < 3 && (len(numbers) == 0 || c.take(':')) {
-		number, err := strconv.Atoi("0" + c.digits())
+		number, err := strconv.Atoi(cmp.Or(c.digits(), "0"))
 		if err != nil {
 			return datetime.Clock{}, errField
 		}

@@ -105,7 +105,7 @@ func (r *Reader) Interval(text string, t types.Type) (types.Duration, error) {
 
 func (r *Reader) read(text string, kind types.Kind) (read reading, err error) {
 	if plain, ok := ReadPlain(text); ok && kind != types.KindTime {
-		return reading{day: plain.Day, clock: plain.Clock, hasOffset: plain.IsUTC}, nil
+		return reading{day: plain.Day, clock: plain.Clock, offset: plain.Offset, hasOffset: plain.HasOffset}, nil
 	}
 	if r.Dialect == types.Spark {
 		read, err = r.readSpark(text, kind)

@@ -54,7 +54,11 @@ func tokenize(tokens []token, text string) ([]token, error) {
 		if len(tokens) == maxTokens {
 			return nil, errSyntax
 		}
-		tokens = append(tokens, token{kind, strings.ReplaceAll(from[:len(from)-len(c)], " ", "")})
+		spelled := from[:len(from)-len(c)]
+		if next == '+' || next == '-' {
+			spelled = strings.ReplaceAll(spelled, " ", "")
+		}
+		tokens = append(tokens, token{kind, spelled})
 	}
 	return tokens, nil
 }
@@ -85,12 +89,15 @@ func (c *cursor) numericToken() shape {
 // wordToken reads a word. One that runs on into digits is a zone rule such as est5edt, unless it is a keyword.
 func (c *cursor) wordToken() shape {
 	word, next := c.run(isLetter, ""), c.peek()
-	isKeyword := len(word) == 1 && strings.Contains("dhjmsty", word) || monthNamed(word) != 0 || isWeekday(word) || word == "am" || word == "pm"
-	if next == '-' || next == '/' || next == '.' || (next == '+' || isDigit(next)) && !isKeyword {
+	if next == '-' || next == '/' || next == '.' || (next == '+' || isDigit(next)) && !isKeyword(word) {
 		c.run(isAlphanumeric, "+-/_.:")
 		return shapeDate
 	}
 	return shapeWord
+}
+
+func isKeyword(word string) bool {
+	return len(word) == 1 && strings.Contains("dhjmsty", word) || monthNamed(word) != 0 || isWeekday(word) || word == "am" || word == "pm"
 }
 
 // monthNamed returns the month that a word spells in full or in short, or zero.
@@ -113,5 +120,5 @@ func isWeekday(word string) bool {
 }
 
 func spells(word, name string) bool {
-	return strings.EqualFold(word, name) || strings.EqualFold(word, name[:3])
+	return (len(word) == 3 || len(word) == len(name)) && word[0]|0x20 == name[0]|0x20 && strings.EqualFold(word, name[:len(word)])
 }

@@ -70,6 +70,7 @@ func CompileJavaParser(source string) (*Java, error) {
 			return nil, p.withdrawn("'%c' can only be written, not read", e.letter)
 		}
 	}
+	p.form.tryReading(p.Parse)
 	return p, nil
 }
 

@@ -11,6 +11,14 @@ import (
 // javaLetters are the letters whose values a javaReader keeps.
 const javaLetters = "yMdDHkhKmsSaG"
 
+// placeOfLetter has each letter's position in javaLetters.
+var placeOfLetter = func() (places [256]uint8) {
+	for i := range len(javaLetters) {
+		places[javaLetters[i]] = uint8(i)
+	}
+	return places
+}()
+
 // javaReader is the state of reading one text. It is a plain value, so that a copy can undo an optional section.
 type javaReader struct {
 	Parsed
@@ -21,12 +29,24 @@ type javaReader struct {
 
 // Parse reads a whole text. What the pattern leaves out is taken from 1970-01-01 00:00:00.
 func (p *Java) Parse(text string) (Parsed, error) {
-	r := javaReader{rest: text}
-	if !r.elements(p.elements, 0, len(p.elements)) || r.rest != "" || !r.resolve() {
+	parsed, ok := p.Try(text)
+	if !ok {
 		return Parsed{}, sqlerr.New(sqlerr.InvalidDatetimeFormat, "text %q could not be parsed with the pattern %q", text, p.source).
 			WithHint("Use try_to_timestamp or try_to_date to get NULL for such text.")
 	}
-	return r.Parsed, nil
+	return parsed, nil
+}
+
+// Try is [Java.Parse] without the cost of wording an error.
+func (p *Java) Try(text string) (_ Parsed, ok bool) {
+	if wall, ok := p.form.read(text); ok {
+		return Parsed{WallClock: wall}, true
+	}
+	r := javaReader{rest: text}
+	if !r.elements(p.elements, 0, len(p.elements)) || r.rest != "" || !r.resolve() {
+		return Parsed{}, false
+	}
+	return r.Parsed, true
 }
 
 func (r *javaReader) elements(all []element, from, to int) bool {
@@ -163,14 +183,14 @@ func (r *javaReader) zoneOffset(e *element) bool {
 
 // set keeps a value, unless the text has already given another.
 func (r *javaReader) set(letter byte, value int) bool {
-	i := strings.IndexByte(javaLetters, letter)
+	i := placeOfLetter[letter]
 	agrees := !r.isSet[i] || r.values[i] == value
 	r.values[i], r.isSet[i] = value, true
 	return agrees
 }
 
 func (r *javaReader) get(letter byte, otherwise int) int {
-	if i := strings.IndexByte(javaLetters, letter); r.isSet[i] {
+	if i := placeOfLetter[letter]; r.isSet[i] {
 		return r.values[i]
 	}
 	return otherwise

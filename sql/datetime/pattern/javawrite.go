@@ -13,7 +13,8 @@ func (p *Java) Append(dst []byte, instant types.Instant, zone *datetime.Zone) []
 	if written, ok := p.form.append(dst, zone.WallClock(instant)); ok {
 		return written
 	}
-	m := momentIn(instant, zone)
+	var m moment
+	m.in(instant, zone)
 	for i := range p.elements {
 		switch e := &p.elements[i]; e.letter {
 		case 0:

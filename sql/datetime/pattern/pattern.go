@@ -45,15 +45,15 @@ type moment struct {
 	isInterval bool
 }
 
-func momentAt(wall types.WallClock) moment {
+// at and in fill a moment in place, since it is too large to return cheaply.
+func (m *moment) at(wall types.WallClock) {
 	day, clock := datetime.Split(wall)
-	return moment{Civil: datetime.CivilOf(day), Clock: datetime.ClockOf(clock), date: day}
+	m.Civil, m.Clock, m.date = datetime.CivilOf(day), datetime.ClockOf(clock), day
 }
 
-func momentIn(instant types.Instant, zone *datetime.Zone) moment {
-	m := momentAt(zone.WallClock(instant))
+func (m *moment) in(instant types.Instant, zone *datetime.Zone) {
+	m.at(zone.WallClock(instant))
 	m.instant, m.zone, m.offset = instant, zone, zone.Offset(instant)
-	return m
 }
 
 func (m *moment) quarter() int { return (m.Month-1)/3 + 1 }
@@ -77,6 +77,9 @@ func weekdayName(weekday int) string { return time.Weekday(weekday).String() }
 func matchName(text string, first, last int, name func(int) string, short bool) (number, length int) {
 	for candidate := first; candidate <= last; candidate++ {
 		spelled := name(candidate)
+		if text == "" || text[0]|0x20 != spelled[0]|0x20 {
+			continue
+		}
 		if short {
 			spelled = spelled[:abbreviated]
 		}

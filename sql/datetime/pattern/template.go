@@ -101,6 +101,7 @@ func CompileTemplate(source string) *Template {
 		t.nodes = append(t.nodes, next)
 	}
 	t.form = templateForm(t.nodes)
+	t.form.tryReading(t.Parse)
 	return t
 }
 

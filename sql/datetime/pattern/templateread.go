@@ -26,6 +26,9 @@ type templateReader struct {
 
 // Parse reads text as to_timestamp does: loosely, and only as far as both text and format go.
 func (t *Template) Parse(text string) (Parsed, error) {
+	if wall, ok := t.form.read(text); ok {
+		return Parsed{WallClock: wall}, nil
+	}
 	r := templateReader{text: text, rest: text}
 	for i := 0; i < len(t.nodes) && r.rest != ""; i++ {
 		n := &t.nodes[i]
@@ -131,7 +134,7 @@ func nearestYear(year int) int {
 }
 
 func (r *templateReader) number(n *node, openEnded bool) (value, length int, err error) {
-	r.rest = strings.TrimLeft(r.rest, " \t\n\r")
+	r.rest = r.rest[leading(r.rest, func(b byte) bool { return b == ' ' || b == '\t' || b == '\n' || b == '\r' }):]
 	sign := truth(strings.HasPrefix(r.rest, "-") || strings.HasPrefix(r.rest, "+"))
 	length = sign + leading(r.rest[sign:], func(b byte) bool { return isDigit(b) || b == ',' && n.field == fieldYearWithComma })
 	if n.field == fieldYearWithComma {
@@ -143,7 +146,11 @@ func (r *templateReader) number(n *node, openEnded bool) (value, length int, err
 	if !openEnded {
 		length = n.width
 	}
-	value, err = strconv.Atoi(strings.Replace(r.rest[:length], ",", "", 1))
+	digits := r.rest[:length]
+	if n.field == fieldYearWithComma {
+		digits = strings.Replace(digits, ",", "", 1)
+	}
+	value, err = strconv.Atoi(digits)
 	if err != nil || value > math.MaxInt32 || value < math.MinInt32 {
 		return 0, 0, sqlerr.New(sqlerr.DatetimeFieldOverflow, "value for %q in source string is out of range", n.spelling)
 	}

@@ -11,7 +11,8 @@ func (t *Template) Append(dst []byte, instant types.Instant, zone *datetime.Zone
 	if written, ok := t.form.append(dst, zone.WallClock(instant)); ok {
 		return written
 	}
-	m := momentIn(instant, zone)
+	var m moment
+	m.in(instant, zone)
 	return t.appendMoment(dst, &m)
 }
 
@@ -20,7 +21,8 @@ func (t *Template) AppendWallClock(dst []byte, wall types.WallClock) []byte {
 	if written, ok := t.form.append(dst, wall); ok {
 		return written
 	}
-	m := momentAt(wall)
+	var m moment
+	m.at(wall)
 	return t.appendMoment(dst, &m)
 }
 
@@ -151,7 +153,6 @@ func (m *moment) yearDay() int {
 }
 
 func (n *node) appendText(dst []byte, m *moment) []byte {
-	offset := datetime.ClockOf(max(m.offset, -m.offset))
 	switch n.field {
 	case fieldYearWithComma:
 		year := m.writtenYear(m.Year)
@@ -173,9 +174,11 @@ func (n *node) appendText(dst []byte, m *moment) []byte {
 		if m.zone != nil {
 			return appendCased(dst, m.zone.Abbreviation(m.instant), n.spelling)
 		}
-	case fieldZoneMinute:
-		return datetime.AppendPadded(dst, offset.Minute, 2)
-	case fieldZoneHour, fieldOffset:
+	case fieldZoneMinute, fieldZoneHour, fieldOffset:
+		offset := datetime.ClockOf(max(m.offset, -m.offset))
+		if n.field == fieldZoneMinute {
+			return datetime.AppendPadded(dst, offset.Minute, 2)
+		}
 		dst = datetime.AppendPadded(append(dst, "+-"[truth(m.offset < 0)]), offset.Hour, 2-truth(n.unpadded))
 		if n.field == fieldOffset && offset.Minute != 0 {
 			return datetime.AppendPadded(append(dst, ':'), offset.Minute, 2)

@@ -25,8 +25,8 @@ func temporalAdditions() []function.Overload {
 func temporalSubtractions() []function.Overload {
 	return slices.Concat([]function.Overload{
 		function.Choose(function.Params(types.Date, types.Date), daysBetween),
-		function.Choose(function.Params(types.TimestampTZ, types.TimestampTZ), timeBetween[types.Instant]),
-		function.Choose(function.Params(types.Timestamp, types.Timestamp), timeBetween[types.WallClock]),
+		function.Choose(function.Params(types.TimestampTZ, types.TimestampTZ), timeBetween),
+		function.Choose(function.Params(types.Timestamp, types.Timestamp), timeBetween),
 		function.Pure2(func(a, b types.TimeOfDay) types.Duration { return types.Duration{Micros: int64(a - b)} }),
 		function.Row2(func(day types.Day, clock types.TimeOfDay) (types.WallClock, error) { return datetime.Join(day, -clock) }),
 		combineIntervals(datetime.SubtractIntervals),
@@ -223,7 +223,7 @@ func daysBetween(call *function.Call) (function.Overload, error) {
 }
 
 // timeBetween is elapsed time in PostgreSQL. In Spark it is the difference of the clock's readings.
-func timeBetween[T types.Instant | types.WallClock](call *function.Call) (function.Overload, error) {
+func timeBetween(call *function.Call) (function.Overload, error) {
 	zone, isSpark, result := datetime.UTC, call.Env.Dialect == types.Spark, types.Interval
 	if isSpark {
 		result = types.DayTime
@@ -231,15 +231,26 @@ func timeBetween[T types.Instant | types.WallClock](call *function.Call) (functi
 	if isSpark && call.Args[0].Kind == types.KindTimestampTZ {
 		zone = datetime.ZoneOf(call.Env.Zone)
 	}
-	return function.Row2(func(a, b T) (types.Duration, error) {
-		if !datetime.IsFinite(a) || !datetime.IsFinite(b) {
-			return types.Duration{}, sqlerr.New(sqlerr.DatetimeFieldOverflow, "cannot subtract infinite timestamps")
+	return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
+		out, results := vector.New[types.Duration](c.Arena, result, n)
+		ends, starts := vector.Read[types.Instant](c.Arena, args[0]), vector.Read[types.Instant](c.Arena, args[1])
+		for i := range results {
+			later, earlier := int64(ends[i]), int64(starts[i])
+			if !datetime.IsFinite(later) || !datetime.IsFinite(earlier) {
+				return nil, sqlerr.New(sqlerr.DatetimeFieldOverflow, "cannot subtract infinite timestamps")
+			}
+			if zone != datetime.UTC {
+				later, earlier = int64(zone.WallClock(ends[i])), int64(zone.WallClock(starts[i]))
+			}
+			micros, days := later-earlier, int64(0)
+			if (micros > later) != (earlier < 0) {
+				return nil, datetime.ErrIntervalRange
+			}
+			if !isSpark {
+				days = micros / types.MicrosPerDay
+			}
+			results[i] = types.Duration{Days: int32(days), Micros: micros - days*types.MicrosPerDay}
 		}
-		later, earlier := zone.WallClock(types.Instant(a)), zone.WallClock(types.Instant(b))
-		between, err := datetime.SubtractIntervals(types.Duration{Micros: int64(later)}, types.Duration{Micros: int64(earlier)})
-		if isSpark {
-			return between, err
-		}
-		return datetime.JustifyHours(between), err
-	}).Returning(result), nil
+		return out, nil
+	}, function.Always(result)), nil
 }

@@ -33,7 +33,9 @@ func fromCounts(result types.Type, units []datetime.Unit, seconds function.Param
 		}
 		return function.Collect(c, n, func(row int) (sum types.Duration, err error) {
 			for i := 0; i < len(counts) && err == nil; i++ {
-				sum, err = addCount(sum, counts[i][row], units[i])
+				if count := counts[i][row]; count != 0 {
+					sum, err = addCount(sum, count, units[i])
+				}
 			}
 			if err != nil {
 				return sum, err

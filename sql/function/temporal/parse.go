@@ -90,22 +90,30 @@ func sparkReaders[T function.Value](result types.Type, finish func(pattern.Parse
 func byPattern[T function.Value](finish func(pattern.Parsed, *datetime.Zone) T) chooser {
 	return func(call *function.Call, source string) (function.Overload, error) {
 		compiled, err := pattern.CompileJavaParser(source)
-		return reader(call, compiled.Parse, finish), err
+		zone := datetime.ZoneOf(call.Env.Zone)
+		return ofKernel(function.TypeOf[T](), func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
+			texts := vector.ReadStrings(c.Arena, args[0])
+			return function.Collect(c, n, func(i int) (_ T, err error) {
+				parsed, ok := compiled.Try(texts.At(i))
+				if !ok && c.ErrorsAreNull {
+					err = function.ErrNull
+				} else if !ok {
+					_, err = compiled.Parse(texts.At(i))
+				}
+				return finish(parsed, zone), err
+			})
+		}), err
 	}
 }
 
 func byTemplate[T function.Value](finish func(pattern.Parsed, *datetime.Zone) T) chooser {
 	return func(call *function.Call, source string) (function.Overload, error) {
-		return reader(call, pattern.CompileTemplate(source).Parse, finish), nil
+		template, zone := pattern.CompileTemplate(source), datetime.ZoneOf(call.Env.Zone)
+		return function.Row1(func(text string) (T, error) {
+			parsed, err := template.Parse(text)
+			return finish(parsed, zone), err
+		}), nil
 	}
-}
-
-func reader[T function.Value](call *function.Call, parse func(string) (pattern.Parsed, error), finish func(pattern.Parsed, *datetime.Zone) T) function.Overload {
-	zone := datetime.ZoneOf(call.Env.Zone)
-	return function.Row1(func(text string) (T, error) {
-		parsed, err := parse(text)
-		return finish(parsed, zone), err
-	})
 }
 
 func readPostgresNumber(_ *function.Call, source string) (function.Overload, error) {
