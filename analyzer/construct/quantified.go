@@ -8,6 +8,10 @@ import (
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
+// mostToSpellOut is the longest constant array that becomes a test for each element. An operator is much
+// faster with a constant, such as a pattern, but the plan grows.
+const mostToSpellOut = 100
+
 // Quantified is left op ANY (array), or left op ALL (array), which is that the test is false of no element.
 func Quantified(b *typing.Builder, symbol string, all bool, left, array expr.Expr) expr.Expr {
 	if coerce.IsOpen(array.Type()) {
@@ -19,10 +23,18 @@ func Quantified(b *typing.Builder, symbol string, all bool, left, array expr.Exp
 	for array.Type().Element().Kind == types.KindArray && left.Type().Kind != types.KindArray && !b.Failed() {
 		array = b.Apply("flatten", array)
 	}
-	if list, ok := elementsOf(array); ok && (symbol == "=" && !all || symbol == "<>" && all) {
+	list, isConstant := elementsOf(array)
+	if isConstant && (symbol == "=" && !all || symbol == "<>" && all) {
 		return b.Negate(all, b.AnyEqual(left, list))
 	}
 	return b.Negate(all, b.Once(left, func(left expr.Expr) expr.Expr {
+		if len(list) > 0 && len(list) <= mostToSpellOut {
+			terms := make([]expr.Expr, len(list))
+			for i, element := range list {
+				terms[i] = binaryTest(b, symbol, all, left, element)
+			}
+			return b.Fold(expr.AnyOf(terms...))
+		}
 		test := typing.Argument{Arity: 1, Lambda: func(parameters []types.Type) *expr.Lambda {
 			element := b.Columns.New("element", parameters[0])
 			return &expr.Lambda{Params: []*expr.Column{element}, Body: binaryTest(b, symbol, all, left, element)}

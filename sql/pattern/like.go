@@ -3,6 +3,7 @@ package pattern
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/emberhouse/emberhouse/sql/kernel"
@@ -21,7 +22,7 @@ const (
 	AtEnd                 // %abc
 )
 
-// Like is a compiled LIKE pattern. It is safe for concurrent use.
+// Like is a compiled LIKE pattern. Matching is safe for concurrent use.
 type Like struct {
 	// segments are the stretches between percent signs, so there is always at least one.
 	segments []segment
@@ -46,14 +47,26 @@ var ErrDanglingEscape = &sqlerr.Error{
 
 // CompileLike compiles a pattern. An empty escape means that there is none.
 func CompileLike(source, escape []byte, dialect types.Dialect) (*Like, error) {
+	like := new(Like)
+	return like, like.Recompile(source, escape, dialect)
+}
+
+// Recompile replaces the pattern with another, in the same memory.
+func (l *Like) Recompile(source, escape []byte, dialect types.Dialect) error {
 	if err := checkEscape(escape); err != nil {
-		return nil, err
+		return err
 	}
-	like := &Like{segments: []segment{{{}}}}
+	l.segments, l.Dangling = l.segments[:0], false
+	l.addSegment()
 	for rest := source; len(rest) > 0; {
-		var escaped bool
-		if len(escape) > 0 {
-			rest, escaped = bytes.CutPrefix(rest, escape)
+		if plain := plainBytes(rest, escape); plain > 0 {
+			l.addLiteral(rest[:plain])
+			rest = rest[plain:]
+			continue
+		}
+		escaped := len(escape) > 0 && rest[0] == escape[0] && bytes.HasPrefix(rest, escape)
+		if escaped {
+			rest = rest[len(escape):]
 		}
 		_, size := utf8.DecodeRune(rest)
 		character := rest[:size]
@@ -61,23 +74,57 @@ func CompileLike(source, escape []byte, dialect types.Dialect) (*Like, error) {
 		wildcard := string(character) == "%" || string(character) == "_"
 		switch {
 		case escaped && dialect == types.Spark && !wildcard && !bytes.Equal(character, escape):
-			return nil, sqlerr.New(sqlerr.SyntaxError,
+			return sqlerr.New(sqlerr.SyntaxError,
 				"invalid LIKE pattern %q: the escape character may only precede %%, _ or itself", source)
 		case size == 0:
-			like.Dangling = true
-			like.addWildcard('_')
-			like.addWildcard('%')
+			l.Dangling = true
+			l.addWildcard('_')
+			l.addWildcard('%')
 		case wildcard && !escaped:
-			like.addWildcard(character[0])
+			l.addWildcard(character[0])
 		default:
-			like.addLiteral(character)
+			l.addLiteral(character)
 		}
 	}
-	return like, nil
+	return nil
+}
+
+// plainBytes counts the leading bytes that are neither wildcards nor could begin an escape.
+func plainBytes(source, escape []byte) int {
+	for i, c := range source {
+		if c == '%' || c == '_' || len(escape) > 0 && c == escape[0] {
+			return i
+		}
+	}
+	return len(source)
+}
+
+// isSpecial marks the bytes that mean more than themselves in a pattern whose escape character is a backslash.
+var isSpecial = [256]bool{'%': true, '_': true, '\\': true}
+
+// MatchPlainLike matches without compiling, if the pattern is plain: a literal with at most a percent sign at each
+// end. Most that vary by row are so, and compiling one takes longer than this. The escape is a backslash.
+func MatchPlainLike(text, source string) (matches, isPlain bool) {
+	literal, mayStartLater := strings.CutPrefix(source, "%")
+	literal, mayGoOn := strings.CutSuffix(literal, "%")
+	for i := range len(literal) {
+		if isSpecial[literal[i]] {
+			return false, false
+		}
+	}
+	switch {
+	case mayStartLater && mayGoOn:
+		return kernel.Index(text, literal) >= 0, true
+	case mayStartLater:
+		return strings.HasSuffix(text, literal), true
+	case mayGoOn:
+		return strings.HasPrefix(text, literal), true
+	}
+	return text == literal, true
 }
 
 func checkEscape(escape []byte) error {
-	if utf8.RuneCount(escape) > 1 {
+	if len(escape) > 1 && utf8.RuneCount(escape) > 1 {
 		return sqlerr.New(sqlerr.InvalidEscapeSequence, "invalid escape string").
 			WithHint("Escape string must be empty or one character.")
 	}
@@ -90,17 +137,33 @@ func (l *Like) addWildcard(wildcard byte) {
 	case wildcard == '_':
 		last[len(last)-1].skip++
 	case len(l.segments) == 1 || !last.isEmpty():
-		l.segments = append(l.segments, segment{{}})
+		l.addSegment()
 	}
 }
 
-func (l *Like) addLiteral(character []byte) {
+// extended lengthens a slice by one element, which has whatever an earlier pattern left there.
+func extended[S ~[]E, E any](s S) S { return slices.Grow(s, 1)[:len(s)+1] }
+
+func (l *Like) addSegment() {
+	l.segments = extended(l.segments)
+	last := &l.segments[len(l.segments)-1]
+	*last = (*last)[:0]
+	last.addPiece()
+}
+
+func (s *segment) addPiece() {
+	*s = extended(*s)
+	last := &(*s)[len(*s)-1]
+	last.literal, last.skip = last.literal[:0], 0
+}
+
+func (l *Like) addLiteral(text []byte) {
 	last := &l.segments[len(l.segments)-1]
 	if (*last)[len(*last)-1].skip > 0 {
-		*last = append(*last, piece{})
+		last.addPiece()
 	}
 	open := &(*last)[len(*last)-1]
-	open.literal = append(open.literal, character...)
+	open.literal = append(open.literal, text...)
 }
 
 // Recode passes the pattern's literals through a change that the texts will undergo too, such as lowering.

@@ -25,15 +25,17 @@ func randomText(random *rand.Rand, tokens []string, most int) string {
 func TestLikeAgreesWithItsRegularExpression(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	asRegexp := strings.NewReplacer(`\%`, "%", "%", ".*", "_", ".")
+	var like Like // Each pattern is compiled over the last.
 	for range 3000 {
 		source := randomText(random, []string{"a", "é", "%", "_", `\%`}, 6)
-		like, err := CompileLike([]byte(source), []byte(`\`), types.Postgres)
-		if err != nil {
+		if err := like.Recompile([]byte(source), []byte(`\`), types.Postgres); err != nil {
 			t.Fatal(err)
 		}
 		want := regexp.MustCompile("^" + asRegexp.Replace(source) + "$")
 		for range 20 {
-			if text := randomText(random, []string{"a", "é", "%"}, 6); like.Match([]byte(text)) != want.MatchString(text) {
+			text := randomText(random, []string{"a", "é", "%"}, 6)
+			matches, isPlain := MatchPlainLike(text, source)
+			if like.Match([]byte(text)) != want.MatchString(text) || isPlain && matches != want.MatchString(text) {
 				t.Fatalf("%q LIKE %q is wrong", text, source)
 			}
 		}

@@ -24,8 +24,11 @@ const (
 	highBits              = 0x80 * ones
 )
 
-// Containing marks the strings that contain a literal, which is not empty.
+// Containing marks the strings that contain a literal.
 func Containing(a *vector.Arena, texts vector.Strings, literal string) []bool {
+	if literal == "" {
+		return StartingWith(a, texts, literal)
+	}
 	marks := vector.Zeroed[bool](a, len(texts.Views))
 	long := texts.Long(a)
 	markLong(marks, texts, long, len(literal), func(s string) int { return kernel.Index(s, literal) })
@@ -84,8 +87,8 @@ func markShort(marks []bool, views []vector.View, literal string) {
 func indexNotASCII(s string) int {
 	data, at := vector.AsBytes(s), 0
 	for ; at+32 <= len(data); at += 32 {
-		block, read := data[at:at+32], binary.LittleEndian.Uint64
-		if (read(block)|read(block[8:])|read(block[16:])|read(block[24:]))&highBits != 0 {
+		block, order := data[at:at+32], binary.LittleEndian
+		if (order.Uint64(block)|order.Uint64(block[8:])|order.Uint64(block[16:])|order.Uint64(block[24:]))&highBits != 0 {
 			break
 		}
 	}

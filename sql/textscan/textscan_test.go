@@ -33,12 +33,16 @@ func TestBatchesAgreeWithSingleStrings(t *testing.T) {
 		if seed%5 == 0 {
 			random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 		}
-		a, v, literal := vector.NewArena(nil), vector.Take(nil, all.Vector(), rows), randomText(random, 1+random.IntN(6))
+		a, v, literal := vector.NewArena(nil), vector.Take(nil, all.Vector(), rows), randomText(random, random.IntN(7))
 		texts := vector.ReadStrings(a, v)
 		containing, notASCII := Containing(a, texts, literal), NotASCII(a, texts)
+		starting, ending := StartingWith(a, texts, literal), EndingWith(a, texts, literal)
 		lowered := ChangeCase(a, v, 'A', func(dst []byte, s string) []byte { return AppendMapped(dst, s, unicode.ToLower) })
 		for row := range rows {
 			text := texts.At(row)
+			if starting[row] != strings.HasPrefix(text, literal) || ending[row] != strings.HasSuffix(text, literal) {
+				t.Fatalf("seed %d: %q starts with %q: %v, ends with it: %v", seed, text, literal, starting[row], ending[row])
+			}
 			if containing[row] != strings.Contains(text, literal) || notASCII[row] != strings.ContainsAny(text, "ÉȺ") || lowered.StringAt(row) != strings.ToLower(text) {
 				t.Fatalf("seed %d: %q has %q: %v, is not ASCII: %v, lowers to %q", seed, text, literal, containing[row], notASCII[row], lowered.StringAt(row))
 			}

@@ -135,3 +135,32 @@ SELECT ('{{1,2},{3,4}}'::int[])[2][1], cardinality('{{1,2},{3,4}}'::int[]), time
 SELECT length(substring(repeat('ab', 50) || 'c' FROM '(?=a)a*.*?b')), substring('x' || repeat('ab', 50) FROM '(?=x)x*?.*b');
 ----
 100|xab
+
+-- Patterns that vary by row, plain or not.
+SELECT p, s LIKE p, s ILIKE p, convert_to(s, 'UTF8') LIKE convert_to(p, 'UTF8'), s LIKE p ESCAPE 'C', starts_with(s, p)
+FROM (VALUES ('Café 100%')) t(s), (VALUES (1, '%fé%'), (2, 'caf%'), (3, '%0\%'), (4, 'Caf_ %'), (5, 'Café 100'), (6, '%'), (7, ''), (8, NULL), (9, 'c%É%1%'), (10, 'x\')) u(i, p)
+ORDER BY i;
+----
+%fé%|t|t|t|t|f
+caf%|f|t|f|f|f
+%0\%|t|t|t|f|f
+Caf_ %|t|t|f|f|f
+Café 100|f|f|f|f|t
+%|t|t|t|t|f
+|f|f|f|f|t
+NULL|NULL|NULL|NULL|NULL|NULL
+c%É%1%|f|t|f|f|f
+x\|f|f|f|f|f
+
+SELECT s LIKE p FROM (VALUES ('ab', 'a%'), ('ab', 'a\')) t(s, p);
+---- error 22025 LIKE pattern must not end with escape character
+
+SELECT s, s LIKE ANY (ARRAY['a%', '%z']), s LIKE ALL (ARRAY['a%', '%z', NULL]), s NOT ILIKE ALL ('{A%,_B_}'), s ~ ANY (ARRAY['^b', NULL]),
+  s LIKE ANY ('{}'::text[]), s > ALL (ARRAY['a', 'abz'])
+FROM (VALUES ('abz'), ('ac'), ('bbb'), ('c'), (NULL)) t(s) ORDER BY s;
+----
+abz|t|NULL|f|NULL|f|f
+ac|t|f|f|NULL|f|t
+bbb|f|f|f|t|f|t
+c|f|f|t|NULL|f|t
+NULL|NULL|NULL|NULL|NULL|f|NULL

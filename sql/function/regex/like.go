@@ -1,7 +1,6 @@
 package regex
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -52,12 +51,11 @@ func widened(a *vector.Arena, texts *vector.Vector) *vector.Vector {
 
 func like(recode recoding, param function.Param) function.Overload {
 	return function.Overload{Params: []function.Param{param, param, param}, Bind: func(call *function.Call) (function.Implementation, error) {
-		compile := likeCompiler(recode, call.Env.Dialect)
-		made := function.Implementation{Result: types.Bool, Kernel: likeEachRow(compile)}
+		made := function.Implementation{Result: types.Bool, Kernel: likeVarying(recode, call.Env.Dialect)}
 		source, hasSource := call.ConstantString(1)
 		escape, hasEscape := call.ConstantString(2)
 		if hasSource && hasEscape {
-			if fixed, err := compile(source, escape); err == nil && !fixed.Dangling {
+			if fixed, err := likeCompiler(recode, call.Env.Dialect)(source, escape); err == nil && !fixed.Dangling {
 				made.Kernel, made.NeverFails = likeFixed(fixed), true
 			}
 		}
@@ -65,7 +63,7 @@ func like(recode recoding, param function.Param) function.Overload {
 			made.Kernel = recoded(recode, made.Kernel)
 		}
 		return made, nil
-	}}.Adjust(function.KeepPadding).Defaulting(`\`)
+	}}.Adjust(function.KeepPadding).Defaulting(usualEscape)
 }
 
 func likeCompiler(recode recoding, dialect types.Dialect) func(source, escape string) (*pattern.Like, error) {
@@ -87,21 +85,63 @@ func recoded(recode recoding, match function.Kernel) function.Kernel {
 	}
 }
 
-func likeEachRow(compile func(source, escape string) (*pattern.Like, error)) function.Kernel {
+// A likeMatcher is one worker's state for patterns that are not known until the kernel runs.
+type likeMatcher struct {
+	memo    function.Memo[pattern.Like]
+	scratch pattern.Like
+}
+
+const usualEscape = `\`
+
+func likeVarying(recode recoding, dialect types.Dialect) function.Kernel {
+	compile := likeCompiler(recode, dialect)
 	return func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-		texts, memo := vector.ReadStrings(c.Arena, args[0]), function.Local[function.Memo[pattern.Like]](c)
-		memo.Capacity = vector.DefaultBatchSize // A join on LIKE comes back to every pattern of a table.
-		return function.Collect(c, n, func(i int) (bool, error) {
-			like, err := memo.Get(args[1].StringAt(i), args[2].StringAt(i), compile)
-			if err != nil || !like.Match(vector.AsBytes(texts.At(i))) {
+		m, sources, escapes := function.Local[likeMatcher](c), args[1], args[2]
+		m.memo.Capacity = vector.DefaultBatchSize // A join on LIKE comes back to every pattern of a table.
+		if sources.Form == vector.Constant && escapes.Form == vector.Constant {
+			if fixed, err := m.memo.Get(sources.StringAt(0), escapes.StringAt(0), compile); err == nil && !fixed.Dangling {
+				return likeFixed(fixed)(c, args, n)
+			}
+		}
+		texts := vector.ReadStrings(c.Arena, args[0])
+		remembering := func(i int) (bool, error) {
+			like, err := m.memo.Get(sources.StringAt(i), escapes.StringAt(i), compile)
+			if err != nil {
 				return false, err
 			}
-			if like.Dangling {
-				return false, pattern.ErrDanglingEscape
+			return matchLike(like, texts.At(i))
+		}
+		if escapes.Form != vector.Constant || escapes.StringAt(0) != usualEscape {
+			return function.Collect(c, n, remembering)
+		}
+		// No recoding makes or unmakes a backslash or a wildcard, so whole patterns can take it. An error quotes the one that was given.
+		recodedSources := vector.ReadStrings(c.Arena, sources)
+		if recode != nil {
+			recodedSources = vector.ReadStrings(c.Arena, recode(c.Arena, sources))
+		}
+		return function.Collect(c, n, func(i int) (bool, error) {
+			text, source := texts.At(i), recodedSources.At(i)
+			if matches, isPlain := pattern.MatchPlainLike(text, source); isPlain {
+				return matches, nil
 			}
-			return true, nil
+			if m.scratch.Recompile(vector.AsBytes(source), vector.AsBytes(usualEscape), dialect) != nil {
+				return remembering(i)
+			}
+			return matchLike(&m.scratch, text)
 		})
 	}
+}
+
+func matchLike(like *pattern.Like, text string) (bool, error) {
+	matches := like.Match(vector.AsBytes(text))
+	if matches && like.Dangling {
+		return false, pattern.ErrDanglingEscape
+	}
+	return matches, nil
+}
+
+var literalMarkers = [...]func(*vector.Arena, vector.Strings, string) []bool{
+	pattern.Anywhere: textscan.Containing, pattern.AtStart: textscan.StartingWith, pattern.AtEnd: textscan.EndingWith,
 }
 
 // likeFixed marks the rows that have the pattern's literal, and matches only those in full.
@@ -109,37 +149,12 @@ func likeFixed(like *pattern.Like) function.Kernel {
 	place, literal, decides := like.Literal()
 	return func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 		texts := vector.ReadStrings(c.Arena, args[0])
-		matches := markLiteral(c.Arena, texts, place, literal)
+		matches := literalMarkers[place](c.Arena, texts, literal)
 		if !decides {
 			for _, row := range vector.Select(c.Arena, matches).Positions(c.Arena, n) {
 				matches[row] = like.Match(vector.AsBytes(texts.At(int(row))))
 			}
 		}
 		return vector.Wrap(c.Arena, c.Result, matches), nil
-	}
-}
-
-func markLiteral(a *vector.Arena, texts vector.Strings, place pattern.Place, literal string) []bool {
-	if place == pattern.Anywhere && literal != "" {
-		return textscan.Containing(a, texts, literal)
-	}
-	matches := vector.Make[bool](a, len(texts.Views))
-	if place == pattern.AtEnd {
-		for i := range matches {
-			matches[i] = strings.HasSuffix(texts.At(i), literal)
-		}
-	} else {
-		markPrefixes(matches, texts, literal)
-	}
-	return matches
-}
-
-// markPrefixes rules most strings out by the four bytes in their views, without touching the heap.
-func markPrefixes(matches []bool, texts vector.Strings, prefix string) {
-	want := vector.ViewOf(prefix, 0)
-	mask := uint32(uint64(1)<<(8*min(len(prefix), 4)) - 1)
-	for i := range matches {
-		view := &texts.Views[i]
-		matches[i] = view.Prefix&mask == want.Prefix && view.Len >= want.Len && (len(prefix) <= 4 || texts.At(i)[:len(prefix)] == prefix)
 	}
 }

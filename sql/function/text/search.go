@@ -5,6 +5,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/kernel"
+	"github.com/emberhouse/emberhouse/sql/textscan"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
@@ -28,17 +29,17 @@ func searches() []*function.Definition {
 		Names:     function.Spark("contains"),
 		Doc:       "Tells whether the first string holds the second.",
 		Examples:  []function.Example{{SQL: "contains('banana', 'nan')", Want: "t"}},
-		Overloads: stringTest(func(s, part string) bool { return kernel.Index(s, part) >= 0 }),
+		Overloads: stringTest(func(s, part string) bool { return kernel.Index(s, part) >= 0 }, textscan.Containing),
 	}, {
 		Names:     function.Postgres("starts_with", "^@").Spark("startswith"),
 		Doc:       "Tells whether the first string begins with the second.",
 		Examples:  []function.Example{{SQL: "starts_with('banana', 'ban')", Want: "t"}},
-		Overloads: stringTest(strings.HasPrefix),
+		Overloads: stringTest(textscan.HasPrefix, textscan.StartingWith),
 	}, {
 		Names:     function.Spark("endswith"),
 		Doc:       "Tells whether the first string ends with the second.",
 		Examples:  []function.Example{{SQL: "endswith('banana', 'ban')", Want: "f"}},
-		Overloads: stringTest(strings.HasSuffix),
+		Overloads: stringTest(textscan.HasSuffix, textscan.EndingWith),
 	}, {
 		Names:     function.Spark("find_in_set"),
 		Doc:       "Gives the place of a string in a list separated by commas, counted from 1, or 0.",
@@ -47,8 +48,20 @@ func searches() []*function.Definition {
 	}}
 }
 
-func stringTest(test func(s, part string) bool) []function.Overload {
-	return []function.Overload{function.Pure2(test), onBinary(function.Pure2(test))}
+// stringTest takes a test of one row, and the same test of a whole batch against one part.
+func stringTest(test func(s, part string) bool, markAll func(*vector.Arena, vector.Strings, string) []bool) []function.Overload {
+	overload := function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
+		texts := vector.ReadStrings(c.Arena, args[0])
+		if args[1].Form == vector.Constant {
+			return vector.Wrap(c.Arena, c.Result, markAll(c.Arena, texts, args[1].StringAt(0))), nil
+		}
+		parts, marks := vector.ReadStrings(c.Arena, args[1]), vector.Make[bool](c.Arena, n)
+		for i := range marks {
+			marks[i] = test(texts.Views[i].String(texts.Heap), parts.Views[i].String(parts.Heap))
+		}
+		return vector.Wrap(c.Arena, c.Result, marks), nil
+	}, function.Always(types.Bool), text, text).Infallible()
+	return []function.Overload{overload, onBinary(overload)}
 }
 
 func (u unit) place(s, part string) int32 {
