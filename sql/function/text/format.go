@@ -74,10 +74,14 @@ func (f *formatter) take(prefix string) (found bool) {
 	return found
 }
 
-// span takes the longest prefix made of the given characters.
+// span takes the longest prefix made of the given characters, which all come before the letters.
 func (f *formatter) span(characters string) string {
-	taken := f.rest[:len(f.rest)-len(strings.TrimLeft(f.rest, characters))]
-	f.rest = f.rest[len(taken):]
+	length := 0
+	for length < len(f.rest) && f.rest[length] < 'A' && strings.IndexByte(characters, f.rest[length]) >= 0 {
+		length++
+	}
+	taken := f.rest[:length]
+	f.rest = f.rest[length:]
 	return taken
 }
 

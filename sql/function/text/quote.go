@@ -58,7 +58,9 @@ const keywords = " all analyse analyze and any array as asc asymmetric authoriza
 
 // QuoteIdentifier writes a name as PostgreSQL does, in double quotes only if it needs them.
 func QuoteIdentifier(name string) string {
-	plain := name != "" && name[0] > '9' && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_0123456789") == ""
+	plain := name != "" && name[0] > '9' && !strings.ContainsFunc(name, func(c rune) bool {
+		return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '_'
+	})
 	if plain && !strings.Contains(keywords, " "+name+" ") {
 		return name
 	}
