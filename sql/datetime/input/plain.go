@@ -22,7 +22,7 @@ func (p Plain) WallClock() types.WallClock {
 
 // ReadPlain reports whether text has the plain form, and is of a moment that exists.
 func ReadPlain(text string) (plain Plain, ok bool) {
-	const dateLength, secondsLength = len("yyyy-mm-dd"), len("yyyy-mm-dd hh:mm:ss")
+	const dateLength = len("yyyy-mm-dd")
 	if len(text) < dateLength {
 		return plain, false
 	}
@@ -35,23 +35,32 @@ func ReadPlain(text string) (plain Plain, ok bool) {
 	if !ok || len(text) == dateLength {
 		return plain, ok
 	}
-	if len(text) < secondsLength || text[10] != ' ' && text[10] != 'T' {
+	if text[dateLength] != ' ' && text[dateLength] != 'T' {
 		return plain, false
 	}
-	time, ok := pairsOf(digits.Word(text[11:]), digits.Word("00:00:00"), 0x0000FF00_00FF0000)
+	var rest string
+	if plain.Clock, rest, ok = cutPlainClock(text[dateLength+1:]); rest != "" {
+		plain.Offset, plain.HasOffset = plainOffset(rest)
+	}
+	return plain, ok && (rest == "" || plain.HasOffset)
+}
+
+// cutPlainClock reads hh:mm:ss[.ffffff].
+func cutPlainClock(text string) (_ types.TimeOfDay, rest string, ok bool) {
+	const secondsLength, microDigits = len("hh:mm:ss"), 6
+	if len(text) < secondsLength {
+		return 0, "", false
+	}
+	time, ok := pairsOf(digits.Word(text), digits.Word("00:00:00"), 0x0000FF00_00FF0000)
 	clock, rest := datetime.Clock{Hour: byteOf(time, 0), Minute: byteOf(time, 3), Second: byteOf(time, 6)}, text[secondsLength:]
 	if len(rest) > 1 && rest[0] == '.' {
-		const microDigits = 6
 		fraction, count := digits.Leading(rest[1:])
 		if count == 0 || count > microDigits {
-			return plain, false
+			return 0, "", false
 		}
 		clock.Micro, rest = int(fraction*digits.PowersOfTen[microDigits-count]), rest[1+count:]
 	}
-	if plain.Clock = clock.Time(); rest != "" {
-		plain.Offset, plain.HasOffset = plainOffset(rest)
-	}
-	return plain, ok && (rest == "" || plain.HasOffset) && isOrdinary(clock)
+	return clock.Time(), rest, ok && isOrdinary(clock)
 }
 
 // plainOffset reads an offset that both dialects allow.

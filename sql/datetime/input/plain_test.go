@@ -26,3 +26,15 @@ func TestPlainOffsetsAgreeWithBothFullReaders(t *testing.T) {
 		}
 	}
 }
+
+func TestPlainTimesAgreeWithBothFullReaders(t *testing.T) {
+	for _, text := range []string{"00:00:00", "23:59:59.999999", "12:34:56.5", "12:34:56.1234567", "24:00:00", "12:60:00", "12:00:60", "01:02:03 PM", "12:34:56."} {
+		for _, dialect := range []types.Dialect{types.Postgres, types.Spark} {
+			reader := Reader{Dialect: dialect, Zone: datetime.UTC}
+			got, gotErr := reader.Time(text)
+			if want, wantErr := reader.Time(" " + text); got != want || (gotErr == nil) != (wantErr == nil) {
+				t.Errorf("%s in %s: got %d, %v; want %d, %v", text, dialect, got, gotErr, want, wantErr)
+			}
+		}
+	}
+}

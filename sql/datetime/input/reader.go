@@ -52,6 +52,9 @@ func (r *Reader) Date(text string) (types.Day, error) {
 
 // Time reads a time of day.
 func (r *Reader) Time(text string) (types.TimeOfDay, error) {
+	if clock, rest, ok := cutPlainClock(text); ok && rest == "" {
+		return clock, nil
+	}
 	read, err := r.read(text, types.KindTime)
 	return read.clock, err
 }

@@ -5,96 +5,91 @@ import (
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
-// A form is a format in which every digit has a fixed place, as in the usual YYYY-MM-DD HH24:MI:SS. Writing
+// A form is a format in which every character has a fixed place, as in the usual YYYY-MM-DD HH24:MI:SS. Writing
 // a value is then copying the text and filling in its blanks, and reading is the reverse, with no work for each keyword.
 type form struct {
-	text   []byte
+	text []byte
+	// marks are the places of literal text.
+	marks  []int
 	blanks []blank
-	// marks are the places in the text that are not in a blank.
-	marks []int
+	words  []word
+	// fractionWidth is zero if there is no fraction of a second.
+	fractionAt, fractionWidth int
+	// uses counts the places that each part has.
+	uses [partCount]int
 	// isUnfit is set by a keyword that has no fixed place.
 	isUnfit    bool
 	isReadable bool
 }
 
+const microDigits = 6
+
 // A blank is where two digits go.
 type blank struct {
 	at   int
-	pair pair
+	part part
 }
 
-// A pair is a part of a moment that has two digits.
-type pair uint8
+// A word is where a name goes. Names have one length, and are in the order of the part's values from 1.
+type word struct {
+	blank
+	names []string
+}
+
+// A part is a number of at most two digits that a moment has.
+type part uint8
 
 const (
-	centuryPair pair = iota
-	yearPair
-	monthPair
-	dayPair
-	hourPair
-	minutePair
-	secondPair
+	centuryPart part = iota
+	yearPart
+	monthPart
+	dayPart
+	hourPart
+	minutePart
+	secondPart
+	twelveHourPart
+	halfDayPart
+	partCount
 )
 
 // add adds a number of some width, which may be that of a whole year.
-func (f *form) add(p pair, width int) {
-	if p == yearPair && width == len("YYYY") {
-		f.add(centuryPair, 2)
+func (f *form) add(p part, width int) {
+	if p == yearPart && width == len("YYYY") {
+		f.add(centuryPart, 2)
 	} else if width != 2 {
 		f.isUnfit = true
 	}
+	f.uses[p]++
 	f.blanks, f.text = append(f.blanks, blank{len(f.text), p}), append(f.text, "00"...)
+}
+
+func (f *form) addFraction(width int) {
+	f.isUnfit = f.isUnfit || f.fractionWidth > 0 || width > microDigits
+	f.fractionAt, f.fractionWidth, f.text = len(f.text), width, append(f.text, make([]byte, width)...)
+}
+
+// addWord adds names, which take the length and the letter case of a model.
+func (f *form) addWord(p part, model string, names ...string) {
+	w := word{blank: blank{len(f.text), p}}
+	for _, name := range names {
+		w.names = append(w.names, string(appendCased(nil, name[:len(model)], model)))
+	}
+	f.uses[p]++
+	f.words, f.text = append(f.words, w), append(f.text, model...)
+}
+
+func (f *form) addMonthName(model string) {
+	var names [datetime.MonthsPerYear]string
+	for i := range names {
+		names[i] = monthName(i + 1)
+	}
+	f.addWord(monthPart, model, names[:]...)
 }
 
 func (f *form) addLiteral(text string) {
 	for i := range len(text) {
 		f.marks, f.text = append(f.marks, len(f.text)), append(f.text, text[i])
 	}
-}
-
-// tryReading lets the form read, if it has each part at most once and agrees with a format's full reader.
-// Those have loose rules about spaces, signs and runs of digits, but which apply depends only on where
-// the digits are. So one sample, whose parts all differ, speaks for every text of the form.
-func (f *form) tryReading(parse func(string) (Parsed, error)) {
-	const sample = 11_862_351_529 * types.MicrosPerSecond // 2345-11-26 17:38:49
-	var seen [secondPair + 1]bool
-	for _, b := range f.blanks {
-		if seen[b.pair] {
-			return
-		}
-		seen[b.pair] = true
-	}
-	if text, ok := f.append(nil, sample); ok && seen[centuryPair] {
-		want, err := parse(string(text))
-		f.isReadable = true
-		got, ok := f.read(string(text))
-		f.isReadable = ok && err == nil && want == Parsed{WallClock: got}
-	}
-}
-
-// read takes text that has exactly the form and names a moment from the year 1 on. It leaves any other to the full reader.
-func (f *form) read(text string) (_ types.WallClock, ok bool) {
-	if !f.isReadable || len(text) != len(f.text) {
-		return 0, false
-	}
-	for _, at := range f.marks {
-		if text[at] != f.text[at] {
-			return 0, false
-		}
-	}
-	var values [secondPair + 1]int
-	values[monthPair], values[dayPair] = 1, 1
-	for _, b := range f.blanks {
-		tens, ones := text[b.at]-'0', text[b.at+1]-'0'
-		if tens > 9 || ones > 9 {
-			return 0, false
-		}
-		values[b.pair] = int(10*tens + ones)
-	}
-	year := 100*values[centuryPair] + values[yearPair]
-	day, ok := datetime.Civil{Year: year, Month: values[monthPair], Day: values[dayPair]}.Date()
-	clock := datetime.Clock{Hour: values[hourPair], Minute: values[minutePair], Second: values[secondPair]}
-	return types.WallClock(day)*types.MicrosPerDay + types.WallClock(clock.Time()), ok && year > 0 && clock.Hour < 24 && clock.Minute < 60 && clock.Second < 60
 }
 
 // append writes a clock's reading, unless the form is unfit or the year is not from 1 to 9999.
@@ -105,28 +100,47 @@ func (f *form) append(dst []byte, wall types.WallClock) (_ []byte, ok bool) {
 		return dst, false
 	}
 	civil, seconds := datetime.CivilOf(day), uint32(uint64(clock)/types.MicrosPerSecond)
-	year, minutes := uint32(civil.Year), seconds/60
-	values := [...]uint32{
-		centuryPair: year / 100, yearPair: year % 100, monthPair: uint32(civil.Month), dayPair: uint32(civil.Day),
-		hourPair: minutes / 60, minutePair: minutes % 60, secondPair: seconds % 60,
+	year, minutes, hour := uint32(civil.Year), seconds/60, seconds/3600
+	values := [partCount]uint32{
+		centuryPart: year / 100, yearPart: year % 100, monthPart: uint32(civil.Month), dayPart: uint32(civil.Day),
+		hourPart: hour, minutePart: minutes % 60, secondPart: seconds % 60, twelveHourPart: (hour+11)%12 + 1, halfDayPart: hour/12 + 1,
 	}
 	dst = append(dst, f.text...)
 	written := dst[len(dst)-len(f.text):]
 	for _, b := range f.blanks {
-		tens := values[b.pair] / 10
-		written[b.at], written[b.at+1] = byte('0'+tens), byte('0'+values[b.pair]-10*tens)
+		tens := values[b.part] / 10
+		written[b.at], written[b.at+1] = byte('0'+tens), byte('0'+values[b.part]-10*tens)
+	}
+	for i := range f.words {
+		w := &f.words[i]
+		copy(written[w.at:], w.names[values[w.part]-1])
+	}
+	if f.fractionWidth > 0 {
+		fraction := fractionDigits(int(clock%types.MicrosPerSecond), microDigits, f.fractionWidth)
+		for at := f.fractionAt + f.fractionWidth - 1; at >= f.fractionAt; at, fraction = at-1, fraction/10 {
+			written[at] = byte('0' + fraction%10)
+		}
 	}
 	return dst, true
 }
 
 func templateForm(nodes []node) (f form) {
-	pairs := map[field]pair{fieldYear: yearPair, fieldMonth: monthPair, fieldDay: dayPair, fieldHour: hourPair, fieldMinute: minutePair, fieldSecond: secondPair}
+	parts := map[field]part{
+		fieldYear: yearPart, fieldMonth: monthPart, fieldDay: dayPart,
+		fieldHour: hourPart, fieldTwelveHour: twelveHourPart, fieldMinute: minutePart, fieldSecond: secondPart,
+	}
 	for _, n := range nodes {
-		switch p, isPair := pairs[n.field]; {
+		switch p, isPart := parts[n.field]; {
 		case n.field >= fieldLiteral:
 			f.addLiteral(n.spelling)
-		case isPair && !n.unpadded && n.ordinal == "":
+		case isPart && !n.unpadded && n.ordinal == "":
 			f.add(p, n.width)
+		case n.field == fieldFraction && n.ordinal == "":
+			f.addFraction(n.width)
+		case n.field == fieldMonthName && n.width == abbreviated:
+			f.addMonthName(n.spelling)
+		case n.field == fieldMeridiem:
+			f.addWord(halfDayPart, n.spelling, meridiems[n.dotted()][:]...)
 		default:
 			f.isUnfit = true
 		}
@@ -135,12 +149,18 @@ func templateForm(nodes []node) (f form) {
 }
 
 func javaForm(elements []element) (f form) {
-	pairs := map[byte]pair{'y': yearPair, 'M': monthPair, 'd': dayPair, 'H': hourPair, 'm': minutePair, 's': secondPair}
+	parts := map[byte]part{'y': yearPart, 'M': monthPart, 'd': dayPart, 'H': hourPart, 'h': twelveHourPart, 'm': minutePart, 's': secondPart}
 	for _, e := range elements {
-		switch p, isPair := pairs[e.letter]; {
+		switch p, isPart := parts[e.letter]; {
 		case e.letter == 0:
 			f.addLiteral(e.text)
-		case isPair:
+		case e.letter == 'S':
+			f.addFraction(e.count)
+		case e.letter == 'M' && e.count == abbreviated:
+			f.addMonthName("Mon")
+		case e.letter == 'a':
+			f.addWord(halfDayPart, "AM", meridiemName(0), meridiemName(1))
+		case isPart:
 			f.add(p, e.count)
 		default:
 			f.isUnfit = true

@@ -84,6 +84,8 @@ type node struct {
 	keyword         // With the spelling as it was written.
 	unpadded bool   // FM.
 	ordinal  string // TH or th.
+	// isOpenEnded lets a number that is read have any number of digits.
+	isOpenEnded bool
 }
 
 // CompileTemplate compiles a format. Whatever is not a keyword stands for itself, so this cannot fail.
@@ -99,6 +101,10 @@ func CompileTemplate(source string) *Template {
 		next.unpadded = strings.EqualFold(prefix, "FM") || prefix != "" && next.width == fullName
 		next.ordinal, source = cutAny(source, "TH", "th")
 		t.nodes = append(t.nodes, next)
+	}
+	for i := range t.nodes {
+		n := &t.nodes[i]
+		n.isOpenEnded = n.unpadded || n.ordinal != "" || !digitFollows(t.nodes[i+1:])
 	}
 	t.form = templateForm(t.nodes)
 	t.form.tryReading(t.Parse)

@@ -39,10 +39,12 @@ func (t *Template) Parse(text string) (Parsed, error) {
 			r.passLiteral(n)
 			continue
 		}
-		if err := r.field(n, n.unpadded || n.ordinal != "" || !digitFollows(t.nodes[i+1:])); err != nil {
+		if err := r.field(n, n.isOpenEnded); err != nil {
 			return Parsed{}, err
 		}
-		r.rest, r.skipped = r.rest[min(len(n.ordinal), len(r.rest)):], 0
+		if r.skipped = 0; n.ordinal != "" {
+			r.rest = r.rest[min(len(n.ordinal), len(r.rest)):]
+		}
 		r.skipSpaces()
 	}
 	err := r.resolve()
@@ -54,7 +56,7 @@ func digitFollows(nodes []node) bool {
 }
 
 func (r *templateReader) skipSpaces() {
-	if !r.exact {
+	if r.rest != "" && r.rest[0] <= ' ' && !r.exact {
 		spaces := leading(r.rest, func(b byte) bool { return b <= ' ' })
 		r.rest, r.skipped = r.rest[spaces:], r.skipped+spaces
 	}
