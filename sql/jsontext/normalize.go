@@ -13,7 +13,8 @@ import (
 // for each string and number.
 func AppendNormalized(dst, text []byte) ([]byte, error) {
 	start := skipSpace(text, 0)
-	n := normalizer{text: text, out: dst, copied: start}
+	var n normalizer // A literal would be built elsewhere and then copied, which stalls the processor.
+	n.text, n.out, n.copied = text, dst, start
 	end := n.value(start)
 	if err := n.check.finish(text, end); err != nil {
 		return dst, err
@@ -147,13 +148,14 @@ func (n *normalizer) object(at int) int {
 	members, isSorted := make([]member, 0, 8), true
 	at = n.dropSpace(at + 1)
 	for more := peek(n.text, at) != '}'; more; at, more = n.next(at) {
-		var key []byte
-		start := n.placeOf(at)
-		if key, at = n.member(at); at < 0 {
+		members = append(members, member{})
+		m := &members[len(members)-1]
+		m.start = n.placeOf(at)
+		if m.key, at = n.member(at); at < 0 {
 			return at
 		}
-		isSorted = isSorted && (len(members) == 0 || compareKeys(members[len(members)-1].key, key) < 0)
-		members = append(members, member{key, start, n.placeOf(at)})
+		m.end = n.placeOf(at)
+		isSorted = isSorted && (len(members) == 1 || compareKeys(members[len(members)-2].key, m.key) < 0)
 	}
 	if !isSorted {
 		n.copyTo(at)

@@ -56,12 +56,14 @@ func jsonWriter(env *function.Env) func(types.Type) output.Appender {
 
 func converting(t types.Type, params ...function.Param) function.Overload {
 	return function.Choose(params, func(call *function.Call) (function.Overload, error) {
-		write := jsonWriter(call.Env)(call.Args[0])
-		if t.Kind == types.KindJSONB { // Normalizing has less to do for text that is spaced already.
-			write = output.For(call.Args[0], output.JSON, call.Env.Zone)
+		write, collect := jsonWriter(call.Env)(call.Args[0]), collectDocuments
+		if t.Kind == types.KindJSONB { // Text that is spaced already leaves normalizing less to do, or nothing.
+			if write = output.For(call.Args[0], output.JSON, call.Env.Zone); list.Innermost(call.Args[0]).IsExact() {
+				collect = function.CollectText
+			}
 		}
 		return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-			return collectDocuments(c, n, func(dst []byte, i int) ([]byte, error) {
+			return collect(c, n, func(dst []byte, i int) ([]byte, error) {
 				if len(args) > 1 && args[1].BoolAt(i) {
 					return appendInLines(dst, jsontext.Trusted(write(nil, args[0], i))), nil
 				}
@@ -139,7 +141,7 @@ func appendObject(dst []byte, cells []list.Cell) ([]byte, error) {
 		switch t := &cells[0].Vector.Type; {
 		case cells[0].IsNull():
 			return nil, sqlerr.New(sqlerr.NullValueNotAllowed, "null value not allowed for object key")
-		case t.IsNested() || t.Kind == types.KindJSON || t.Kind == types.KindJSONB:
+		case t.Kind != types.KindString && (t.IsNested() || t.Kind == types.KindJSON || t.Kind == types.KindJSONB):
 			return nil, invalid("key value must be scalar, not array, composite, or json")
 		}
 		dst = jsontext.AppendSeparator(dst, ", ")
