@@ -52,6 +52,9 @@ func (r *Reader) Date(text string) (types.Day, error) {
 
 // Time reads a time of day.
 func (r *Reader) Time(text string) (types.TimeOfDay, error) {
+	if clock, rest, ok := cutPlainClock(text); ok && rest == "" {
+		return clock, nil
+	}
 	read, err := r.read(text, types.KindTime)
 	return read.clock, err
 }
@@ -105,7 +108,7 @@ func (r *Reader) Interval(text string, t types.Type) (types.Duration, error) {
 
 func (r *Reader) read(text string, kind types.Kind) (read reading, err error) {
 	if plain, ok := ReadPlain(text); ok && kind != types.KindTime {
-		return reading{day: plain.Day, clock: plain.Clock, hasOffset: plain.IsUTC}, nil
+		return reading{day: plain.Day, clock: plain.Clock, offset: plain.Offset, hasOffset: plain.HasOffset}, nil
 	}
 	if r.Dialect == types.Spark {
 		read, err = r.readSpark(text, kind)
