@@ -39,9 +39,18 @@ type Choosy interface {
 type Reviser interface {
 	// IsRevisable reports whether a file is laid out as a new one of some columns would be.
 	IsRevisable(file File, columns []Column) bool
-	// NewRevision returns an encoder that takes only the columns at some ascending positions, for every row of a
-	// revisable file. It must not be flushed.
-	NewRevision(output io.Writer, original File, columns []Column, changed []int, resources Resources) (Encoder, error)
+	// NewRevision returns an encoder that takes only the changed columns, for every row that is copied. It must not be flushed.
+	NewRevision(output io.Writer, revision Revision, resources Resources) (Encoder, error)
+}
+
+// Revision describes a copy of a revisable file.
+type Revision struct {
+	Original File
+	// Columns are the copy's. Those that are not at the ascending positions in Changed are the original's of the same ID and type.
+	Columns []Column
+	Changed []int
+	// Parts are those to copy, or nil for all.
+	Parts []int
 }
 
 // Resources are what an encoder may use.

@@ -85,8 +85,8 @@ func (parquetFormat) IsRevisable(file File, columns []Column) bool {
 	return write.IsRevisable(file.(parquetFile).File, columns)
 }
 
-func (f parquetFormat) NewRevision(output io.Writer, original File, columns []Column, changed []int, resources Resources) (Encoder, error) {
-	return write.NewRevision(output, original.(parquetFile).File, columns, changed, f.writeOptions(resources))
+func (f parquetFormat) NewRevision(output io.Writer, r Revision, resources Resources) (Encoder, error) {
+	return write.NewRevision(output, r.Original.(parquetFile).File, r.Parts, r.Columns, r.Changed, f.writeOptions(resources))
 }
 
 func (f parquetFormat) writeOptions(resources Resources) write.Options {

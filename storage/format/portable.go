@@ -1,6 +1,8 @@
 package format
 
 import (
+	"slices"
+
 	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/types"
@@ -35,12 +37,11 @@ func ParquetCompression(f Format) (codec string, isParquet bool) {
 	return strings.ToLower(parquet.compression), isParquet
 }
 
-// Summarize describes a column of a Parquet file that has rows, in all of them.
-func Summarize(projection Projection, column int) summary.Column {
+// Summarize describes a column of a Parquet file in some parts, which are not pieces of one row group, or else in all its rows.
+func Summarize(projection Projection, column int, parts ...int) (whole summary.Column) {
 	p := projection.(*parquetProjection)
-	whole := p.Summary(nil, column, 0)
-	for i := 1; i < len(p.parts); i++ {
-		if p.parts[i].Group != p.parts[i-1].Group {
+	for i, part := range p.parts {
+		if part.Start == 0 && (parts == nil || slices.Contains(parts, i)) {
 			whole = whole.Merge(p.Summary(nil, column, i))
 		}
 	}

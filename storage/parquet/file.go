@@ -88,6 +88,9 @@ func (f *File) Fields() []types.Field { return metadata.Fields(f.schema.Columns)
 // Footer must not be changed.
 func (f *File) Footer() *metadata.Footer { return f.footer }
 
+// Schema must not be changed.
+func (f *File) Schema() *metadata.Schema { return f.schema }
+
 // Rows is the number of rows in the file.
 func (f *File) Rows() int64 {
 	var rows int64

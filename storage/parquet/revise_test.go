@@ -21,7 +21,7 @@ import (
 // revised copies a file, and takes some of its columns from vectors that have a place for all.
 func revised(original *filetest.File, options write.Options, vectors []*vector.Vector, changed ...int) *filetest.File {
 	var out bytes.Buffer
-	w := must(write.NewRevision(&out, must(parquet.Open(original.Source(), nil)), columnsOf(vectors...), changed, options))
+	w := must(write.NewRevision(&out, must(parquet.Open(original.Source(), nil)), nil, columnsOf(vectors...), changed, options))
 	must(0, w.Write(vector.Batch{Len: vectors[0].Len, Columns: vectors}.Pick(nil, changed)))
 	must(0, w.Close())
 	return filetest.New(out.Bytes())

@@ -51,6 +51,31 @@ func (m RowMarks) With(row int64) RowMarks {
 	return m
 }
 
+// HasAny reports whether a row from start to before end is marked.
+func (m RowMarks) HasAny(start, end int64) bool {
+	for row := start; row < min(end, 8*int64(len(m))); row++ {
+		if row%8 == 0 && m[row/8] == 0 {
+			row += 7
+		} else if m.Has(row) {
+			return true
+		}
+	}
+	return false
+}
+
+// WithAll is [RowMarks.With] for the rows from start to before end.
+func (m RowMarks) WithAll(start, end int64) RowMarks {
+	m = m.With(end - 1)
+	for row := start; row < end; row++ {
+		if row%8 == 0 && row+8 <= end {
+			m[row/8], row = 0xFF, row+7
+		} else {
+			m[row/8] |= 1 << (row % 8)
+		}
+	}
+	return m
+}
+
 func (m RowMarks) withPages(pages int) RowMarks {
 	return append(m, make([]byte, max(0, pages*pageBytes-len(m)))...)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/catalog"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/plan"
+	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/storage/metastore"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
@@ -57,6 +58,12 @@ func Rewrite(ctx context.Context, s *task.Session, old *warehouse.Entry, table *
 			}
 		}
 		values[position] = &ast.Stored{Value: value, Column: t.columns[position]}
+	}
+	if reshaping, ok := t.reshaping(ctx, s, old, values); ok {
+		// Only the query below has whole rows, and so can show the one that has a NULL.
+		if isDone, err := s.Edit(t.Entry).Reshape(ctx, rows, reshaping); isDone || err != nil && !sqlerr.Is(err, sqlerr.NotNullViolation) {
+			return err
+		}
 	}
 	if st, err = c.step(st, values, rowSource{from: []ast.Relation{c.offer(rows, alias)}}); err != nil {
 		return err

@@ -3,6 +3,7 @@ package write
 import (
 	"bytes"
 	"io"
+	"slices"
 
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/datafile"
@@ -19,12 +20,12 @@ func IsRevisable(file *parquet.File, columns []drift.Column) bool {
 		return encoded
 	}
 	wanted, err := newFooter(columns)
-	return err == nil && bytes.Equal(describe(*wanted), describe(*file.Footer()))
+	return err == nil && len(file.Parts) == len(file.Footer().Groups) && bytes.Equal(describe(*wanted), describe(*file.Footer()))
 }
 
-// NewRevision returns a writer of a copy of a revisable file. It is given only the columns at some ascending positions, for
-// all of the file's rows. The other columns' chunks are copied without being decoded.
-func NewRevision(out io.Writer, original *parquet.File, columns []drift.Column, changed []int, options Options) (*Writer, error) {
+// NewRevision returns a writer of a copy of some of a revisable file's row groups, or of all if those are nil. It is given only the
+// columns at some ascending positions, for all of their rows. The other columns are found by ID, and copied without being decoded.
+func NewRevision(out io.Writer, original *parquet.File, groups []int, columns []drift.Column, changed []int, options Options) (*Writer, error) {
 	w, err := newWriter(out, columns, options)
 	if err != nil {
 		return nil, err
@@ -35,34 +36,53 @@ func NewRevision(out io.Writer, original *parquet.File, columns []drift.Column, 
 		fields, nodes = append(fields, columns[position]), append(nodes, w.layout.schema.Columns[position])
 	}
 	limits := datafile.GroupOptions{Threads: options.Threads, Memory: options.Memory}
-	for _, group := range original.Footer().Groups {
-		limits.ExactRows = append(limits.ExactRows, int(group.Rows))
+	var copied []metadata.RowGroup
+	for number, group := range original.Footer().Groups {
+		if groups == nil || slices.Contains(groups, number) {
+			copied, limits.ExactRows = append(copied, group), append(limits.ExactRows, int(group.Rows))
+		}
+	}
+	sources := make([]int, len(w.layout.schema.Leaves))
+	for _, column := range original.Schema().Columns {
+		if i := slices.IndexFunc(columns, func(c drift.Column) bool { return c.ID == column.ID }); i >= 0 && !slices.Contains(changed, i) {
+			pairLeaves(sources, w.layout.schema.Columns[i], column)
+		}
 	}
 	w.Groups = datafile.NewGroups(drift.Fields(fields), limits, func(a *vector.Arena, rows vector.Batch) (func() error, error) {
 		fresh := &rowGroup{layout: &w.layout, arena: a, rows: rows.Len}
-		return func() error { return w.storeRevised(fresh, original) }, fresh.encode(nodes, rows)
+		return func() error { return w.storeRevised(fresh, original, copied[len(w.footer.Groups)].Columns, sources) }, fresh.encode(nodes, rows)
 	})
 	return w, nil
 }
 
-// storeRevised stores the original's next row group, with some fresh chunks in the place of its own.
-func (w *Writer) storeRevised(fresh *rowGroup, original *parquet.File) error {
+// pairLeaves notes, for each leaf of a column, that of another with the same type.
+func pairLeaves(sources []int, column, source *metadata.Node) {
+	if column.Leaf != nil {
+		sources[column.Index] = source.Index
+	}
+	for i, child := range column.Children {
+		pairLeaves(sources, child, source.Children[i])
+	}
+}
+
+// storeRevised stores a row group of some fresh chunks and, for each other leaf, its source among some old ones.
+func (w *Writer) storeRevised(fresh *rowGroup, original *parquet.File, old []metadata.ColumnChunk, sources []int) error {
 	start, err := w.out.Append(nil)
 	if err != nil {
 		return err
 	}
 	handle := datafile.NewHandle(original.Source)
 	defer handle.Close()
-	indexes, old := &datafile.Window{File: handle, Size: handle.Size(), Arena: fresh.arena}, original.Footer().Groups[len(w.footer.Groups)].Columns
-	whole, pages, end := &rowGroup{rows: fresh.rows, chunks: make([]chunk, len(old))}, make([]io.Reader, len(old)), start
-	for leaf, rest := 0, fresh.chunks; leaf < len(old); leaf++ {
+	indexes := &datafile.Window{File: handle, Size: handle.Size(), Arena: fresh.arena}
+	whole, pages, end := &rowGroup{rows: fresh.rows, chunks: make([]chunk, len(sources))}, make([]io.Reader, len(sources)), start
+	for leaf, rest := 0, fresh.chunks; leaf < len(sources); leaf++ {
 		c, from := &whole.chunks[leaf], io.ReaderAt(handle)
 		if len(rest) > 0 && rest[0].leaf == leaf {
 			*c, rest, from = rest[0], rest[1:], bytes.NewReader(fresh.encoded)
-		} else if *c, err = readChunk(&old[leaf], indexes); err != nil {
+		} else if *c, err = readChunk(&old[sources[leaf]], indexes); err != nil {
 			return original.Explain(err)
 		}
-		pages[leaf] = io.NewSectionReader(from, c.start(), c.CompressedSize)
+		c.Path, pages[leaf] = w.layout.paths[leaf], io.NewSectionReader(from, c.start(), c.CompressedSize)
 		c.shift(end - c.start())
 		end += c.CompressedSize
 	}

@@ -3,6 +3,7 @@
 // Files are never changed. An [Editor] removes rows by rewriting the files that hold them, and its [Writer]
 // sorts new rows into one file a partition. A few rows stay in memory until more come or the transaction
 // commits. A [Reviser] gives rows new values in copies of their files, and encodes only the columns that change.
+// So does [Editor.Reshape] for a new definition, and a deletion copies the row groups that it leaves alone.
 // Whatever is written is staged, and package warehouse moves it into place.
 //
 // Start reading at [Writer.Write], then [Editor.Delete], [Reviser.Revise] and [Editor.Compact].

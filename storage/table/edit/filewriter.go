@@ -33,7 +33,7 @@ type fileWriter struct {
 	ordinals []int
 	// collectors is nil for an external table, of whose files no record is kept.
 	collectors []summary.Collector
-	// inherited describes the columns as they were in the file of which this is a revision.
+	// inherited describes the columns as they were in the file of which this is a copy.
 	inherited []metastore.ColumnStatistics
 	summer    checksum.Summer
 	scratch   *vector.Arena
@@ -149,7 +149,7 @@ func (f *fileWriter) close(durably bool) (*warehouse.File, error) {
 		}
 		f.file.Modified = info.Modified
 	}
-	statistics := slices.Clone(f.inherited)
+	statistics := f.inherited
 	for i := range f.collectors {
 		id := metastore.ColumnID(f.shape.Stored[f.ordinals[i]].ID)
 		statistics = slices.DeleteFunc(statistics, func(old metastore.ColumnStatistics) bool { return old.Column == id })

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -14,35 +15,40 @@ import (
 // of which the next change rewrites only one. Pieces that are then left alone are merged again.
 const (
 	fewChanges = 4
-	// A file is cut into mostPieces at a time, of at least pieceRows. Two cuts take a full file to the least.
+	// A file is cut into mostPieces at a time, of at least pieceRows. One cut takes a row group to the least.
 	mostPieces, pieceRows = 32, vector.DefaultBatchSize
 	// restTime is how long after a change a file is not merged unasked.
 	restTime = time.Minute
 )
 
-// purge takes out the files that have marked rows. It cuts some, and gives the other rows of the others to a writer.
+// purge takes out the files that have marked rows. Their parts that have none are copied. Of the rest, it cuts
+// some, and gives the other rows of the others to a writer.
 func (e Editor) purge(ctx context.Context, w *Writer) error {
 	t, err := e.library.Open(ctx, e.entry())
 	if err != nil {
 		return err
 	}
-	marksOf := func(source int) warehouse.RowMarks {
-		if source >= len(t.Files) {
-			return nil
-		}
-		return t.Deleted[t.Files[source].File]
-	}
-	e.remove(t, func(source int) bool { return marksOf(source) != nil })
+	// The marks of rest also cover the rows that have been dealt with.
+	rest := t.NewTable(e.entry().Files, nil)
+	rest.Deleted = maps.Clone(t.Deleted)
+	isMarked := func(source int) bool { return source < len(t.Files) && t.Deleted[t.Files[source].File] != nil }
+	e.remove(t, isMarked)
 	isCut := make([]bool, len(t.Files))
 	for source, file := range t.Files {
-		if isCut[source] = marksOf(source) != nil && e.isWorthCutting(file.File, marksOf(source).Count()); isCut[source] {
-			if err := e.cut(ctx, t, source); err != nil {
-				return err
-			}
+		if !isMarked(source) {
+			continue
+		}
+		marks := t.Deleted[file.File]
+		isCut[source] = e.isWorthCutting(file.File, marks.Count())
+		if rest.Deleted[file.File], err = e.copyUnmarked(ctx, t, source, marks, isCut[source]); err == nil && isCut[source] {
+			err = e.cut(ctx, rest, source)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	w.restsUntil = time.Now().Add(restTime)
-	return w.copyFrom(ctx, t, func(source int) bool { return marksOf(source) != nil && !isCut[source] })
+	return w.copyFrom(ctx, rest, func(source int) bool { return isMarked(source) && !isCut[source] })
 }
 
 func (e Editor) isWorthCutting(file *warehouse.File, changedRows int64) bool {
@@ -55,7 +61,8 @@ func (e Editor) cut(ctx context.Context, t *table.Table, source int) error {
 		return err
 	}
 	defer w.Close()
-	w.restsUntil, w.pieceRows = time.Now().Add(restTime), ((t.Files[source].Rows-1)/(mostPieces*pieceRows)+1)*pieceRows
+	rows := t.Files[source].Rows - t.Deleted[t.Files[source].File].Count()
+	w.restsUntil, w.pieceRows = time.Now().Add(restTime), ((rows-1)/(mostPieces*pieceRows)+1)*pieceRows
 	if err := w.copyFrom(ctx, t, func(other int) bool { return other == source }); err != nil {
 		return err
 	}

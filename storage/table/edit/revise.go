@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/emberhouse/emberhouse/storage/format"
 	"github.com/emberhouse/emberhouse/storage/parallel"
 	"github.com/emberhouse/emberhouse/storage/table"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
@@ -17,11 +16,10 @@ const cutCost = 12
 // MayRevise reports whether a [Reviser] is likely to serve for new values in some columns. It is not once the
 // transaction has changed the table: more statements may follow, and with marks they share one rewrite.
 func (e Editor) MayRevise(t *table.Table, ordinals []int) bool {
-	_, isReviser := t.Format.(format.Reviser)
 	placesRows := func(ordinal int) bool { return !t.IsStored(ordinal) || slices.Contains(t.BucketColumns, ordinal) }
-	return isReviser && !e.library.Warehouse.IsRemote() && len(t.Gathered)+len(t.Deleted) == 0 &&
+	return e.mayCopyFrom(t) && len(t.Gathered)+len(t.Deleted) == 0 &&
 		len(ordinals)+len(t.KeyColumns) < len(t.Columns()) && !slices.ContainsFunc(ordinals, placesRows) &&
-		slices.ContainsFunc(t.Files, func(file *table.File) bool { return file.Rows > fewRows }) &&
+		slices.ContainsFunc(t.Files, func(file *table.File) bool { return !isSmall(file) }) &&
 		!slices.ContainsFunc(t.Files, func(file *table.File) bool { return file.Arrival == warehouse.Uncommitted })
 }
 

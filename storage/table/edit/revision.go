@@ -3,7 +3,6 @@ package edit
 import (
 	"context"
 	"errors"
-	"io"
 	"iter"
 	"slices"
 	"time"
@@ -37,35 +36,27 @@ type revision struct {
 // errOutgrown says that a revision takes too much memory, since it cannot end a row group early as a new file does.
 var errOutgrown = errors.New("a revised row group is too large")
 
-// newRevision returns nil if the file is not laid out as a new one would be, as when it lacks a column or Spark wrote it.
+// newRevision returns nil if the file cannot be an [original].
 func (e Editor) newRevision(ctx context.Context, changes *Changes, source int) (*revision, error) {
-	t, old := changes.table, changes.table.Files[source]
-	reviser := t.Format.(format.Reviser)
-	stored, columns := storedColumns(t.Shape)
-	original, err := t.OpenLocal(old)
-	if err != nil || !reviser.IsRevisable(original, columns) {
+	t := changes.table
+	old, err := openOriginal(t, source)
+	if old == nil {
 		return nil, err
 	}
-	var positions []int
+	ordinals, columns := old.columnsIn(t.Shape, nil)
 	var unchanged []format.Column
-	for position, ordinal := range stored {
-		if slices.Contains(changes.ordinals, ordinal) {
-			positions = append(positions, position)
-		} else {
-			unchanged = append(unchanged, columns[position])
+	for i, ordinal := range ordinals {
+		if !slices.Contains(changes.ordinals, ordinal) {
+			unchanged = append(unchanged, columns[i])
 		}
 	}
-	r := &revision{changes: changes, original: old, nextID: table.FirstRowID(source), endID: table.FirstRowID(source) + old.Rows}
-	if r.copied, err = original.Project(unchanged); err != nil {
+	r := &revision{changes: changes, original: old.File, nextID: table.FirstRowID(source), endID: table.FirstRowID(source) + old.Rows}
+	if r.copied, err = old.opened.Project(unchanged); err != nil {
 		return nil, err
 	}
-	r.fileWriter, err = e.stageFile(ctx, e.entry(), t.Shape, old.Partition, old.Ending(), changes.ordinals, func(output io.Writer) (format.Encoder, error) {
-		return reviser.NewRevision(output, original, columns, positions, e.Resources())
-	})
-	if err != nil {
+	if r.fileWriter, err = e.stageCopy(ctx, t.Shape, old, changes.ordinals, nil); err != nil {
 		return nil, err
 	}
-	r.inherited = old.Described()
 	r.pull, r.stop = iter.Pull2(changes.oldValues(ctx, source))
 	return r, nil
 }
