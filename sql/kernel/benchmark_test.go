@@ -16,6 +16,7 @@ func BenchmarkKernels(b *testing.B) {
 		mask[i], positions[i] = random.IntN(2) == 0, random.Int32N(rows)
 	}
 	packed := make([]byte, 4*rows)
+	doubles, results := positiveNumbers(random, rows), make([]float64, rows)
 	kernels := []struct {
 		name string
 		run  func()
@@ -26,6 +27,9 @@ func BenchmarkKernels(b *testing.B) {
 		{"TestBits", func() { TestBits(result, positions, 0, bitmap) }},
 		{"Hash", func() { Hash(hashes, values) }},
 		{"Unpack", func() { Unpack(out, packed, 18) }},
+		{"Log", func() { Log(results, doubles, BaseE) }},
+		{"Exp", func() { Exp(results, doubles) }},
+		{"Power", func() { Power(results, doubles, doubles) }},
 		{"Index", func() { Index("carefully final deposits detect slyly against the regular ideas", "special") }},
 	}
 	for _, kernel := range kernels {

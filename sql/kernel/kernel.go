@@ -28,6 +28,7 @@ const blockRows = 64
 type operands struct {
 	out, a, b *byte
 	x, y      int64
+	tables    *byte
 }
 
 // A routine is the assembly twin of a kernel for one width. Its rows are a positive multiple of
@@ -48,7 +49,7 @@ type routines struct {
 	addFloats, subtractFloats        byWidth
 	multiplyFloats, divideFloats     byWidth
 	rankFloats                       byWidth
-	toFloats                         routine
+	toFloats, log, exp, power        routine
 	minMax, sum                      byWidth
 	runningSum, matchBits, setBits   routine
 	matchStringStops                 routine

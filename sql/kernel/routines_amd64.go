@@ -201,6 +201,9 @@ var avx2 = routines{
 	findPair:        findPairAVX2,
 	snappy:          nil,
 	snappyByElement: snappyByElementAVX2,
+	log:             logAVX2,
+	exp:             expAVX2,
+	power:           powerAVX2,
 }
 
 var avx512 = routines{
@@ -411,6 +414,9 @@ var avx512 = routines{
 	findPair:        findPairAVX512,
 	snappy:          snappyAVX512,
 	snappyByElement: snappyByElementAVX2,
+	log:             logAVX512,
+	exp:             expAVX512,
+	power:           powerAVX512,
 }
 
 func inRange8AVX2(rows int, in *operands) (first, second int64)
@@ -523,6 +529,9 @@ func hashInto64AVX2(rows int, in *operands) (first, second int64)
 func runningSumAVX2(rows int, in *operands) (first, second int64)
 func findPairAVX2(rows int, in *operands) (first, second int64)
 func snappyByElementAVX2(rows int, in *operands) (first, second int64)
+func logAVX2(rows int, in *operands) (first, second int64)
+func expAVX2(rows int, in *operands) (first, second int64)
+func powerAVX2(rows int, in *operands) (first, second int64)
 func inRange8AVX512(rows int, in *operands) (first, second int64)
 func inRange16AVX512(rows int, in *operands) (first, second int64)
 func inRange32AVX512(rows int, in *operands) (first, second int64)
@@ -625,3 +634,6 @@ func hashInto64AVX512(rows int, in *operands) (first, second int64)
 func runningSumAVX512(rows int, in *operands) (first, second int64)
 func findPairAVX512(rows int, in *operands) (first, second int64)
 func snappyAVX512(rows int, in *operands) (first, second int64)
+func logAVX512(rows int, in *operands) (first, second int64)
+func expAVX512(rows int, in *operands) (first, second int64)
+func powerAVX512(rows int, in *operands) (first, second int64)

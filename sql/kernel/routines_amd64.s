@@ -1274,7 +1274,7 @@ DATA snappyRepeats<>+496(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA snappyRepeats<>+504(SB)/8, $0x0f0f0f0f0f0f0f0f
 GLOBL snappyRepeats<>(SB), RODATA|NOPTR, $512
 
-// func inRange8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func inRange8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·inRange8AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -1320,7 +1320,7 @@ loop1:
 	VZEROUPPER
 	RET
 
-// func inRange16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func inRange16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·inRange16AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -1383,7 +1383,7 @@ loop2:
 	VZEROUPPER
 	RET
 
-// func inRange32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func inRange32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·inRange32AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -1477,7 +1477,7 @@ loop3:
 	VZEROUPPER
 	RET
 
-// func inRange64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func inRange64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·inRange64AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -1611,7 +1611,7 @@ loop4:
 	VZEROUPPER
 	RET
 
-// func less8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func less8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·less8AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -1644,7 +1644,7 @@ loop5:
 	VZEROUPPER
 	RET
 
-// func less16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func less16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·less16AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -1692,7 +1692,7 @@ loop6:
 	VZEROUPPER
 	RET
 
-// func less32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func less32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·less32AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -1767,7 +1767,7 @@ loop7:
 	VZEROUPPER
 	RET
 
-// func less64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func less64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·less64AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -1874,7 +1874,7 @@ loop8:
 	VZEROUPPER
 	RET
 
-// func equal8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func equal8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·equal8AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -1907,7 +1907,7 @@ loop9:
 	VZEROUPPER
 	RET
 
-// func equal16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func equal16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·equal16AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -1955,7 +1955,7 @@ loop10:
 	VZEROUPPER
 	RET
 
-// func equal32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func equal32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·equal32AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -2030,7 +2030,7 @@ loop11:
 	VZEROUPPER
 	RET
 
-// func equal64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func equal64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·equal64AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -2137,7 +2137,7 @@ loop12:
 	VZEROUPPER
 	RET
 
-// func testBits8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func testBits8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, BMI2, CMOV
 TEXT ·testBits8AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -2207,7 +2207,7 @@ loop13:
 	VZEROUPPER
 	RET
 
-// func testBits16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func testBits16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, BMI2, CMOV
 TEXT ·testBits16AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -2277,7 +2277,7 @@ loop14:
 	VZEROUPPER
 	RET
 
-// func testBits32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func testBits32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, BMI2, CMOV
 TEXT ·testBits32AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -2347,7 +2347,7 @@ loop15:
 	VZEROUPPER
 	RET
 
-// func testBits64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func testBits64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, BMI2, CMOV
 TEXT ·testBits64AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -2417,7 +2417,7 @@ loop16:
 	VZEROUPPER
 	RET
 
-// func matchBitsAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func matchBitsAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·matchBitsAVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -2448,7 +2448,7 @@ loop17:
 	VZEROUPPER
 	RET
 
-// func matchStringStopsAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func matchStringStopsAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·matchStringStopsAVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -2497,7 +2497,7 @@ loop18:
 	VZEROUPPER
 	RET
 
-// func andAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func andAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·andAVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -2527,7 +2527,7 @@ loop19:
 	VZEROUPPER
 	RET
 
-// func orAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func orAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·orAVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -2557,7 +2557,7 @@ loop20:
 	VZEROUPPER
 	RET
 
-// func andNotAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func andNotAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·andNotAVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -2587,7 +2587,7 @@ loop21:
 	VZEROUPPER
 	RET
 
-// func notAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func notAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·notAVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -2614,7 +2614,7 @@ loop22:
 	VZEROUPPER
 	RET
 
-// func rowsAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func rowsAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·rowsAVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -2721,7 +2721,7 @@ loop23:
 	VZEROUPPER
 	RET
 
-// func compress8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func compress8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·compress8AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -2827,7 +2827,7 @@ loop24:
 	VZEROUPPER
 	RET
 
-// func compress16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func compress16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·compress16AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -2957,7 +2957,7 @@ loop25:
 	VZEROUPPER
 	RET
 
-// func compress32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func compress32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·compress32AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -3055,7 +3055,7 @@ loop26:
 	VZEROUPPER
 	RET
 
-// func compress64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func compress64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·compress64AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -3265,7 +3265,7 @@ loop27:
 	VZEROUPPER
 	RET
 
-// func lookUp8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func lookUp8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·lookUp8AVX2(SB), NOSPLIT, $16-32
 	XORL AX, AX
@@ -3303,7 +3303,7 @@ loop29:
 	VZEROUPPER
 	RET
 
-// func unpack8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func unpack8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·unpack8AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -3416,7 +3416,7 @@ loop30:
 	VZEROUPPER
 	RET
 
-// func unpack16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func unpack16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·unpack16AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -3520,7 +3520,7 @@ loop31:
 	VZEROUPPER
 	RET
 
-// func unpack32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func unpack32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·unpack32AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -3581,7 +3581,7 @@ loop32:
 	VZEROUPPER
 	RET
 
-// func gather8By8(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather8By8(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather8By8(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -3655,7 +3655,7 @@ loop33:
 	VZEROUPPER
 	RET
 
-// func gather16By8(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather16By8(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather16By8(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -3729,7 +3729,7 @@ loop34:
 	VZEROUPPER
 	RET
 
-// func gather32By8(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather32By8(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather32By8(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -3803,7 +3803,7 @@ loop35:
 	VZEROUPPER
 	RET
 
-// func gather64By8(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather64By8(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather64By8(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -3877,7 +3877,7 @@ loop36:
 	VZEROUPPER
 	RET
 
-// func gather128By8(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather128By8(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather128By8(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -3967,7 +3967,7 @@ loop37:
 	VZEROUPPER
 	RET
 
-// func gather8By16(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather8By16(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather8By16(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4041,7 +4041,7 @@ loop38:
 	VZEROUPPER
 	RET
 
-// func gather16By16(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather16By16(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather16By16(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4115,7 +4115,7 @@ loop39:
 	VZEROUPPER
 	RET
 
-// func gather32By16(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather32By16(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather32By16(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4189,7 +4189,7 @@ loop40:
 	VZEROUPPER
 	RET
 
-// func gather64By16(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather64By16(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather64By16(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4263,7 +4263,7 @@ loop41:
 	VZEROUPPER
 	RET
 
-// func gather128By16(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather128By16(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather128By16(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4353,7 +4353,7 @@ loop42:
 	VZEROUPPER
 	RET
 
-// func gather8By32(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather8By32(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather8By32(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4427,7 +4427,7 @@ loop43:
 	VZEROUPPER
 	RET
 
-// func gather16By32(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather16By32(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather16By32(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4501,7 +4501,7 @@ loop44:
 	VZEROUPPER
 	RET
 
-// func gather32By32(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather32By32(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather32By32(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4575,7 +4575,7 @@ loop45:
 	VZEROUPPER
 	RET
 
-// func gather64By32(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather64By32(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather64By32(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4649,7 +4649,7 @@ loop46:
 	VZEROUPPER
 	RET
 
-// func gather128By32(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather128By32(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather128By32(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4739,7 +4739,7 @@ loop47:
 	VZEROUPPER
 	RET
 
-// func gather8By64(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather8By64(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather8By64(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4813,7 +4813,7 @@ loop48:
 	VZEROUPPER
 	RET
 
-// func gather16By64(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather16By64(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather16By64(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4887,7 +4887,7 @@ loop49:
 	VZEROUPPER
 	RET
 
-// func gather32By64(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather32By64(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather32By64(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -4961,7 +4961,7 @@ loop50:
 	VZEROUPPER
 	RET
 
-// func gather64By64(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather64By64(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather64By64(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5035,7 +5035,7 @@ loop51:
 	VZEROUPPER
 	RET
 
-// func gather128By64(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func gather128By64(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·gather128By64(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5125,7 +5125,7 @@ loop52:
 	VZEROUPPER
 	RET
 
-// func convert8To16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert8To16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·convert8To16AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5153,7 +5153,7 @@ loop53:
 	VZEROUPPER
 	RET
 
-// func convert8To32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert8To32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·convert8To32AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5181,7 +5181,7 @@ loop54:
 	VZEROUPPER
 	RET
 
-// func convert8To64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert8To64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·convert8To64AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5209,7 +5209,7 @@ loop55:
 	VZEROUPPER
 	RET
 
-// func convert16To8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert16To8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·convert16To8AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -5246,7 +5246,7 @@ loop56:
 	VZEROUPPER
 	RET
 
-// func convert16To32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert16To32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·convert16To32AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5274,7 +5274,7 @@ loop57:
 	VZEROUPPER
 	RET
 
-// func convert16To64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert16To64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·convert16To64AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5302,7 +5302,7 @@ loop58:
 	VZEROUPPER
 	RET
 
-// func convert32To8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert32To8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·convert32To8AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -5362,7 +5362,7 @@ loop59:
 	VZEROUPPER
 	RET
 
-// func convert32To16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert32To16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·convert32To16AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -5413,7 +5413,7 @@ loop60:
 	VZEROUPPER
 	RET
 
-// func convert32To64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert32To64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·convert32To64AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5441,7 +5441,7 @@ loop61:
 	VZEROUPPER
 	RET
 
-// func convert64To8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert64To8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·convert64To8AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -5525,7 +5525,7 @@ loop62:
 	VZEROUPPER
 	RET
 
-// func convert64To16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert64To16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·convert64To16AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -5600,7 +5600,7 @@ loop63:
 	VZEROUPPER
 	RET
 
-// func convert64To32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert64To32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·convert64To32AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5640,7 +5640,7 @@ loop64:
 	VZEROUPPER
 	RET
 
-// func unzigzagAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func unzigzagAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·unzigzagAVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -5688,7 +5688,7 @@ loop65:
 	VZEROUPPER
 	RET
 
-// func add8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func add8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·add8AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5718,7 +5718,7 @@ loop66:
 	VZEROUPPER
 	RET
 
-// func add16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func add16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·add16AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5756,7 +5756,7 @@ loop67:
 	VZEROUPPER
 	RET
 
-// func add32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func add32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·add32AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5794,7 +5794,7 @@ loop68:
 	VZEROUPPER
 	RET
 
-// func add64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func add64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·add64AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5832,7 +5832,7 @@ loop69:
 	VZEROUPPER
 	RET
 
-// func subtract8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func subtract8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·subtract8AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5862,7 +5862,7 @@ loop70:
 	VZEROUPPER
 	RET
 
-// func subtract16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func subtract16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·subtract16AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5900,7 +5900,7 @@ loop71:
 	VZEROUPPER
 	RET
 
-// func subtract32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func subtract32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·subtract32AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5938,7 +5938,7 @@ loop72:
 	VZEROUPPER
 	RET
 
-// func subtract64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func subtract64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·subtract64AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -5976,7 +5976,7 @@ loop73:
 	VZEROUPPER
 	RET
 
-// func multiply8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func multiply8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·multiply8AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -6020,7 +6020,7 @@ loop74:
 	VZEROUPPER
 	RET
 
-// func multiply16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func multiply16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·multiply16AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -6058,7 +6058,7 @@ loop75:
 	VZEROUPPER
 	RET
 
-// func multiply32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func multiply32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·multiply32AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -6096,7 +6096,7 @@ loop76:
 	VZEROUPPER
 	RET
 
-// func multiply64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func multiply64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·multiply64AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -6162,7 +6162,7 @@ loop77:
 	VZEROUPPER
 	RET
 
-// func affine8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func affine8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·affine8AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -6212,7 +6212,7 @@ loop78:
 	VZEROUPPER
 	RET
 
-// func affine16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func affine16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·affine16AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -6256,7 +6256,7 @@ loop79:
 	VZEROUPPER
 	RET
 
-// func affine32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func affine32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·affine32AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -6300,7 +6300,7 @@ loop80:
 	VZEROUPPER
 	RET
 
-// func affine64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func affine64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·affine64AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -6372,7 +6372,7 @@ loop81:
 	VZEROUPPER
 	RET
 
-// func toFloatsAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func toFloatsAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·toFloatsAVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -6408,7 +6408,7 @@ loop82:
 	VZEROUPPER
 	RET
 
-// func rankFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func rankFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·rankFloats32AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -6486,7 +6486,7 @@ loop83:
 	VZEROUPPER
 	RET
 
-// func rankFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func rankFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·rankFloats64AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -6564,7 +6564,7 @@ loop84:
 	VZEROUPPER
 	RET
 
-// func addFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func addFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·addFloats32AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -6602,7 +6602,7 @@ loop85:
 	VZEROUPPER
 	RET
 
-// func addFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func addFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·addFloats64AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -6640,7 +6640,7 @@ loop86:
 	VZEROUPPER
 	RET
 
-// func subtractFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func subtractFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·subtractFloats32AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -6678,7 +6678,7 @@ loop87:
 	VZEROUPPER
 	RET
 
-// func subtractFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func subtractFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·subtractFloats64AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -6716,7 +6716,7 @@ loop88:
 	VZEROUPPER
 	RET
 
-// func multiplyFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func multiplyFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·multiplyFloats32AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -6754,7 +6754,7 @@ loop89:
 	VZEROUPPER
 	RET
 
-// func multiplyFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func multiplyFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·multiplyFloats64AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -6792,7 +6792,7 @@ loop90:
 	VZEROUPPER
 	RET
 
-// func divideFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func divideFloats32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·divideFloats32AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -6830,7 +6830,7 @@ loop91:
 	VZEROUPPER
 	RET
 
-// func divideFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func divideFloats64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX
 TEXT ·divideFloats64AVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -6868,7 +6868,7 @@ loop92:
 	VZEROUPPER
 	RET
 
-// func minMax8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func minMax8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·minMax8AVX2(SB), NOSPLIT, $0-32
 	XORL    AX, AX
@@ -6923,7 +6923,7 @@ loop93:
 	VZEROUPPER
 	RET
 
-// func minMax16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func minMax16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·minMax16AVX2(SB), NOSPLIT, $0-32
 	XORL    AX, AX
@@ -6980,7 +6980,7 @@ loop94:
 	VZEROUPPER
 	RET
 
-// func minMax32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func minMax32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·minMax32AVX2(SB), NOSPLIT, $0-32
 	XORL    AX, AX
@@ -7033,7 +7033,7 @@ loop95:
 	VZEROUPPER
 	RET
 
-// func minMax64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func minMax64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·minMax64AVX2(SB), NOSPLIT, $0-32
 	XORL    AX, AX
@@ -7096,7 +7096,7 @@ loop96:
 	VZEROUPPER
 	RET
 
-// func sum8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func sum8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·sum8AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -7140,7 +7140,7 @@ loop97:
 	VZEROUPPER
 	RET
 
-// func sum16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func sum16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·sum16AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -7178,7 +7178,7 @@ loop98:
 	VZEROUPPER
 	RET
 
-// func sum32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func sum32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·sum32AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -7216,7 +7216,7 @@ loop99:
 	VZEROUPPER
 	RET
 
-// func sum64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func sum64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·sum64AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -7254,7 +7254,7 @@ loop100:
 	VZEROUPPER
 	RET
 
-// func hash8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hash8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·hash8AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -7370,7 +7370,7 @@ loop101:
 	VZEROUPPER
 	RET
 
-// func hash16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hash16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·hash16AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -7486,7 +7486,7 @@ loop102:
 	VZEROUPPER
 	RET
 
-// func hash32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hash32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·hash32AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -7602,7 +7602,7 @@ loop103:
 	VZEROUPPER
 	RET
 
-// func hash64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hash64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·hash64AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -7718,7 +7718,7 @@ loop104:
 	VZEROUPPER
 	RET
 
-// func hashInto8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hashInto8AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·hashInto8AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -7838,7 +7838,7 @@ loop105:
 	VZEROUPPER
 	RET
 
-// func hashInto16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hashInto16AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·hashInto16AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -7958,7 +7958,7 @@ loop106:
 	VZEROUPPER
 	RET
 
-// func hashInto32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hashInto32AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·hashInto32AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8078,7 +8078,7 @@ loop107:
 	VZEROUPPER
 	RET
 
-// func hashInto64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hashInto64AVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·hashInto64AVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8198,7 +8198,7 @@ loop108:
 	VZEROUPPER
 	RET
 
-// func runningSumAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func runningSumAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2
 TEXT ·runningSumAVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8272,7 +8272,7 @@ loop109:
 	VZEROUPPER
 	RET
 
-// func findPairAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func findPairAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, BMI, CMOV
 TEXT ·findPairAVX2(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8317,7 +8317,7 @@ done112:
 	VZEROUPPER
 	RET
 
-// func snappyByElementAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func snappyByElementAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, CMOV
 TEXT ·snappyByElementAVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -8449,7 +8449,665 @@ done114:
 	VZEROUPPER
 	RET
 
-// func inRange8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func logAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·logAVX2(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         24(AX), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         in+8(FP), AX
+	MOVQ         32(AX), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         in+8(FP), AX
+	MOVQ         40(AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         (CX), CX
+	MOVQ         in+8(FP), DX
+	MOVQ         8(DX), DX
+	MOVQ         rows+0(FP), BX
+	XORL         SI, SI
+
+loop121:
+	VMOVDQU    (DX)(SI*8), Y2
+	VPSUBQ     repeated10000000000000<>+0(SB), Y2, Y3
+	VMOVDQU    repeated7fefffffffffffff<>+0(SB), Y4
+	VPSUBQ     Y2, Y4, Y4
+	VORPD      Y4, Y3, Y3
+	VPXOR      Y3, Y3, Y4
+	VPCMPGTQ   Y3, Y4, Y3
+	VPSRLQ     $0x34, Y2, Y4
+	VORPD      repeated4330000000000000<>+0(SB), Y4, Y4
+	VSUBPD     repeated43300000000003ff<>+0(SB), Y4, Y4
+	VORPD      Y3, Y4, Y3
+	VPAND      repeatedfffffffffffff<>+0(SB), Y2, Y2
+	VPADDQ     repeated80000000000<>+0(SB), Y2, Y4
+	VPSRLQ     $0x2c, Y4, Y4
+	VPSLLQ     $0x02, Y4, Y4
+	VORPD      repeated3ff0000000000000<>+0(SB), Y2, Y2
+	VMOVDQU    repeated0<>+0(SB), Y5
+	VMOVDQU    repeatedffffffffffffffff<>+0(SB), Y6
+	VGATHERQPD Y6, 8192(AX)(Y4*8), Y5
+	VPAND      repeatedfffffffff8000000<>+0(SB), Y2, Y6
+	VSUBPD     Y6, Y2, Y2
+	VMULPD     Y5, Y6, Y6
+	VADDPD     repeatedbff0000000000000<>+0(SB), Y6, Y6
+	VMULPD     Y5, Y2, Y2
+	VADDPD     Y6, Y2, Y2
+	VMOVDQU    repeated0<>+0(SB), Y5
+	VMOVDQU    repeatedffffffffffffffff<>+0(SB), Y6
+	VGATHERQPD Y6, 8200(AX)(Y4*8), Y5
+	VMULPD     repeated3fe62e42fee00000<>+0(SB), Y3, Y6
+	VADDPD     Y5, Y6, Y5
+	VMOVDQU    repeated0<>+0(SB), Y6
+	VMOVDQU    repeatedffffffffffffffff<>+0(SB), Y7
+	VGATHERQPD Y7, 8208(AX)(Y4*8), Y6
+	VMULPD     repeated3dea39ef35793c76<>+0(SB), Y3, Y3
+	VADDPD     Y6, Y3, Y3
+	VPAND      repeatedfffffffff8000000<>+0(SB), Y2, Y4
+	VADDPD     Y2, Y5, Y6
+	VMULPD     Y4, Y4, Y7
+	VMULPD     repeated3fe0000000000000<>+0(SB), Y7, Y7
+	VSUBPD     Y7, Y6, Y8
+	VSUBPD     Y6, Y5, Y5
+	VADDPD     Y2, Y5, Y5
+	VSUBPD     Y8, Y6, Y6
+	VSUBPD     Y7, Y6, Y6
+	VADDPD     Y6, Y5, Y5
+	VSUBPD     Y4, Y2, Y6
+	VADDPD     Y4, Y2, Y4
+	VMULPD     Y4, Y6, Y4
+	VMULPD     repeatedbfe0000000000000<>+0(SB), Y4, Y4
+	VADDPD     Y5, Y4, Y4
+	VMULPD     Y2, Y2, Y5
+	VMULPD     repeatedbfc0000000000000<>+0(SB), Y2, Y6
+	VADDPD     repeated3fc2492492492492<>+0(SB), Y6, Y6
+	VMULPD     repeatedbfc5555555555555<>+0(SB), Y2, Y7
+	VADDPD     repeated3fc999999999999a<>+0(SB), Y7, Y7
+	VMULPD     Y6, Y5, Y6
+	VADDPD     Y7, Y6, Y6
+	VMULPD     repeatedbfd0000000000000<>+0(SB), Y2, Y7
+	VADDPD     repeated3fd5555555555555<>+0(SB), Y7, Y7
+	VMULPD     Y6, Y5, Y6
+	VADDPD     Y7, Y6, Y6
+	VMULPD     Y2, Y5, Y2
+	VADDPD     Y4, Y3, Y3
+	VMULPD     Y6, Y2, Y2
+	VADDPD     Y3, Y2, Y2
+	VADDPD     Y2, Y8, Y3
+	VSUBPD     Y3, Y8, Y4
+	VADDPD     Y2, Y4, Y2
+	VPAND      repeatedfffffffff8000000<>+0(SB), Y3, Y4
+	VPAND      repeatedfffffffff8000000<>+0(SB), Y0, Y5
+	VSUBPD     Y4, Y3, Y6
+	VADDPD     Y2, Y6, Y2
+	VSUBPD     Y5, Y0, Y6
+	VMULPD     Y6, Y4, Y6
+	VMULPD     Y0, Y2, Y2
+	VADDPD     Y6, Y2, Y2
+	VMULPD     Y5, Y4, Y4
+	VMULPD     Y1, Y3, Y3
+	VADDPD     Y2, Y3, Y2
+	VADDPD     Y2, Y4, Y2
+	VMOVDQU    Y2, (CX)(SI*8)
+	ADDQ       $0x04, SI
+	CMPQ       SI, BX
+	JB         loop121
+	VZEROUPPER
+	RET
+
+DATA repeated10000000000000<>+0(SB)/8, $0x0010000000000000
+DATA repeated10000000000000<>+8(SB)/8, $0x0010000000000000
+DATA repeated10000000000000<>+16(SB)/8, $0x0010000000000000
+DATA repeated10000000000000<>+24(SB)/8, $0x0010000000000000
+DATA repeated10000000000000<>+32(SB)/8, $0x0010000000000000
+DATA repeated10000000000000<>+40(SB)/8, $0x0010000000000000
+DATA repeated10000000000000<>+48(SB)/8, $0x0010000000000000
+DATA repeated10000000000000<>+56(SB)/8, $0x0010000000000000
+GLOBL repeated10000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeated7fefffffffffffff<>+0(SB)/8, $0x7fefffffffffffff
+DATA repeated7fefffffffffffff<>+8(SB)/8, $0x7fefffffffffffff
+DATA repeated7fefffffffffffff<>+16(SB)/8, $0x7fefffffffffffff
+DATA repeated7fefffffffffffff<>+24(SB)/8, $0x7fefffffffffffff
+DATA repeated7fefffffffffffff<>+32(SB)/8, $0x7fefffffffffffff
+DATA repeated7fefffffffffffff<>+40(SB)/8, $0x7fefffffffffffff
+DATA repeated7fefffffffffffff<>+48(SB)/8, $0x7fefffffffffffff
+DATA repeated7fefffffffffffff<>+56(SB)/8, $0x7fefffffffffffff
+GLOBL repeated7fefffffffffffff<>(SB), RODATA|NOPTR, $64
+
+DATA repeated4330000000000000<>+0(SB)/8, $0x4330000000000000
+DATA repeated4330000000000000<>+8(SB)/8, $0x4330000000000000
+DATA repeated4330000000000000<>+16(SB)/8, $0x4330000000000000
+DATA repeated4330000000000000<>+24(SB)/8, $0x4330000000000000
+DATA repeated4330000000000000<>+32(SB)/8, $0x4330000000000000
+DATA repeated4330000000000000<>+40(SB)/8, $0x4330000000000000
+DATA repeated4330000000000000<>+48(SB)/8, $0x4330000000000000
+DATA repeated4330000000000000<>+56(SB)/8, $0x4330000000000000
+GLOBL repeated4330000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeated43300000000003ff<>+0(SB)/8, $0x43300000000003ff
+DATA repeated43300000000003ff<>+8(SB)/8, $0x43300000000003ff
+DATA repeated43300000000003ff<>+16(SB)/8, $0x43300000000003ff
+DATA repeated43300000000003ff<>+24(SB)/8, $0x43300000000003ff
+DATA repeated43300000000003ff<>+32(SB)/8, $0x43300000000003ff
+DATA repeated43300000000003ff<>+40(SB)/8, $0x43300000000003ff
+DATA repeated43300000000003ff<>+48(SB)/8, $0x43300000000003ff
+DATA repeated43300000000003ff<>+56(SB)/8, $0x43300000000003ff
+GLOBL repeated43300000000003ff<>(SB), RODATA|NOPTR, $64
+
+DATA repeatedfffffffffffff<>+0(SB)/8, $0x000fffffffffffff
+DATA repeatedfffffffffffff<>+8(SB)/8, $0x000fffffffffffff
+DATA repeatedfffffffffffff<>+16(SB)/8, $0x000fffffffffffff
+DATA repeatedfffffffffffff<>+24(SB)/8, $0x000fffffffffffff
+DATA repeatedfffffffffffff<>+32(SB)/8, $0x000fffffffffffff
+DATA repeatedfffffffffffff<>+40(SB)/8, $0x000fffffffffffff
+DATA repeatedfffffffffffff<>+48(SB)/8, $0x000fffffffffffff
+DATA repeatedfffffffffffff<>+56(SB)/8, $0x000fffffffffffff
+GLOBL repeatedfffffffffffff<>(SB), RODATA|NOPTR, $64
+
+DATA repeated80000000000<>+0(SB)/8, $0x0000080000000000
+DATA repeated80000000000<>+8(SB)/8, $0x0000080000000000
+DATA repeated80000000000<>+16(SB)/8, $0x0000080000000000
+DATA repeated80000000000<>+24(SB)/8, $0x0000080000000000
+DATA repeated80000000000<>+32(SB)/8, $0x0000080000000000
+DATA repeated80000000000<>+40(SB)/8, $0x0000080000000000
+DATA repeated80000000000<>+48(SB)/8, $0x0000080000000000
+DATA repeated80000000000<>+56(SB)/8, $0x0000080000000000
+GLOBL repeated80000000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeated3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA repeated3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA repeated3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA repeated3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+DATA repeated3ff0000000000000<>+32(SB)/8, $0x3ff0000000000000
+DATA repeated3ff0000000000000<>+40(SB)/8, $0x3ff0000000000000
+DATA repeated3ff0000000000000<>+48(SB)/8, $0x3ff0000000000000
+DATA repeated3ff0000000000000<>+56(SB)/8, $0x3ff0000000000000
+GLOBL repeated3ff0000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeated0<>+0(SB)/8, $0x0000000000000000
+DATA repeated0<>+8(SB)/8, $0x0000000000000000
+DATA repeated0<>+16(SB)/8, $0x0000000000000000
+DATA repeated0<>+24(SB)/8, $0x0000000000000000
+DATA repeated0<>+32(SB)/8, $0x0000000000000000
+DATA repeated0<>+40(SB)/8, $0x0000000000000000
+DATA repeated0<>+48(SB)/8, $0x0000000000000000
+DATA repeated0<>+56(SB)/8, $0x0000000000000000
+GLOBL repeated0<>(SB), RODATA|NOPTR, $64
+
+DATA repeatedffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA repeatedffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
+DATA repeatedffffffffffffffff<>+16(SB)/8, $0xffffffffffffffff
+DATA repeatedffffffffffffffff<>+24(SB)/8, $0xffffffffffffffff
+DATA repeatedffffffffffffffff<>+32(SB)/8, $0xffffffffffffffff
+DATA repeatedffffffffffffffff<>+40(SB)/8, $0xffffffffffffffff
+DATA repeatedffffffffffffffff<>+48(SB)/8, $0xffffffffffffffff
+DATA repeatedffffffffffffffff<>+56(SB)/8, $0xffffffffffffffff
+GLOBL repeatedffffffffffffffff<>(SB), RODATA|NOPTR, $64
+
+DATA repeatedfffffffff8000000<>+0(SB)/8, $0xfffffffff8000000
+DATA repeatedfffffffff8000000<>+8(SB)/8, $0xfffffffff8000000
+DATA repeatedfffffffff8000000<>+16(SB)/8, $0xfffffffff8000000
+DATA repeatedfffffffff8000000<>+24(SB)/8, $0xfffffffff8000000
+DATA repeatedfffffffff8000000<>+32(SB)/8, $0xfffffffff8000000
+DATA repeatedfffffffff8000000<>+40(SB)/8, $0xfffffffff8000000
+DATA repeatedfffffffff8000000<>+48(SB)/8, $0xfffffffff8000000
+DATA repeatedfffffffff8000000<>+56(SB)/8, $0xfffffffff8000000
+GLOBL repeatedfffffffff8000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeatedbff0000000000000<>+0(SB)/8, $0xbff0000000000000
+DATA repeatedbff0000000000000<>+8(SB)/8, $0xbff0000000000000
+DATA repeatedbff0000000000000<>+16(SB)/8, $0xbff0000000000000
+DATA repeatedbff0000000000000<>+24(SB)/8, $0xbff0000000000000
+DATA repeatedbff0000000000000<>+32(SB)/8, $0xbff0000000000000
+DATA repeatedbff0000000000000<>+40(SB)/8, $0xbff0000000000000
+DATA repeatedbff0000000000000<>+48(SB)/8, $0xbff0000000000000
+DATA repeatedbff0000000000000<>+56(SB)/8, $0xbff0000000000000
+GLOBL repeatedbff0000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeated3fe62e42fee00000<>+0(SB)/8, $0x3fe62e42fee00000
+DATA repeated3fe62e42fee00000<>+8(SB)/8, $0x3fe62e42fee00000
+DATA repeated3fe62e42fee00000<>+16(SB)/8, $0x3fe62e42fee00000
+DATA repeated3fe62e42fee00000<>+24(SB)/8, $0x3fe62e42fee00000
+DATA repeated3fe62e42fee00000<>+32(SB)/8, $0x3fe62e42fee00000
+DATA repeated3fe62e42fee00000<>+40(SB)/8, $0x3fe62e42fee00000
+DATA repeated3fe62e42fee00000<>+48(SB)/8, $0x3fe62e42fee00000
+DATA repeated3fe62e42fee00000<>+56(SB)/8, $0x3fe62e42fee00000
+GLOBL repeated3fe62e42fee00000<>(SB), RODATA|NOPTR, $64
+
+DATA repeated3dea39ef35793c76<>+0(SB)/8, $0x3dea39ef35793c76
+DATA repeated3dea39ef35793c76<>+8(SB)/8, $0x3dea39ef35793c76
+DATA repeated3dea39ef35793c76<>+16(SB)/8, $0x3dea39ef35793c76
+DATA repeated3dea39ef35793c76<>+24(SB)/8, $0x3dea39ef35793c76
+DATA repeated3dea39ef35793c76<>+32(SB)/8, $0x3dea39ef35793c76
+DATA repeated3dea39ef35793c76<>+40(SB)/8, $0x3dea39ef35793c76
+DATA repeated3dea39ef35793c76<>+48(SB)/8, $0x3dea39ef35793c76
+DATA repeated3dea39ef35793c76<>+56(SB)/8, $0x3dea39ef35793c76
+GLOBL repeated3dea39ef35793c76<>(SB), RODATA|NOPTR, $64
+
+DATA repeated3fe0000000000000<>+0(SB)/8, $0x3fe0000000000000
+DATA repeated3fe0000000000000<>+8(SB)/8, $0x3fe0000000000000
+DATA repeated3fe0000000000000<>+16(SB)/8, $0x3fe0000000000000
+DATA repeated3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
+DATA repeated3fe0000000000000<>+32(SB)/8, $0x3fe0000000000000
+DATA repeated3fe0000000000000<>+40(SB)/8, $0x3fe0000000000000
+DATA repeated3fe0000000000000<>+48(SB)/8, $0x3fe0000000000000
+DATA repeated3fe0000000000000<>+56(SB)/8, $0x3fe0000000000000
+GLOBL repeated3fe0000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeatedbfe0000000000000<>+0(SB)/8, $0xbfe0000000000000
+DATA repeatedbfe0000000000000<>+8(SB)/8, $0xbfe0000000000000
+DATA repeatedbfe0000000000000<>+16(SB)/8, $0xbfe0000000000000
+DATA repeatedbfe0000000000000<>+24(SB)/8, $0xbfe0000000000000
+DATA repeatedbfe0000000000000<>+32(SB)/8, $0xbfe0000000000000
+DATA repeatedbfe0000000000000<>+40(SB)/8, $0xbfe0000000000000
+DATA repeatedbfe0000000000000<>+48(SB)/8, $0xbfe0000000000000
+DATA repeatedbfe0000000000000<>+56(SB)/8, $0xbfe0000000000000
+GLOBL repeatedbfe0000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeatedbfc0000000000000<>+0(SB)/8, $0xbfc0000000000000
+DATA repeatedbfc0000000000000<>+8(SB)/8, $0xbfc0000000000000
+DATA repeatedbfc0000000000000<>+16(SB)/8, $0xbfc0000000000000
+DATA repeatedbfc0000000000000<>+24(SB)/8, $0xbfc0000000000000
+DATA repeatedbfc0000000000000<>+32(SB)/8, $0xbfc0000000000000
+DATA repeatedbfc0000000000000<>+40(SB)/8, $0xbfc0000000000000
+DATA repeatedbfc0000000000000<>+48(SB)/8, $0xbfc0000000000000
+DATA repeatedbfc0000000000000<>+56(SB)/8, $0xbfc0000000000000
+GLOBL repeatedbfc0000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeated3fc2492492492492<>+0(SB)/8, $0x3fc2492492492492
+DATA repeated3fc2492492492492<>+8(SB)/8, $0x3fc2492492492492
+DATA repeated3fc2492492492492<>+16(SB)/8, $0x3fc2492492492492
+DATA repeated3fc2492492492492<>+24(SB)/8, $0x3fc2492492492492
+DATA repeated3fc2492492492492<>+32(SB)/8, $0x3fc2492492492492
+DATA repeated3fc2492492492492<>+40(SB)/8, $0x3fc2492492492492
+DATA repeated3fc2492492492492<>+48(SB)/8, $0x3fc2492492492492
+DATA repeated3fc2492492492492<>+56(SB)/8, $0x3fc2492492492492
+GLOBL repeated3fc2492492492492<>(SB), RODATA|NOPTR, $64
+
+DATA repeatedbfc5555555555555<>+0(SB)/8, $0xbfc5555555555555
+DATA repeatedbfc5555555555555<>+8(SB)/8, $0xbfc5555555555555
+DATA repeatedbfc5555555555555<>+16(SB)/8, $0xbfc5555555555555
+DATA repeatedbfc5555555555555<>+24(SB)/8, $0xbfc5555555555555
+DATA repeatedbfc5555555555555<>+32(SB)/8, $0xbfc5555555555555
+DATA repeatedbfc5555555555555<>+40(SB)/8, $0xbfc5555555555555
+DATA repeatedbfc5555555555555<>+48(SB)/8, $0xbfc5555555555555
+DATA repeatedbfc5555555555555<>+56(SB)/8, $0xbfc5555555555555
+GLOBL repeatedbfc5555555555555<>(SB), RODATA|NOPTR, $64
+
+DATA repeated3fc999999999999a<>+0(SB)/8, $0x3fc999999999999a
+DATA repeated3fc999999999999a<>+8(SB)/8, $0x3fc999999999999a
+DATA repeated3fc999999999999a<>+16(SB)/8, $0x3fc999999999999a
+DATA repeated3fc999999999999a<>+24(SB)/8, $0x3fc999999999999a
+DATA repeated3fc999999999999a<>+32(SB)/8, $0x3fc999999999999a
+DATA repeated3fc999999999999a<>+40(SB)/8, $0x3fc999999999999a
+DATA repeated3fc999999999999a<>+48(SB)/8, $0x3fc999999999999a
+DATA repeated3fc999999999999a<>+56(SB)/8, $0x3fc999999999999a
+GLOBL repeated3fc999999999999a<>(SB), RODATA|NOPTR, $64
+
+DATA repeatedbfd0000000000000<>+0(SB)/8, $0xbfd0000000000000
+DATA repeatedbfd0000000000000<>+8(SB)/8, $0xbfd0000000000000
+DATA repeatedbfd0000000000000<>+16(SB)/8, $0xbfd0000000000000
+DATA repeatedbfd0000000000000<>+24(SB)/8, $0xbfd0000000000000
+DATA repeatedbfd0000000000000<>+32(SB)/8, $0xbfd0000000000000
+DATA repeatedbfd0000000000000<>+40(SB)/8, $0xbfd0000000000000
+DATA repeatedbfd0000000000000<>+48(SB)/8, $0xbfd0000000000000
+DATA repeatedbfd0000000000000<>+56(SB)/8, $0xbfd0000000000000
+GLOBL repeatedbfd0000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeated3fd5555555555555<>+0(SB)/8, $0x3fd5555555555555
+DATA repeated3fd5555555555555<>+8(SB)/8, $0x3fd5555555555555
+DATA repeated3fd5555555555555<>+16(SB)/8, $0x3fd5555555555555
+DATA repeated3fd5555555555555<>+24(SB)/8, $0x3fd5555555555555
+DATA repeated3fd5555555555555<>+32(SB)/8, $0x3fd5555555555555
+DATA repeated3fd5555555555555<>+40(SB)/8, $0x3fd5555555555555
+DATA repeated3fd5555555555555<>+48(SB)/8, $0x3fd5555555555555
+DATA repeated3fd5555555555555<>+56(SB)/8, $0x3fd5555555555555
+GLOBL repeated3fd5555555555555<>(SB), RODATA|NOPTR, $64
+
+// func expAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·expAVX2(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ 40(AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ (CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 8(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop122:
+	VMOVDQU    (DX)(SI*8), Y0
+	VMOVDQU    repeated0<>+0(SB), Y1
+	VMULPD     repeated40871547652b82fe<>+0(SB), Y0, Y2
+	VADDPD     repeated4338000000000000<>+0(SB), Y2, Y2
+	VSUBPD     repeated4338000000000000<>+0(SB), Y2, Y3
+	VPAND      repeated1ff<>+0(SB), Y2, Y4
+	VPSLLQ     $0x01, Y4, Y4
+	VMULPD     repeatedbf562e42fee00000<>+0(SB), Y3, Y5
+	VADDPD     Y0, Y5, Y5
+	VMULPD     repeatedbd5a39ef35793c76<>+0(SB), Y3, Y3
+	VADDPD     Y1, Y3, Y1
+	VADDPD     Y1, Y5, Y1
+	VMULPD     Y1, Y1, Y3
+	VMOVDQU    repeated0<>+0(SB), Y5
+	VMOVDQU    repeatedffffffffffffffff<>+0(SB), Y6
+	VGATHERQPD Y6, (AX)(Y4*8), Y5
+	VMOVDQU    repeated0<>+0(SB), Y6
+	VMOVDQU    repeatedffffffffffffffff<>+0(SB), Y7
+	VGATHERQPD Y7, 8(AX)(Y4*8), Y6
+	VPAND      repeated7fffffffffffffff<>+0(SB), Y0, Y0
+	VMULPD     repeated3f81111111111111<>+0(SB), Y1, Y4
+	VADDPD     repeated3fa5555555555555<>+0(SB), Y4, Y4
+	VMULPD     repeated3fc5555555555555<>+0(SB), Y1, Y7
+	VADDPD     repeated3fe0000000000000<>+0(SB), Y7, Y7
+	VMULPD     Y4, Y3, Y4
+	VADDPD     Y7, Y4, Y4
+	VMULPD     Y4, Y3, Y3
+	VADDPD     Y1, Y3, Y1
+	VMULPD     Y1, Y5, Y1
+	VADDPD     Y6, Y1, Y1
+	VMULPD     repeated3bd0000000000000<>+0(SB), Y0, Y3
+	VADDPD     repeated3c30000000000000<>+0(SB), Y3, Y3
+	VSUBPD     Y3, Y1, Y4
+	VADDPD     Y4, Y5, Y4
+	VADDPD     Y3, Y1, Y1
+	VADDPD     Y1, Y5, Y1
+	VPSUBQ     Y1, Y4, Y1
+	VMOVDQU    repeated4085e00000000000<>+0(SB), Y3
+	VPSUBQ     Y0, Y3, Y0
+	VORPD      Y0, Y1, Y0
+	VPXOR      Y0, Y0, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VPSRLQ     $0x09, Y2, Y1
+	VPSLLQ     $0x34, Y1, Y1
+	VPADDQ     Y4, Y1, Y1
+	VORPD      Y0, Y1, Y0
+	VMOVDQU    Y0, (CX)(SI*8)
+	ADDQ       $0x04, SI
+	CMPQ       SI, BX
+	JB         loop122
+	VZEROUPPER
+	RET
+
+DATA repeated40871547652b82fe<>+0(SB)/8, $0x40871547652b82fe
+DATA repeated40871547652b82fe<>+8(SB)/8, $0x40871547652b82fe
+DATA repeated40871547652b82fe<>+16(SB)/8, $0x40871547652b82fe
+DATA repeated40871547652b82fe<>+24(SB)/8, $0x40871547652b82fe
+DATA repeated40871547652b82fe<>+32(SB)/8, $0x40871547652b82fe
+DATA repeated40871547652b82fe<>+40(SB)/8, $0x40871547652b82fe
+DATA repeated40871547652b82fe<>+48(SB)/8, $0x40871547652b82fe
+DATA repeated40871547652b82fe<>+56(SB)/8, $0x40871547652b82fe
+GLOBL repeated40871547652b82fe<>(SB), RODATA|NOPTR, $64
+
+DATA repeated4338000000000000<>+0(SB)/8, $0x4338000000000000
+DATA repeated4338000000000000<>+8(SB)/8, $0x4338000000000000
+DATA repeated4338000000000000<>+16(SB)/8, $0x4338000000000000
+DATA repeated4338000000000000<>+24(SB)/8, $0x4338000000000000
+DATA repeated4338000000000000<>+32(SB)/8, $0x4338000000000000
+DATA repeated4338000000000000<>+40(SB)/8, $0x4338000000000000
+DATA repeated4338000000000000<>+48(SB)/8, $0x4338000000000000
+DATA repeated4338000000000000<>+56(SB)/8, $0x4338000000000000
+GLOBL repeated4338000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeated1ff<>+0(SB)/8, $0x00000000000001ff
+DATA repeated1ff<>+8(SB)/8, $0x00000000000001ff
+DATA repeated1ff<>+16(SB)/8, $0x00000000000001ff
+DATA repeated1ff<>+24(SB)/8, $0x00000000000001ff
+DATA repeated1ff<>+32(SB)/8, $0x00000000000001ff
+DATA repeated1ff<>+40(SB)/8, $0x00000000000001ff
+DATA repeated1ff<>+48(SB)/8, $0x00000000000001ff
+DATA repeated1ff<>+56(SB)/8, $0x00000000000001ff
+GLOBL repeated1ff<>(SB), RODATA|NOPTR, $64
+
+DATA repeatedbf562e42fee00000<>+0(SB)/8, $0xbf562e42fee00000
+DATA repeatedbf562e42fee00000<>+8(SB)/8, $0xbf562e42fee00000
+DATA repeatedbf562e42fee00000<>+16(SB)/8, $0xbf562e42fee00000
+DATA repeatedbf562e42fee00000<>+24(SB)/8, $0xbf562e42fee00000
+DATA repeatedbf562e42fee00000<>+32(SB)/8, $0xbf562e42fee00000
+DATA repeatedbf562e42fee00000<>+40(SB)/8, $0xbf562e42fee00000
+DATA repeatedbf562e42fee00000<>+48(SB)/8, $0xbf562e42fee00000
+DATA repeatedbf562e42fee00000<>+56(SB)/8, $0xbf562e42fee00000
+GLOBL repeatedbf562e42fee00000<>(SB), RODATA|NOPTR, $64
+
+DATA repeatedbd5a39ef35793c76<>+0(SB)/8, $0xbd5a39ef35793c76
+DATA repeatedbd5a39ef35793c76<>+8(SB)/8, $0xbd5a39ef35793c76
+DATA repeatedbd5a39ef35793c76<>+16(SB)/8, $0xbd5a39ef35793c76
+DATA repeatedbd5a39ef35793c76<>+24(SB)/8, $0xbd5a39ef35793c76
+DATA repeatedbd5a39ef35793c76<>+32(SB)/8, $0xbd5a39ef35793c76
+DATA repeatedbd5a39ef35793c76<>+40(SB)/8, $0xbd5a39ef35793c76
+DATA repeatedbd5a39ef35793c76<>+48(SB)/8, $0xbd5a39ef35793c76
+DATA repeatedbd5a39ef35793c76<>+56(SB)/8, $0xbd5a39ef35793c76
+GLOBL repeatedbd5a39ef35793c76<>(SB), RODATA|NOPTR, $64
+
+DATA repeated7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
+DATA repeated7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
+DATA repeated7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
+DATA repeated7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
+DATA repeated7fffffffffffffff<>+32(SB)/8, $0x7fffffffffffffff
+DATA repeated7fffffffffffffff<>+40(SB)/8, $0x7fffffffffffffff
+DATA repeated7fffffffffffffff<>+48(SB)/8, $0x7fffffffffffffff
+DATA repeated7fffffffffffffff<>+56(SB)/8, $0x7fffffffffffffff
+GLOBL repeated7fffffffffffffff<>(SB), RODATA|NOPTR, $64
+
+DATA repeated3f81111111111111<>+0(SB)/8, $0x3f81111111111111
+DATA repeated3f81111111111111<>+8(SB)/8, $0x3f81111111111111
+DATA repeated3f81111111111111<>+16(SB)/8, $0x3f81111111111111
+DATA repeated3f81111111111111<>+24(SB)/8, $0x3f81111111111111
+DATA repeated3f81111111111111<>+32(SB)/8, $0x3f81111111111111
+DATA repeated3f81111111111111<>+40(SB)/8, $0x3f81111111111111
+DATA repeated3f81111111111111<>+48(SB)/8, $0x3f81111111111111
+DATA repeated3f81111111111111<>+56(SB)/8, $0x3f81111111111111
+GLOBL repeated3f81111111111111<>(SB), RODATA|NOPTR, $64
+
+DATA repeated3fa5555555555555<>+0(SB)/8, $0x3fa5555555555555
+DATA repeated3fa5555555555555<>+8(SB)/8, $0x3fa5555555555555
+DATA repeated3fa5555555555555<>+16(SB)/8, $0x3fa5555555555555
+DATA repeated3fa5555555555555<>+24(SB)/8, $0x3fa5555555555555
+DATA repeated3fa5555555555555<>+32(SB)/8, $0x3fa5555555555555
+DATA repeated3fa5555555555555<>+40(SB)/8, $0x3fa5555555555555
+DATA repeated3fa5555555555555<>+48(SB)/8, $0x3fa5555555555555
+DATA repeated3fa5555555555555<>+56(SB)/8, $0x3fa5555555555555
+GLOBL repeated3fa5555555555555<>(SB), RODATA|NOPTR, $64
+
+DATA repeated3fc5555555555555<>+0(SB)/8, $0x3fc5555555555555
+DATA repeated3fc5555555555555<>+8(SB)/8, $0x3fc5555555555555
+DATA repeated3fc5555555555555<>+16(SB)/8, $0x3fc5555555555555
+DATA repeated3fc5555555555555<>+24(SB)/8, $0x3fc5555555555555
+DATA repeated3fc5555555555555<>+32(SB)/8, $0x3fc5555555555555
+DATA repeated3fc5555555555555<>+40(SB)/8, $0x3fc5555555555555
+DATA repeated3fc5555555555555<>+48(SB)/8, $0x3fc5555555555555
+DATA repeated3fc5555555555555<>+56(SB)/8, $0x3fc5555555555555
+GLOBL repeated3fc5555555555555<>(SB), RODATA|NOPTR, $64
+
+DATA repeated3bd0000000000000<>+0(SB)/8, $0x3bd0000000000000
+DATA repeated3bd0000000000000<>+8(SB)/8, $0x3bd0000000000000
+DATA repeated3bd0000000000000<>+16(SB)/8, $0x3bd0000000000000
+DATA repeated3bd0000000000000<>+24(SB)/8, $0x3bd0000000000000
+DATA repeated3bd0000000000000<>+32(SB)/8, $0x3bd0000000000000
+DATA repeated3bd0000000000000<>+40(SB)/8, $0x3bd0000000000000
+DATA repeated3bd0000000000000<>+48(SB)/8, $0x3bd0000000000000
+DATA repeated3bd0000000000000<>+56(SB)/8, $0x3bd0000000000000
+GLOBL repeated3bd0000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeated3c30000000000000<>+0(SB)/8, $0x3c30000000000000
+DATA repeated3c30000000000000<>+8(SB)/8, $0x3c30000000000000
+DATA repeated3c30000000000000<>+16(SB)/8, $0x3c30000000000000
+DATA repeated3c30000000000000<>+24(SB)/8, $0x3c30000000000000
+DATA repeated3c30000000000000<>+32(SB)/8, $0x3c30000000000000
+DATA repeated3c30000000000000<>+40(SB)/8, $0x3c30000000000000
+DATA repeated3c30000000000000<>+48(SB)/8, $0x3c30000000000000
+DATA repeated3c30000000000000<>+56(SB)/8, $0x3c30000000000000
+GLOBL repeated3c30000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA repeated4085e00000000000<>+0(SB)/8, $0x4085e00000000000
+DATA repeated4085e00000000000<>+8(SB)/8, $0x4085e00000000000
+DATA repeated4085e00000000000<>+16(SB)/8, $0x4085e00000000000
+DATA repeated4085e00000000000<>+24(SB)/8, $0x4085e00000000000
+DATA repeated4085e00000000000<>+32(SB)/8, $0x4085e00000000000
+DATA repeated4085e00000000000<>+40(SB)/8, $0x4085e00000000000
+DATA repeated4085e00000000000<>+48(SB)/8, $0x4085e00000000000
+DATA repeated4085e00000000000<>+56(SB)/8, $0x4085e00000000000
+GLOBL repeated4085e00000000000<>(SB), RODATA|NOPTR, $64
+
+// func powerAVX2(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·powerAVX2(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ 16(AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 40(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ (DX), DX
+	MOVQ in+8(FP), BX
+	MOVQ 8(BX), BX
+	MOVQ rows+0(FP), SI
+	XORL DI, DI
+
+loop123:
+	VMOVDQU    (BX)(DI*8), Y0
+	VPAND      repeated7fffffffffffffff<>+0(SB), Y0, Y0
+	VPSUBQ     repeated10000000000000<>+0(SB), Y0, Y1
+	VMOVDQU    repeated7fefffffffffffff<>+0(SB), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VORPD      Y2, Y1, Y1
+	VPXOR      Y1, Y1, Y2
+	VPCMPGTQ   Y1, Y2, Y1
+	VPSRLQ     $0x34, Y0, Y2
+	VORPD      repeated4330000000000000<>+0(SB), Y2, Y2
+	VSUBPD     repeated43300000000003ff<>+0(SB), Y2, Y2
+	VORPD      Y1, Y2, Y1
+	VPAND      repeatedfffffffffffff<>+0(SB), Y0, Y0
+	VPADDQ     repeated80000000000<>+0(SB), Y0, Y2
+	VPSRLQ     $0x2c, Y2, Y2
+	VPSLLQ     $0x02, Y2, Y2
+	VORPD      repeated3ff0000000000000<>+0(SB), Y0, Y0
+	VMOVDQU    repeated0<>+0(SB), Y3
+	VMOVDQU    repeatedffffffffffffffff<>+0(SB), Y4
+	VGATHERQPD Y4, 8192(CX)(Y2*8), Y3
+	VPAND      repeatedfffffffff8000000<>+0(SB), Y0, Y4
+	VSUBPD     Y4, Y0, Y0
+	VMULPD     Y3, Y4, Y4
+	VADDPD     repeatedbff0000000000000<>+0(SB), Y4, Y4
+	VMULPD     Y3, Y0, Y0
+	VADDPD     Y4, Y0, Y0
+	VMOVDQU    repeated0<>+0(SB), Y3
+	VMOVDQU    repeatedffffffffffffffff<>+0(SB), Y4
+	VGATHERQPD Y4, 8200(CX)(Y2*8), Y3
+	VMULPD     repeated3fe62e42fee00000<>+0(SB), Y1, Y4
+	VADDPD     Y3, Y4, Y3
+	VMOVDQU    repeated0<>+0(SB), Y4
+	VMOVDQU    repeatedffffffffffffffff<>+0(SB), Y5
+	VGATHERQPD Y5, 8208(CX)(Y2*8), Y4
+	VMULPD     repeated3dea39ef35793c76<>+0(SB), Y1, Y1
+	VADDPD     Y4, Y1, Y1
+	VPAND      repeatedfffffffff8000000<>+0(SB), Y0, Y2
+	VADDPD     Y0, Y3, Y4
+	VMULPD     Y2, Y2, Y5
+	VMULPD     repeated3fe0000000000000<>+0(SB), Y5, Y5
+	VSUBPD     Y5, Y4, Y6
+	VSUBPD     Y4, Y3, Y3
+	VADDPD     Y0, Y3, Y3
+	VSUBPD     Y6, Y4, Y4
+	VSUBPD     Y5, Y4, Y4
+	VADDPD     Y4, Y3, Y3
+	VSUBPD     Y2, Y0, Y4
+	VADDPD     Y2, Y0, Y2
+	VMULPD     Y2, Y4, Y2
+	VMULPD     repeatedbfe0000000000000<>+0(SB), Y2, Y2
+	VADDPD     Y3, Y2, Y2
+	VMULPD     Y0, Y0, Y3
+	VMULPD     repeatedbfc0000000000000<>+0(SB), Y0, Y4
+	VADDPD     repeated3fc2492492492492<>+0(SB), Y4, Y4
+	VMULPD     repeatedbfc5555555555555<>+0(SB), Y0, Y5
+	VADDPD     repeated3fc999999999999a<>+0(SB), Y5, Y5
+	VMULPD     Y4, Y3, Y4
+	VADDPD     Y5, Y4, Y4
+	VMULPD     repeatedbfd0000000000000<>+0(SB), Y0, Y5
+	VADDPD     repeated3fd5555555555555<>+0(SB), Y5, Y5
+	VMULPD     Y4, Y3, Y4
+	VADDPD     Y5, Y4, Y4
+	VMULPD     Y0, Y3, Y0
+	VADDPD     Y2, Y1, Y1
+	VMULPD     Y4, Y0, Y0
+	VADDPD     Y1, Y0, Y0
+	VADDPD     Y0, Y6, Y1
+	VSUBPD     Y1, Y6, Y2
+	VADDPD     Y0, Y2, Y0
+	VMOVDQU    (AX)(DI*8), Y2
+	VPAND      repeatedfffffffff8000000<>+0(SB), Y1, Y3
+	VPAND      repeatedfffffffff8000000<>+0(SB), Y2, Y4
+	VSUBPD     Y3, Y1, Y1
+	VADDPD     Y0, Y1, Y0
+	VSUBPD     Y4, Y2, Y1
+	VMULPD     Y1, Y3, Y1
+	VMULPD     Y2, Y0, Y0
+	VADDPD     Y1, Y0, Y0
+	VMULPD     Y4, Y3, Y1
+	VMULPD     repeated40871547652b82fe<>+0(SB), Y1, Y2
+	VADDPD     repeated4338000000000000<>+0(SB), Y2, Y2
+	VSUBPD     repeated4338000000000000<>+0(SB), Y2, Y3
+	VPAND      repeated1ff<>+0(SB), Y2, Y4
+	VPSLLQ     $0x01, Y4, Y4
+	VMULPD     repeatedbf562e42fee00000<>+0(SB), Y3, Y5
+	VADDPD     Y1, Y5, Y5
+	VMULPD     repeatedbd5a39ef35793c76<>+0(SB), Y3, Y3
+	VADDPD     Y0, Y3, Y0
+	VADDPD     Y0, Y5, Y0
+	VMULPD     Y0, Y0, Y3
+	VMOVDQU    repeated0<>+0(SB), Y5
+	VMOVDQU    repeatedffffffffffffffff<>+0(SB), Y6
+	VGATHERQPD Y6, (CX)(Y4*8), Y5
+	VMOVDQU    repeated0<>+0(SB), Y6
+	VMOVDQU    repeatedffffffffffffffff<>+0(SB), Y7
+	VGATHERQPD Y7, 8(CX)(Y4*8), Y6
+	VPAND      repeated7fffffffffffffff<>+0(SB), Y1, Y1
+	VMULPD     repeated3f81111111111111<>+0(SB), Y0, Y4
+	VADDPD     repeated3fa5555555555555<>+0(SB), Y4, Y4
+	VMULPD     repeated3fc5555555555555<>+0(SB), Y0, Y7
+	VADDPD     repeated3fe0000000000000<>+0(SB), Y7, Y7
+	VMULPD     Y4, Y3, Y4
+	VADDPD     Y7, Y4, Y4
+	VMULPD     Y4, Y3, Y3
+	VADDPD     Y0, Y3, Y0
+	VMULPD     Y0, Y5, Y0
+	VADDPD     Y6, Y0, Y0
+	VMULPD     repeated3bd0000000000000<>+0(SB), Y1, Y3
+	VADDPD     repeated3c30000000000000<>+0(SB), Y3, Y3
+	VSUBPD     Y3, Y0, Y4
+	VADDPD     Y4, Y5, Y4
+	VADDPD     Y3, Y0, Y0
+	VADDPD     Y0, Y5, Y0
+	VPSUBQ     Y0, Y4, Y0
+	VMOVDQU    repeated4085e00000000000<>+0(SB), Y3
+	VPSUBQ     Y1, Y3, Y1
+	VORPD      Y1, Y0, Y0
+	VPXOR      Y0, Y0, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VPSRLQ     $0x09, Y2, Y1
+	VPSLLQ     $0x34, Y1, Y1
+	VPADDQ     Y4, Y1, Y1
+	VORPD      Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)(DI*8)
+	ADDQ       $0x04, DI
+	CMPQ       DI, SI
+	JB         loop123
+	VZEROUPPER
+	RET
+
+// func inRange8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·inRange8AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8473,7 +9131,7 @@ TEXT ·inRange8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop121:
+loop124:
 	VMOVDQU64  (AX)(BX*1), Z3
 	VPSUBB     Z0, Z3, Z3
 	VPCMPUB    $0x02, Z1, Z3, K1
@@ -8481,11 +9139,11 @@ loop121:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop121
+	JB         loop124
 	VZEROUPPER
 	RET
 
-// func inRange16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func inRange16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·inRange16AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8509,7 +9167,7 @@ TEXT ·inRange16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop122:
+loop125:
 	VMOVDQU64  (AX)(BX*2), Z3
 	VPSUBW     Z0, Z3, Z3
 	VPCMPUW    $0x02, Z1, Z3, K1
@@ -8521,11 +9179,11 @@ loop122:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop122
+	JB         loop125
 	VZEROUPPER
 	RET
 
-// func inRange32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func inRange32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·inRange32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8549,7 +9207,7 @@ TEXT ·inRange32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop123:
+loop126:
 	VMOVDQU64  (AX)(BX*4), Z3
 	VPSUBD     Z0, Z3, Z3
 	VPCMPUD    $0x02, Z1, Z3, K1
@@ -8569,11 +9227,11 @@ loop123:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop123
+	JB         loop126
 	VZEROUPPER
 	RET
 
-// func inRange64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func inRange64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·inRange64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8597,7 +9255,7 @@ TEXT ·inRange64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop124:
+loop127:
 	VMOVDQU64  (AX)(BX*8), Z3
 	VPSUBQ     Z0, Z3, Z3
 	VPCMPUQ    $0x02, Z1, Z3, K1
@@ -8633,11 +9291,11 @@ loop124:
 	VMOVDQU64  Z3, (CX)(BX*1)
 	ADDQ       $0x40, BX
 	CMPQ       BX, DX
-	JB         loop124
+	JB         loop127
 	VZEROUPPER
 	RET
 
-// func less8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func less8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·less8AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8655,18 +9313,18 @@ TEXT ·less8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop125:
+loop128:
 	VMOVDQU64  (AX)(SI*1), Z1
 	VPCMPB     $0x01, (CX)(SI*1), Z1, K1
 	VMOVDQU8.Z Z0, K1, Z1
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop125
+	JB         loop128
 	VZEROUPPER
 	RET
 
-// func less16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func less16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·less16AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8684,7 +9342,7 @@ TEXT ·less16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop126:
+loop129:
 	VMOVDQU64  (AX)(SI*2), Z1
 	VPCMPW     $0x01, (CX)(SI*2), Z1, K1
 	VMOVDQU64  64(AX)(SI*2), Z1
@@ -8694,11 +9352,11 @@ loop126:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop126
+	JB         loop129
 	VZEROUPPER
 	RET
 
-// func less32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func less32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·less32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8716,7 +9374,7 @@ TEXT ·less32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop127:
+loop130:
 	VMOVDQU64  (AX)(SI*4), Z1
 	VPCMPD     $0x01, (CX)(SI*4), Z1, K1
 	VMOVDQU64  64(AX)(SI*4), Z1
@@ -8732,11 +9390,11 @@ loop127:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop127
+	JB         loop130
 	VZEROUPPER
 	RET
 
-// func less64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func less64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·less64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8754,7 +9412,7 @@ TEXT ·less64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop128:
+loop131:
 	VMOVDQU64  (AX)(SI*8), Z1
 	VPCMPQ     $0x01, (CX)(SI*8), Z1, K1
 	VMOVDQU64  64(AX)(SI*8), Z1
@@ -8782,11 +9440,11 @@ loop128:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop128
+	JB         loop131
 	VZEROUPPER
 	RET
 
-// func equal8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func equal8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·equal8AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8804,18 +9462,18 @@ TEXT ·equal8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop129:
+loop132:
 	VMOVDQU64  (AX)(SI*1), Z1
 	VPCMPB     $0x00, (CX)(SI*1), Z1, K1
 	VMOVDQU8.Z Z0, K1, Z1
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop129
+	JB         loop132
 	VZEROUPPER
 	RET
 
-// func equal16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func equal16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·equal16AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8833,7 +9491,7 @@ TEXT ·equal16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop130:
+loop133:
 	VMOVDQU64  (AX)(SI*2), Z1
 	VPCMPW     $0x00, (CX)(SI*2), Z1, K1
 	VMOVDQU64  64(AX)(SI*2), Z1
@@ -8843,11 +9501,11 @@ loop130:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop130
+	JB         loop133
 	VZEROUPPER
 	RET
 
-// func equal32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func equal32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·equal32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8865,7 +9523,7 @@ TEXT ·equal32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop131:
+loop134:
 	VMOVDQU64  (AX)(SI*4), Z1
 	VPCMPD     $0x00, (CX)(SI*4), Z1, K1
 	VMOVDQU64  64(AX)(SI*4), Z1
@@ -8881,11 +9539,11 @@ loop131:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop131
+	JB         loop134
 	VZEROUPPER
 	RET
 
-// func equal64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func equal64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·equal64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8903,7 +9561,7 @@ TEXT ·equal64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop132:
+loop135:
 	VMOVDQU64  (AX)(SI*8), Z1
 	VPCMPQ     $0x00, (CX)(SI*8), Z1, K1
 	VMOVDQU64  64(AX)(SI*8), Z1
@@ -8931,11 +9589,11 @@ loop132:
 	VMOVDQU64  Z1, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop132
+	JB         loop135
 	VZEROUPPER
 	RET
 
-// func testBits8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func testBits8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·testBits8AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -8964,7 +9622,7 @@ TEXT ·testBits8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop133:
+loop136:
 	VPMOVSXBQ  (AX)(SI*1), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -9040,11 +9698,11 @@ loop133:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop133
+	JB         loop136
 	VZEROUPPER
 	RET
 
-// func testBits16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func testBits16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·testBits16AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -9073,7 +9731,7 @@ TEXT ·testBits16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop134:
+loop137:
 	VPMOVSXWQ  (AX)(SI*2), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -9149,11 +9807,11 @@ loop134:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop134
+	JB         loop137
 	VZEROUPPER
 	RET
 
-// func testBits32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func testBits32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·testBits32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -9182,7 +9840,7 @@ TEXT ·testBits32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop135:
+loop138:
 	VPMOVSXDQ  (AX)(SI*4), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -9258,11 +9916,11 @@ loop135:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop135
+	JB         loop138
 	VZEROUPPER
 	RET
 
-// func testBits64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func testBits64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·testBits64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -9291,7 +9949,7 @@ TEXT ·testBits64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop136:
+loop139:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPSUBQ     Z0, Z4, Z4
 	VPXORQ     Z2, Z2, Z5
@@ -9367,11 +10025,11 @@ loop136:
 	VMOVDQU64  Z4, (DX)(SI*1)
 	ADDQ       $0x40, SI
 	CMPQ       SI, BX
-	JB         loop136
+	JB         loop139
 	VZEROUPPER
 	RET
 
-// func matchBitsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func matchBitsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW
 TEXT ·matchBitsAVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -9388,17 +10046,17 @@ TEXT ·matchBitsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop137:
+loop140:
 	VPCMPB $0x00, (AX)(BX*1), Z0, K1
 	KMOVQ  K1, (CX)
 	ADDQ   $0x08, CX
 	ADDQ   $0x40, BX
 	CMPQ   BX, DX
-	JB     loop137
+	JB     loop140
 	VZEROUPPER
 	RET
 
-// func matchStringStopsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func matchStringStopsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·matchStringStopsAVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -9423,7 +10081,7 @@ TEXT ·matchStringStopsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop138:
+loop141:
 	VMOVDQU64 (AX)(BX*1), Z4
 	VPXORQ    Z0, Z4, Z5
 	VPSUBUSB  Z1, Z5, Z5
@@ -9434,11 +10092,11 @@ loop138:
 	ADDQ      $0x08, CX
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop138
+	JB        loop141
 	VZEROUPPER
 	RET
 
-// func andAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func andAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·andAVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -9453,18 +10111,18 @@ TEXT ·andAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop139:
+loop142:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPANDQ    Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop139
+	JB        loop142
 	VZEROUPPER
 	RET
 
-// func orAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func orAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·orAVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -9479,18 +10137,18 @@ TEXT ·orAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop140:
+loop143:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPORQ     Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop140
+	JB        loop143
 	VZEROUPPER
 	RET
 
-// func andNotAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func andNotAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·andNotAVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -9505,18 +10163,18 @@ TEXT ·andNotAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop141:
+loop144:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPANDNQ   Z0, Z1, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop141
+	JB        loop144
 	VZEROUPPER
 	RET
 
-// func notAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func notAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·notAVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -9532,16 +10190,16 @@ TEXT ·notAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop142:
+loop145:
 	VPXORQ    (CX)(BX*1), Z0, Z1
 	VMOVDQU64 Z1, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop142
+	JB        loop145
 	VZEROUPPER
 	RET
 
-// func rowsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func rowsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, POPCNT
 TEXT ·rowsAVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -9568,7 +10226,7 @@ TEXT ·rowsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop143:
+loop146:
 	VMOVDQU64     (CX)(SI*1), Z6
 	VPSLLW        $0x07, Z6, Z6
 	VPMOVB2M      Z6, K1
@@ -9615,12 +10273,12 @@ loop143:
 	ADDQ          R8, DX
 	ADDQ          $0x40, SI
 	CMPQ          SI, BX
-	JB            loop143
+	JB            loop146
 	MOVQ          DX, first+16(FP)
 	VZEROUPPER
 	RET
 
-// func setBitsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func setBitsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, POPCNT
 TEXT ·setBitsAVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -9641,7 +10299,7 @@ TEXT ·setBitsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop144:
+loop147:
 	MOVQ          (AX), DI
 	KMOVQ         DI, K1
 	VPXORD        Z2, Z2, Z2
@@ -9650,24 +10308,24 @@ loop144:
 	POPCNTQ       DI, DI
 	ADDQ          DI, DX
 
-sixteen145:
+sixteen148:
 	VPMOVZXBD X2, Z4
 	VPADDD    Z3, Z4, Z4
 	VMOVDQU64 Z4, (CX)(R8*4)
 	VALIGND   $0x04, Z2, Z2, Z2
 	ADDQ      $0x10, R8
 	CMPQ      R8, DX
-	JB        sixteen145
+	JB        sixteen148
 	VPADDD    Z1, Z3, Z3
 	ADDQ      $0x08, AX
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop144
+	JB        loop147
 	MOVQ      DX, first+16(FP)
 	VZEROUPPER
 	RET
 
-// func compress8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func compress8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, POPCNT
 TEXT ·compress8AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -9683,7 +10341,7 @@ TEXT ·compress8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop146:
+loop149:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -9697,12 +10355,12 @@ loop146:
 	ADDQ          R8, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop146
+	JB            loop149
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
 
-// func compress16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func compress16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, POPCNT
 TEXT ·compress16AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -9718,7 +10376,7 @@ TEXT ·compress16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop147:
+loop150:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -9745,12 +10403,12 @@ loop147:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop147
+	JB            loop150
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
 
-// func compress32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func compress32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, POPCNT
 TEXT ·compress32AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -9766,7 +10424,7 @@ TEXT ·compress32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop148:
+loop151:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -9813,12 +10471,12 @@ loop148:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop148
+	JB            loop151
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
 
-// func compress64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func compress64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, POPCNT
 TEXT ·compress64AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -9834,7 +10492,7 @@ TEXT ·compress64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), SI
 	XORL DI, DI
 
-loop149:
+loop152:
 	VMOVDQU64     (DX)(DI*1), Z0
 	VPSLLW        $0x07, Z0, Z0
 	VPMOVB2M      Z0, K1
@@ -9921,12 +10579,12 @@ loop149:
 	ADDQ          R9, BX
 	ADDQ          $0x40, DI
 	CMPQ          DI, SI
-	JB            loop149
+	JB            loop152
 	MOVQ          BX, first+16(FP)
 	VZEROUPPER
 	RET
 
-// func expand8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func expand8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, POPCNT
 TEXT ·expand8AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -9946,7 +10604,7 @@ TEXT ·expand8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop150:
+loop153:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -9959,12 +10617,12 @@ loop150:
 	ADDQ      R8, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop150
+	JB        loop153
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
 
-// func expand16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func expand16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, POPCNT
 TEXT ·expand16AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -9984,7 +10642,7 @@ TEXT ·expand16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop151:
+loop154:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -10009,12 +10667,12 @@ loop151:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop151
+	JB        loop154
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
 
-// func expand32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func expand32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, POPCNT
 TEXT ·expand32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -10034,7 +10692,7 @@ TEXT ·expand32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop152:
+loop155:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -10077,12 +10735,12 @@ loop152:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop152
+	JB        loop155
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
 
-// func expand64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func expand64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, POPCNT
 TEXT ·expand64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -10102,7 +10760,7 @@ TEXT ·expand64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), SI
 	XORL         DI, DI
 
-loop153:
+loop156:
 	VMOVDQU64 (DX)(DI*1), Z1
 	VPSLLW    $0x07, Z1, Z1
 	VPMOVB2M  Z1, K1
@@ -10181,12 +10839,12 @@ loop153:
 	ADDQ      R9, BX
 	ADDQ      $0x40, DI
 	CMPQ      DI, SI
-	JB        loop153
+	JB        loop156
 	MOVQ      BX, first+16(FP)
 	VZEROUPPER
 	RET
 
-// func lookUp8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func lookUp8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F, AVX512VBMI
 TEXT ·lookUp8AVX512(SB), NOSPLIT, $128-32
 	XORL AX, AX
@@ -10200,11 +10858,11 @@ TEXT ·lookUp8AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy154:
+copy157:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy154
+	JNZ       copy157
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -10214,17 +10872,17 @@ copy154:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop155:
+loop158:
 	VMOVDQU64 (CX)(BX*1), Z2
 	VPERMI2B  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop155
+	JB        loop158
 	VZEROUPPER
 	RET
 
-// func lookUp16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func lookUp16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·lookUp16AVX512(SB), NOSPLIT, $128-32
 	XORL AX, AX
@@ -10238,11 +10896,11 @@ TEXT ·lookUp16AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy156:
+copy159:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy156
+	JNZ       copy159
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -10252,7 +10910,7 @@ copy156:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop157:
+loop160:
 	VPMOVSXBW (CX)(BX*1), Z2
 	VPERMI2W  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*2)
@@ -10261,11 +10919,11 @@ loop157:
 	VMOVDQU64 Z2, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop157
+	JB        loop160
 	VZEROUPPER
 	RET
 
-// func lookUp32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func lookUp32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·lookUp32AVX512(SB), NOSPLIT, $128-32
 	XORL AX, AX
@@ -10279,11 +10937,11 @@ TEXT ·lookUp32AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy158:
+copy161:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy158
+	JNZ       copy161
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -10293,7 +10951,7 @@ copy158:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop159:
+loop162:
 	VPMOVSXBD (CX)(BX*1), Z2
 	VPERMI2D  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*4)
@@ -10308,11 +10966,11 @@ loop159:
 	VMOVDQU64 Z2, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop159
+	JB        loop162
 	VZEROUPPER
 	RET
 
-// func lookUp64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func lookUp64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·lookUp64AVX512(SB), NOSPLIT, $128-32
 	XORL AX, AX
@@ -10326,11 +10984,11 @@ TEXT ·lookUp64AVX512(SB), NOSPLIT, $128-32
 	MOVQ 24(AX), AX
 	MOVQ AX, CX
 
-copy160:
+copy163:
 	MOVB      -1(SI)(CX*1), AL
 	MOVB      AL, -1(DI)(CX*1)
 	DECQ      CX
-	JNZ       copy160
+	JNZ       copy163
 	MOVQ      in+8(FP), AX
 	MOVQ      (AX), AX
 	MOVQ      in+8(FP), CX
@@ -10340,7 +10998,7 @@ copy160:
 	MOVQ      rows+0(FP), DX
 	XORL      BX, BX
 
-loop161:
+loop164:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPERMI2Q  Z1, Z0, Z2
 	VMOVDQU64 Z2, (AX)(BX*8)
@@ -10355,11 +11013,11 @@ loop161:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop161
+	JB        loop164
 	VZEROUPPER
 	RET
 
-// func unpack8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func unpack8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI
 TEXT ·unpack8AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -10383,7 +11041,7 @@ TEXT ·unpack8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop162:
+loop165:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -10391,11 +11049,11 @@ loop162:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop162
+	JB             loop165
 	VZEROUPPER
 	RET
 
-// func unpack16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func unpack16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI
 TEXT ·unpack16AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -10419,7 +11077,7 @@ TEXT ·unpack16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop163:
+loop166:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -10432,11 +11090,11 @@ loop163:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop163
+	JB             loop166
 	VZEROUPPER
 	RET
 
-// func unpack32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func unpack32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F, AVX512VBMI
 TEXT ·unpack32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -10460,7 +11118,7 @@ TEXT ·unpack32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop164:
+loop167:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -10483,11 +11141,11 @@ loop164:
 	ADDQ           BX, CX
 	ADDQ           $0x40, SI
 	CMPQ           SI, DX
-	JB             loop164
+	JB             loop167
 	VZEROUPPER
 	RET
 
-// func unpack64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func unpack64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F, AVX512VBMI
 TEXT ·unpack64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -10511,7 +11169,7 @@ TEXT ·unpack64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         SI, SI
 
-loop165:
+loop168:
 	VPERMB         (CX), Z0, Z3
 	VPMULTISHIFTQB Z3, Z1, Z3
 	VPANDQ         Z3, Z2, Z3
@@ -10534,11 +11192,11 @@ loop165:
 	ADDQ           BX, CX
 	ADDQ           $0x20, SI
 	CMPQ           SI, DX
-	JB             loop165
+	JB             loop168
 	VZEROUPPER
 	RET
 
-// func convert8To16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert8To16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·convert8To16AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -10551,18 +11209,18 @@ TEXT ·convert8To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop166:
+loop169:
 	VPMOVSXBW (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*2)
 	VPMOVSXBW 32(CX)(BX*1), Z0
 	VMOVDQU64 Z0, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop166
+	JB        loop169
 	VZEROUPPER
 	RET
 
-// func convert8To32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert8To32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·convert8To32AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -10575,7 +11233,7 @@ TEXT ·convert8To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop167:
+loop170:
 	VPMOVSXBD (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*4)
 	VPMOVSXBD 16(CX)(BX*1), Z0
@@ -10586,11 +11244,11 @@ loop167:
 	VMOVDQU64 Z0, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop167
+	JB        loop170
 	VZEROUPPER
 	RET
 
-// func convert8To64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert8To64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·convert8To64AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -10603,7 +11261,7 @@ TEXT ·convert8To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop168:
+loop171:
 	VPMOVSXBQ (CX)(BX*1), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXBQ 8(CX)(BX*1), Z0
@@ -10614,11 +11272,11 @@ loop168:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop168
+	JB        loop171
 	VZEROUPPER
 	RET
 
-// func convert16To8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert16To8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·convert16To8AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -10631,18 +11289,18 @@ TEXT ·convert16To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop169:
+loop172:
 	VMOVDQU64 (CX)(BX*2), Z0
 	VPMOVWB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*2), Z0
 	VPMOVWB   Z0, 32(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop169
+	JB        loop172
 	VZEROUPPER
 	RET
 
-// func convert16To32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert16To32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·convert16To32AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -10655,7 +11313,7 @@ TEXT ·convert16To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop170:
+loop173:
 	VPMOVSXWD (CX)(BX*2), Z0
 	VMOVDQU64 Z0, (AX)(BX*4)
 	VPMOVSXWD 32(CX)(BX*2), Z0
@@ -10666,11 +11324,11 @@ loop170:
 	VMOVDQU64 Z0, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop170
+	JB        loop173
 	VZEROUPPER
 	RET
 
-// func convert16To64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert16To64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·convert16To64AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -10683,7 +11341,7 @@ TEXT ·convert16To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop171:
+loop174:
 	VPMOVSXWQ (CX)(BX*2), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXWQ 16(CX)(BX*2), Z0
@@ -10694,11 +11352,11 @@ loop171:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop171
+	JB        loop174
 	VZEROUPPER
 	RET
 
-// func convert32To8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert32To8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·convert32To8AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -10711,7 +11369,7 @@ TEXT ·convert32To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop172:
+loop175:
 	VMOVDQU64 (CX)(BX*4), Z0
 	VPMOVDB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*4), Z0
@@ -10722,11 +11380,11 @@ loop172:
 	VPMOVDB   Z0, 48(AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop172
+	JB        loop175
 	VZEROUPPER
 	RET
 
-// func convert32To16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert32To16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·convert32To16AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -10739,7 +11397,7 @@ TEXT ·convert32To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop173:
+loop176:
 	VMOVDQU64 (CX)(BX*4), Z0
 	VPMOVDW   Z0, (AX)(BX*2)
 	VMOVDQU64 64(CX)(BX*4), Z0
@@ -10750,11 +11408,11 @@ loop173:
 	VPMOVDW   Z0, 96(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop173
+	JB        loop176
 	VZEROUPPER
 	RET
 
-// func convert32To64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert32To64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·convert32To64AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -10767,7 +11425,7 @@ TEXT ·convert32To64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop174:
+loop177:
 	VPMOVSXDQ (CX)(BX*4), Z0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VPMOVSXDQ 32(CX)(BX*4), Z0
@@ -10778,11 +11436,11 @@ loop174:
 	VMOVDQU64 Z0, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop174
+	JB        loop177
 	VZEROUPPER
 	RET
 
-// func convert64To8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert64To8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·convert64To8AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -10795,7 +11453,7 @@ TEXT ·convert64To8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop175:
+loop178:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQB   Z0, (AX)(BX*1)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -10806,11 +11464,11 @@ loop175:
 	VPMOVQB   Z0, 24(AX)(BX*1)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop175
+	JB        loop178
 	VZEROUPPER
 	RET
 
-// func convert64To16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert64To16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·convert64To16AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -10823,7 +11481,7 @@ TEXT ·convert64To16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop176:
+loop179:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQW   Z0, (AX)(BX*2)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -10834,11 +11492,11 @@ loop176:
 	VPMOVQW   Z0, 48(AX)(BX*2)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop176
+	JB        loop179
 	VZEROUPPER
 	RET
 
-// func convert64To32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func convert64To32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·convert64To32AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -10851,7 +11509,7 @@ TEXT ·convert64To32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), DX
 	XORL BX, BX
 
-loop177:
+loop180:
 	VMOVDQU64 (CX)(BX*8), Z0
 	VPMOVQD   Z0, (AX)(BX*4)
 	VMOVDQU64 64(CX)(BX*8), Z0
@@ -10862,11 +11520,11 @@ loop177:
 	VPMOVQD   Z0, 96(AX)(BX*4)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop177
+	JB        loop180
 	VZEROUPPER
 	RET
 
-// func unpackBigEndianAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func unpackBigEndianAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI
 TEXT ·unpackBigEndianAVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -10902,7 +11560,7 @@ TEXT ·unpackBigEndianAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), BX
 	XORL         SI, SI
 
-loop178:
+loop181:
 	VPERMB    (CX), Z2, Z3
 	VPSLLVQ   Z1, Z3, Z3
 	VPSRLVQ   Z0, Z3, Z3
@@ -10925,11 +11583,11 @@ loop178:
 	ADDQ      DX, CX
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop178
+	JB        loop181
 	VZEROUPPER
 	RET
 
-// func unzigzagAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func unzigzagAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·unzigzagAVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -10946,7 +11604,7 @@ TEXT ·unzigzagAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop179:
+loop182:
 	VMOVDQU64 (AX)(DX*8), Z2
 	VPANDQ    Z2, Z0, Z3
 	VPSUBQ    Z3, Z1, Z3
@@ -10973,11 +11631,11 @@ loop179:
 	VMOVDQU64 Z2, 192(AX)(DX*8)
 	ADDQ      $0x20, DX
 	CMPQ      DX, CX
-	JB        loop179
+	JB        loop182
 	VZEROUPPER
 	RET
 
-// func varints32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func varints32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, POPCNT
 TEXT ·varints32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -11028,9 +11686,9 @@ TEXT ·varints32AVX512(SB), NOSPLIT, $0-32
 	SUBQ         $0x40, DX
 	SUBQ         $0x40, BX
 
-loop180:
+loop183:
 	CMPQ          DI, DX
-	JG            done182
+	JG            done185
 	VMOVDQU64     (CX)(DI*1), Z10
 	VPMOVB2M      Z10, K1
 	KMOVQ         K1, R9
@@ -11042,7 +11700,7 @@ loop180:
 	MOVQ          R9, R11
 	SHRQ          $0x02, R11
 	ANDQ          R11, R9
-	JNZ           done182
+	JNZ           done185
 	LEAQ          (R8)(R10*2), R10
 	MOVQ          R10, R8
 	SHRQ          $0x38, R8
@@ -11056,7 +11714,7 @@ loop180:
 	POPCNTQ       R10, R10
 	ADDQ          R10, SI
 
-more181:
+more184:
 	VPERMB     Z3, Z6, Z11
 	VPADDB     Z1, Z11, Z11
 	VPERMB     Z10, Z11, Z11
@@ -11091,18 +11749,18 @@ more181:
 	VALIGND    $0x04, Z3, Z3, Z3
 	ADDQ       $0x20, R9
 	CMPQ       R9, SI
-	JB         more181
+	JB         more184
 	ADDQ       $0x38, DI
 	CMPQ       SI, BX
-	JLE        loop180
+	JLE        loop183
 
-done182:
+done185:
 	MOVQ SI, first+16(FP)
 	MOVQ DI, second+24(FP)
 	VZEROUPPER
 	RET
 
-// func varints64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func varints64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, POPCNT
 TEXT ·varints64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -11153,9 +11811,9 @@ TEXT ·varints64AVX512(SB), NOSPLIT, $0-32
 	SUBQ         $0x40, DX
 	SUBQ         $0x40, BX
 
-loop183:
+loop186:
 	CMPQ          DI, DX
-	JG            done185
+	JG            done188
 	VMOVDQU64     (CX)(DI*1), Z11
 	VPMOVB2M      Z11, K1
 	KMOVQ         K1, R9
@@ -11170,7 +11828,7 @@ loop183:
 	MOVQ          R9, R11
 	SHRQ          $0x04, R11
 	ANDQ          R11, R9
-	JNZ           done185
+	JNZ           done188
 	LEAQ          (R8)(R10*2), R10
 	MOVQ          R10, R8
 	SHRQ          $0x38, R8
@@ -11184,7 +11842,7 @@ loop183:
 	POPCNTQ       R10, R10
 	ADDQ          R10, SI
 
-more184:
+more187:
 	VPERMB     Z3, Z7, Z12
 	VPADDB     Z1, Z12, Z12
 	VPERMB     Z11, Z12, Z12
@@ -11227,18 +11885,18 @@ more184:
 	VALIGND    $0x02, Z3, Z3, Z3
 	ADDQ       $0x10, R9
 	CMPQ       R9, SI
-	JB         more184
+	JB         more187
 	ADDQ       $0x38, DI
 	CMPQ       SI, BX
-	JLE        loop183
+	JLE        loop186
 
-done185:
+done188:
 	MOVQ SI, first+16(FP)
 	MOVQ DI, second+24(FP)
 	VZEROUPPER
 	RET
 
-// func add8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func add8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·add8AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11253,18 +11911,18 @@ TEXT ·add8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop186:
+loop189:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPADDB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop186
+	JB        loop189
 	VZEROUPPER
 	RET
 
-// func add16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func add16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·add16AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11279,7 +11937,7 @@ TEXT ·add16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop187:
+loop190:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPADDW    Z1, Z0, Z0
@@ -11290,11 +11948,11 @@ loop187:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop187
+	JB        loop190
 	VZEROUPPER
 	RET
 
-// func add32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func add32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·add32AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11309,7 +11967,7 @@ TEXT ·add32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop188:
+loop191:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPADDD    Z1, Z0, Z0
@@ -11328,11 +11986,11 @@ loop188:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop188
+	JB        loop191
 	VZEROUPPER
 	RET
 
-// func add64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func add64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·add64AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11347,7 +12005,7 @@ TEXT ·add64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop189:
+loop192:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPADDQ    Z1, Z0, Z0
@@ -11366,11 +12024,11 @@ loop189:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop189
+	JB        loop192
 	VZEROUPPER
 	RET
 
-// func subtract8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func subtract8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·subtract8AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11385,18 +12043,18 @@ TEXT ·subtract8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop190:
+loop193:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPSUBB    Z1, Z0, Z0
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop190
+	JB        loop193
 	VZEROUPPER
 	RET
 
-// func subtract16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func subtract16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·subtract16AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11411,7 +12069,7 @@ TEXT ·subtract16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop191:
+loop194:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPSUBW    Z1, Z0, Z0
@@ -11422,11 +12080,11 @@ loop191:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop191
+	JB        loop194
 	VZEROUPPER
 	RET
 
-// func subtract32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func subtract32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·subtract32AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11441,7 +12099,7 @@ TEXT ·subtract32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop192:
+loop195:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPSUBD    Z1, Z0, Z0
@@ -11460,11 +12118,11 @@ loop192:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop192
+	JB        loop195
 	VZEROUPPER
 	RET
 
-// func subtract64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func subtract64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·subtract64AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11479,7 +12137,7 @@ TEXT ·subtract64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop193:
+loop196:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPSUBQ    Z1, Z0, Z0
@@ -11498,11 +12156,11 @@ loop193:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop193
+	JB        loop196
 	VZEROUPPER
 	RET
 
-// func multiply8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func multiply8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·multiply8AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11517,7 +12175,7 @@ TEXT ·multiply8AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop194:
+loop197:
 	VMOVDQU64 (CX)(SI*1), Z0
 	VMOVDQU64 (DX)(SI*1), Z1
 	VPMULLW   Z0, Z1, Z2
@@ -11531,11 +12189,11 @@ loop194:
 	VMOVDQU64 Z0, (AX)(SI*1)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop194
+	JB        loop197
 	VZEROUPPER
 	RET
 
-// func multiply16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func multiply16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·multiply16AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11550,7 +12208,7 @@ TEXT ·multiply16AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop195:
+loop198:
 	VMOVDQU64 (CX)(SI*2), Z0
 	VMOVDQU64 (DX)(SI*2), Z1
 	VPMULLW   Z0, Z1, Z0
@@ -11561,11 +12219,11 @@ loop195:
 	VMOVDQU64 Z0, 64(AX)(SI*2)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop195
+	JB        loop198
 	VZEROUPPER
 	RET
 
-// func multiply32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func multiply32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·multiply32AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11580,7 +12238,7 @@ TEXT ·multiply32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop196:
+loop199:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VPMULLD   Z0, Z1, Z0
@@ -11599,11 +12257,11 @@ loop196:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop196
+	JB        loop199
 	VZEROUPPER
 	RET
 
-// func multiply64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func multiply64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·multiply64AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11618,7 +12276,7 @@ TEXT ·multiply64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop197:
+loop200:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VPMULLQ   Z0, Z1, Z0
@@ -11637,11 +12295,11 @@ loop197:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop197
+	JB        loop200
 	VZEROUPPER
 	RET
 
-// func affine8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func affine8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·affine8AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -11662,7 +12320,7 @@ TEXT ·affine8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop198:
+loop201:
 	VMOVDQU64 (CX)(BX*1), Z2
 	VPMULLW   Z2, Z0, Z3
 	VPSLLW    $0x08, Z3, Z3
@@ -11676,11 +12334,11 @@ loop198:
 	VMOVDQU64 Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop198
+	JB        loop201
 	VZEROUPPER
 	RET
 
-// func affine16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func affine16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·affine16AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -11701,7 +12359,7 @@ TEXT ·affine16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop199:
+loop202:
 	VMOVDQU64 (CX)(BX*2), Z2
 	VPMULLW   Z2, Z0, Z2
 	VPADDW    Z1, Z2, Z2
@@ -11712,11 +12370,11 @@ loop199:
 	VMOVDQU64 Z2, 64(AX)(BX*2)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop199
+	JB        loop202
 	VZEROUPPER
 	RET
 
-// func affine32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func affine32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·affine32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -11737,7 +12395,7 @@ TEXT ·affine32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop200:
+loop203:
 	VMOVDQU64 (CX)(BX*4), Z2
 	VPMULLD   Z2, Z0, Z2
 	VPADDD    Z1, Z2, Z2
@@ -11756,11 +12414,11 @@ loop200:
 	VMOVDQU64 Z2, 192(AX)(BX*4)
 	ADDQ      $0x40, BX
 	CMPQ      BX, DX
-	JB        loop200
+	JB        loop203
 	VZEROUPPER
 	RET
 
-// func affine64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func affine64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·affine64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -11781,7 +12439,7 @@ TEXT ·affine64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop201:
+loop204:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPADDQ    Z1, Z2, Z2
@@ -11800,11 +12458,11 @@ loop201:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop201
+	JB        loop204
 	VZEROUPPER
 	RET
 
-// func toFloatsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func toFloatsAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·toFloatsAVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -11821,7 +12479,7 @@ TEXT ·toFloatsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop202:
+loop205:
 	VCVTDQ2PD (CX)(BX*4), Z1
 	VDIVPD    Z0, Z1, Z1
 	VMOVDQU64 Z1, (AX)(BX*8)
@@ -11836,11 +12494,11 @@ loop202:
 	VMOVDQU64 Z1, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop202
+	JB        loop205
 	VZEROUPPER
 	RET
 
-// func rankFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func rankFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·rankFloats32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -11859,7 +12517,7 @@ TEXT ·rankFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop203:
+loop206:
 	VCVTPS2PD (CX)(BX*4), Z2
 	VPANDQ    Z2, Z0, Z3
 	VPSRAQ    $0x3f, Z2, Z2
@@ -11906,11 +12564,11 @@ loop203:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop203
+	JB        loop206
 	VZEROUPPER
 	RET
 
-// func rankFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func rankFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·rankFloats64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -11929,7 +12587,7 @@ TEXT ·rankFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop204:
+loop207:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPANDQ    Z2, Z0, Z3
 	VPSRAQ    $0x3f, Z2, Z2
@@ -11976,11 +12634,11 @@ loop204:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop204
+	JB        loop207
 	VZEROUPPER
 	RET
 
-// func addFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func addFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·addFloats32AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -11995,7 +12653,7 @@ TEXT ·addFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop205:
+loop208:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VADDPS    Z1, Z0, Z0
@@ -12014,11 +12672,11 @@ loop205:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop205
+	JB        loop208
 	VZEROUPPER
 	RET
 
-// func addFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func addFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·addFloats64AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -12033,7 +12691,7 @@ TEXT ·addFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop206:
+loop209:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VADDPD    Z1, Z0, Z0
@@ -12052,11 +12710,11 @@ loop206:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop206
+	JB        loop209
 	VZEROUPPER
 	RET
 
-// func subtractFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func subtractFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·subtractFloats32AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -12071,7 +12729,7 @@ TEXT ·subtractFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop207:
+loop210:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VSUBPS    Z1, Z0, Z0
@@ -12090,11 +12748,11 @@ loop207:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop207
+	JB        loop210
 	VZEROUPPER
 	RET
 
-// func subtractFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func subtractFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·subtractFloats64AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -12109,7 +12767,7 @@ TEXT ·subtractFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop208:
+loop211:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VSUBPD    Z1, Z0, Z0
@@ -12128,11 +12786,11 @@ loop208:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop208
+	JB        loop211
 	VZEROUPPER
 	RET
 
-// func multiplyFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func multiplyFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·multiplyFloats32AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -12147,7 +12805,7 @@ TEXT ·multiplyFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop209:
+loop212:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VMULPS    Z1, Z0, Z0
@@ -12166,11 +12824,11 @@ loop209:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop209
+	JB        loop212
 	VZEROUPPER
 	RET
 
-// func multiplyFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func multiplyFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·multiplyFloats64AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -12185,7 +12843,7 @@ TEXT ·multiplyFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop210:
+loop213:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VMULPD    Z1, Z0, Z0
@@ -12204,11 +12862,11 @@ loop210:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop210
+	JB        loop213
 	VZEROUPPER
 	RET
 
-// func divideFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func divideFloats32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·divideFloats32AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -12223,7 +12881,7 @@ TEXT ·divideFloats32AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop211:
+loop214:
 	VMOVDQU64 (CX)(SI*4), Z0
 	VMOVDQU64 (DX)(SI*4), Z1
 	VDIVPS    Z1, Z0, Z0
@@ -12242,11 +12900,11 @@ loop211:
 	VMOVDQU64 Z0, 192(AX)(SI*4)
 	ADDQ      $0x40, SI
 	CMPQ      SI, BX
-	JB        loop211
+	JB        loop214
 	VZEROUPPER
 	RET
 
-// func divideFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func divideFloats64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·divideFloats64AVX512(SB), NOSPLIT, $0-32
 	XORL AX, AX
@@ -12261,7 +12919,7 @@ TEXT ·divideFloats64AVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+0(FP), BX
 	XORL SI, SI
 
-loop212:
+loop215:
 	VMOVDQU64 (CX)(SI*8), Z0
 	VMOVDQU64 (DX)(SI*8), Z1
 	VDIVPD    Z1, Z0, Z0
@@ -12280,11 +12938,11 @@ loop212:
 	VMOVDQU64 Z0, 192(AX)(SI*8)
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JB        loop212
+	JB        loop215
 	VZEROUPPER
 	RET
 
-// func minMax8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func minMax8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F
 TEXT ·minMax8AVX512(SB), NOSPLIT, $0-32
 	XORL      AX, AX
@@ -12300,13 +12958,13 @@ TEXT ·minMax8AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop213:
+loop216:
 	VMOVDQU64     (AX)(DX*1), Z6
 	VPMINSB       Z6, Z1, Z1
 	VPMAXSB       Z6, Z3, Z3
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop213
+	JB            loop216
 	VPMINSB       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSB       Z4, Z1, Z1
@@ -12340,7 +12998,7 @@ loop213:
 	VZEROUPPER
 	RET
 
-// func minMax16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func minMax16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F
 TEXT ·minMax16AVX512(SB), NOSPLIT, $0-32
 	XORL      AX, AX
@@ -12356,7 +13014,7 @@ TEXT ·minMax16AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop214:
+loop217:
 	VMOVDQU64     (AX)(DX*2), Z6
 	VPMINSW       Z6, Z1, Z1
 	VPMAXSW       Z6, Z3, Z3
@@ -12365,7 +13023,7 @@ loop214:
 	VPMAXSW       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop214
+	JB            loop217
 	VPMINSW       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSW       Z4, Z1, Z1
@@ -12395,7 +13053,7 @@ loop214:
 	VZEROUPPER
 	RET
 
-// func minMax32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func minMax32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F
 TEXT ·minMax32AVX512(SB), NOSPLIT, $0-32
 	XORL      AX, AX
@@ -12411,7 +13069,7 @@ TEXT ·minMax32AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop215:
+loop218:
 	VMOVDQU64     (AX)(DX*4), Z6
 	VPMINSD       Z6, Z1, Z1
 	VPMAXSD       Z6, Z3, Z3
@@ -12426,7 +13084,7 @@ loop215:
 	VPMAXSD       Z6, Z0, Z0
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop215
+	JB            loop218
 	VPMINSD       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSD       Z4, Z1, Z1
@@ -12452,7 +13110,7 @@ loop215:
 	VZEROUPPER
 	RET
 
-// func minMax64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func minMax64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F
 TEXT ·minMax64AVX512(SB), NOSPLIT, $0-32
 	XORL      AX, AX
@@ -12468,7 +13126,7 @@ TEXT ·minMax64AVX512(SB), NOSPLIT, $0-32
 	MOVQ      rows+0(FP), CX
 	XORL      DX, DX
 
-loop216:
+loop219:
 	VMOVDQU64     (AX)(DX*8), Z6
 	VPMINSQ       Z6, Z1, Z1
 	VPMAXSQ       Z6, Z3, Z3
@@ -12483,7 +13141,7 @@ loop216:
 	VPMAXSQ       Z6, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop216
+	JB            loop219
 	VPMINSQ       Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMINSQ       Z4, Z1, Z1
@@ -12505,7 +13163,7 @@ loop216:
 	VZEROUPPER
 	RET
 
-// func sum8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func sum8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F
 TEXT ·sum8AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -12524,14 +13182,14 @@ TEXT ·sum8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop217:
+loop220:
 	VMOVDQU64     (AX)(DX*1), Z4
 	VPXORQ        Z4, Z3, Z4
 	VPSADBW       Z4, Z0, Z4
 	VPADDQ        Z4, Z1, Z1
 	ADDQ          $0x40, DX
 	CMPQ          DX, CX
-	JB            loop217
+	JB            loop220
 	VPADDQ        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y5
 	VPADDQ        Z5, Z1, Z1
@@ -12547,7 +13205,7 @@ loop217:
 	VZEROUPPER
 	RET
 
-// func sum16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func sum16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F
 TEXT ·sum16AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -12563,7 +13221,7 @@ TEXT ·sum16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop218:
+loop221:
 	VPMOVSXWQ     (AX)(DX*2), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXWQ     16(AX)(DX*2), Z4
@@ -12574,7 +13232,7 @@ loop218:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop218
+	JB            loop221
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -12587,7 +13245,7 @@ loop218:
 	VZEROUPPER
 	RET
 
-// func sum32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func sum32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F
 TEXT ·sum32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -12603,7 +13261,7 @@ TEXT ·sum32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop219:
+loop222:
 	VPMOVSXDQ     (AX)(DX*4), Z4
 	VPADDQ        Z4, Z1, Z1
 	VPMOVSXDQ     32(AX)(DX*4), Z4
@@ -12614,7 +13272,7 @@ loop219:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop219
+	JB            loop222
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -12627,7 +13285,7 @@ loop219:
 	VZEROUPPER
 	RET
 
-// func sum64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func sum64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F
 TEXT ·sum64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -12643,7 +13301,7 @@ TEXT ·sum64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop220:
+loop223:
 	VMOVDQU64     (AX)(DX*8), Z4
 	VPADDQ        Z4, Z1, Z1
 	VMOVDQU64     64(AX)(DX*8), Z4
@@ -12654,7 +13312,7 @@ loop220:
 	VPADDQ        Z4, Z0, Z0
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JB            loop220
+	JB            loop223
 	VPADDQ        Z0, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDQ        Z2, Z1, Z1
@@ -12667,7 +13325,7 @@ loop220:
 	VZEROUPPER
 	RET
 
-// func hash8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hash8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hash8AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -12688,7 +13346,7 @@ TEXT ·hash8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop221:
+loop224:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -12723,11 +13381,11 @@ loop221:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop221
+	JB        loop224
 	VZEROUPPER
 	RET
 
-// func hash16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hash16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hash16AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -12748,7 +13406,7 @@ TEXT ·hash16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop222:
+loop225:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -12783,11 +13441,11 @@ loop222:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop222
+	JB        loop225
 	VZEROUPPER
 	RET
 
-// func hash32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hash32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hash32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -12808,7 +13466,7 @@ TEXT ·hash32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop223:
+loop226:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -12843,11 +13501,11 @@ loop223:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop223
+	JB        loop226
 	VZEROUPPER
 	RET
 
-// func hash64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hash64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hash64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -12868,7 +13526,7 @@ TEXT ·hash64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop224:
+loop227:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPMULLQ   Z2, Z0, Z2
 	VPSRLQ    $0x20, Z2, Z3
@@ -12903,11 +13561,11 @@ loop224:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop224
+	JB        loop227
 	VZEROUPPER
 	RET
 
-// func hashInto8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hashInto8AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hashInto8AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -12928,7 +13586,7 @@ TEXT ·hashInto8AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop225:
+loop228:
 	VPMOVSXBQ (CX)(BX*1), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -12967,11 +13625,11 @@ loop225:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop225
+	JB        loop228
 	VZEROUPPER
 	RET
 
-// func hashInto16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hashInto16AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hashInto16AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -12992,7 +13650,7 @@ TEXT ·hashInto16AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop226:
+loop229:
 	VPMOVSXWQ (CX)(BX*2), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -13031,11 +13689,11 @@ loop226:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop226
+	JB        loop229
 	VZEROUPPER
 	RET
 
-// func hashInto32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hashInto32AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hashInto32AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -13056,7 +13714,7 @@ TEXT ·hashInto32AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop227:
+loop230:
 	VPMOVSXDQ (CX)(BX*4), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -13095,11 +13753,11 @@ loop227:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop227
+	JB        loop230
 	VZEROUPPER
 	RET
 
-// func hashInto64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func hashInto64AVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hashInto64AVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -13120,7 +13778,7 @@ TEXT ·hashInto64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), DX
 	XORL         BX, BX
 
-loop228:
+loop231:
 	VMOVDQU64 (CX)(BX*8), Z2
 	VPADDQ    (AX)(BX*8), Z2, Z2
 	VPMULLQ   Z2, Z0, Z2
@@ -13159,11 +13817,11 @@ loop228:
 	VMOVDQU64 Z2, 192(AX)(BX*8)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JB        loop228
+	JB        loop231
 	VZEROUPPER
 	RET
 
-// func runningSumAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func runningSumAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512F
 TEXT ·runningSumAVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -13188,7 +13846,7 @@ TEXT ·runningSumAVX512(SB), NOSPLIT, $0-32
 	MOVQ         rows+0(FP), CX
 	XORL         DX, DX
 
-loop229:
+loop232:
 	VPADDQ    (AX)(DX*8), Z1, Z4
 	VALIGNQ   $0x07, Z2, Z4, Z5
 	VPADDQ    Z5, Z4, Z4
@@ -13235,13 +13893,13 @@ loop229:
 	VPADDQ    Z5, Z0, Z0
 	ADDQ      $0x20, DX
 	CMPQ      DX, CX
-	JB        loop229
+	JB        loop232
 	VMOVQ     X0, AX
 	MOVQ      AX, first+16(FP)
 	VZEROUPPER
 	RET
 
-// func findPairAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func findPairAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, BMI, BMI2, CMOV
 TEXT ·findPairAVX512(SB), NOSPLIT, $0-32
 	XORL         AX, AX
@@ -13263,7 +13921,7 @@ TEXT ·findPairAVX512(SB), NOSPLIT, $0-32
 	XORL         BX, BX
 	LEAQ         -64(DX), SI
 
-loop230:
+loop233:
 	MOVQ     DX, DI
 	SUBQ     BX, DI
 	MOVL     $0x00000040, SI
@@ -13277,22 +13935,22 @@ loop230:
 	KANDQ    K2, K1, K1
 	KMOVQ    K1, SI
 	TZCNTQ   SI, SI
-	JCC      hit231
+	JCC      hit234
 	ADDQ     $0x40, BX
 	CMPQ     BX, DX
-	JB       loop230
+	JB       loop233
 	MOVQ     $-1, SI
-	JMP      done232
+	JMP      done235
 
-hit231:
+hit234:
 	ADDQ BX, SI
 
-done232:
+done235:
 	MOVQ SI, first+16(FP)
 	VZEROUPPER
 	RET
 
-// func snappyAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64}) (first int64, second int64)
+// func snappyAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, POPCNT
 TEXT ·snappyAVX512(SB), NOSPLIT, $576-32
 	XORL         AX, AX
@@ -13359,9 +14017,9 @@ TEXT ·snappyAVX512(SB), NOSPLIT, $576-32
 	LEAQ         -128(CX)(SI*1), SI
 	SUBQ         $0x40, DI
 
-window233:
+window236:
 	CMPQ          CX, SI
-	JHI           done234
+	JHI           done237
 	VMOVDQU64     (CX), Z13
 	VPTESTNMB     Z0, Z13, K5
 	VPERMB        snappySizes<>+0(SB), Z13, Z14
@@ -13385,7 +14043,7 @@ window233:
 	VPERMB        Z14, Z15, Z14
 	VPCMPUD       $0x01, Z14, Z15, K5
 	TESTQ         R8, R8
-	JZ            done234
+	JZ            done237
 	VPADDB        Z12, Z15, Z14
 	VPERMB        Z13, Z14, Z13
 	VPANDQ        Z13, Z10, Z14
@@ -13417,21 +14075,21 @@ window233:
 	VALIGND       $0x0f, Z13, Z13, Z16
 	VMOVD         X16, R9
 	CMPQ          R9, DI
-	JGT           done234
+	JGT           done237
 	VPSUBD        Z4, Z15, Z16
 	VPCMPUD       $0x02, Z16, Z14, K7, K5
 	KORTESTW      K5, K5
-	JNZ           done234
+	JNZ           done237
 	VPCMPUD       $0x02, Z9, Z15, K7, K6
 	VMOVDQU64     Z8, Z16
 	VPMINUD       Z15, Z16, K7, Z16
 	VPCMPUD       $0x01, Z17, Z16, K5
 	KORTESTW      K5, K5
-	JNZ           general235
+	JNZ           general238
 	KMOVW         K6, R10
 	POPCNTL       R10, R10
 	CMPL          R10, $0x08
-	JCC           general235
+	JCC           general238
 	VMOVDQU64     Z15, Z13
 	VPSUBD        Z15, Z14, K7, Z13
 	VPBROADCASTQ  CX, Z16
@@ -13513,9 +14171,9 @@ window233:
 	VMOVDQU       (DX), X13
 	MOVL          188(BX), DX
 	VMOVDQU       X13, (AX)(DX*1)
-	JMP           copied236
+	JMP           copied239
 
-general235:
+general238:
 	KANDNW        K7, K6, K5
 	VMOVDQA32.Z   Z15, K6, Z16
 	VMOVDQU64     Z15, Z18
@@ -13671,16 +14329,340 @@ general235:
 	MOVL          380(BX), DX
 	VMOVDQU64     Z13, -64(AX)(DX*1)
 
-copied236:
+copied239:
 	MOVQ R9, DX
 	ADDQ R8, CX
-	JMP  window233
+	JMP  window236
 
-done234:
+done237:
 	MOVQ in+8(FP), AX
 	MOVQ 8(AX), AX
 	SUBQ AX, CX
 	MOVQ DX, first+16(FP)
 	MOVQ CX, second+24(FP)
+	VZEROUPPER
+	RET
+
+// func logAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·logAVX512(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	MOVQ         AX, first+16(FP)
+	MOVQ         AX, second+24(FP)
+	MOVQ         in+8(FP), AX
+	MOVQ         24(AX), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         in+8(FP), AX
+	MOVQ         32(AX), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         in+8(FP), AX
+	MOVQ         40(AX), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         (CX), CX
+	MOVQ         in+8(FP), DX
+	MOVQ         8(DX), DX
+	MOVQ         rows+0(FP), BX
+	XORL         SI, SI
+
+loop240:
+	VMOVDQU64  (DX)(SI*8), Z2
+	VPSUBQ     repeated10000000000000<>+0(SB), Z2, Z3
+	VMOVDQU64  repeated7fefffffffffffff<>+0(SB), Z4
+	VPSUBQ     Z2, Z4, Z4
+	VORPD      Z4, Z3, Z3
+	VPSRAQ     $0x3f, Z3, Z3
+	VPSRLQ     $0x34, Z2, Z4
+	VORPD      repeated4330000000000000<>+0(SB), Z4, Z4
+	VSUBPD     repeated43300000000003ff<>+0(SB), Z4, Z4
+	VORPD      Z3, Z4, Z3
+	VPANDQ     repeatedfffffffffffff<>+0(SB), Z2, Z2
+	VPADDQ     repeated80000000000<>+0(SB), Z2, Z4
+	VPSRLQ     $0x2c, Z4, Z4
+	VPSLLQ     $0x02, Z4, Z4
+	VORPD      repeated3ff0000000000000<>+0(SB), Z2, Z2
+	VMOVDQU64  repeated0<>+0(SB), Z5
+	KXNORW     K0, K0, K1
+	VGATHERQPD 8192(AX)(Z4*8), K1, Z5
+	VPANDQ     repeatedfffffffff8000000<>+0(SB), Z2, Z6
+	VSUBPD     Z6, Z2, Z2
+	VMULPD     Z5, Z6, Z6
+	VADDPD     repeatedbff0000000000000<>+0(SB), Z6, Z6
+	VMULPD     Z5, Z2, Z2
+	VADDPD     Z6, Z2, Z2
+	VMOVDQU64  repeated0<>+0(SB), Z5
+	KXNORW     K0, K0, K1
+	VGATHERQPD 8200(AX)(Z4*8), K1, Z5
+	VMULPD     repeated3fe62e42fee00000<>+0(SB), Z3, Z6
+	VADDPD     Z5, Z6, Z5
+	VMOVDQU64  repeated0<>+0(SB), Z6
+	KXNORW     K0, K0, K1
+	VGATHERQPD 8208(AX)(Z4*8), K1, Z6
+	VMULPD     repeated3dea39ef35793c76<>+0(SB), Z3, Z3
+	VADDPD     Z6, Z3, Z3
+	VPANDQ     repeatedfffffffff8000000<>+0(SB), Z2, Z4
+	VADDPD     Z2, Z5, Z6
+	VMULPD     Z4, Z4, Z7
+	VMULPD     repeated3fe0000000000000<>+0(SB), Z7, Z7
+	VSUBPD     Z7, Z6, Z8
+	VSUBPD     Z6, Z5, Z5
+	VADDPD     Z2, Z5, Z5
+	VSUBPD     Z8, Z6, Z6
+	VSUBPD     Z7, Z6, Z6
+	VADDPD     Z6, Z5, Z5
+	VSUBPD     Z4, Z2, Z6
+	VADDPD     Z4, Z2, Z4
+	VMULPD     Z4, Z6, Z4
+	VMULPD     repeatedbfe0000000000000<>+0(SB), Z4, Z4
+	VADDPD     Z5, Z4, Z4
+	VMULPD     Z2, Z2, Z5
+	VMULPD     repeatedbfc0000000000000<>+0(SB), Z2, Z6
+	VADDPD     repeated3fc2492492492492<>+0(SB), Z6, Z6
+	VMULPD     repeatedbfc5555555555555<>+0(SB), Z2, Z7
+	VADDPD     repeated3fc999999999999a<>+0(SB), Z7, Z7
+	VMULPD     Z6, Z5, Z6
+	VADDPD     Z7, Z6, Z6
+	VMULPD     repeatedbfd0000000000000<>+0(SB), Z2, Z7
+	VADDPD     repeated3fd5555555555555<>+0(SB), Z7, Z7
+	VMULPD     Z6, Z5, Z6
+	VADDPD     Z7, Z6, Z6
+	VMULPD     Z2, Z5, Z2
+	VADDPD     Z4, Z3, Z3
+	VMULPD     Z6, Z2, Z2
+	VADDPD     Z3, Z2, Z2
+	VADDPD     Z2, Z8, Z3
+	VSUBPD     Z3, Z8, Z4
+	VADDPD     Z2, Z4, Z2
+	VPANDQ     repeatedfffffffff8000000<>+0(SB), Z3, Z4
+	VPANDQ     repeatedfffffffff8000000<>+0(SB), Z0, Z5
+	VSUBPD     Z4, Z3, Z6
+	VADDPD     Z2, Z6, Z2
+	VSUBPD     Z5, Z0, Z6
+	VMULPD     Z6, Z4, Z6
+	VMULPD     Z0, Z2, Z2
+	VADDPD     Z6, Z2, Z2
+	VMULPD     Z5, Z4, Z4
+	VMULPD     Z1, Z3, Z3
+	VADDPD     Z2, Z3, Z2
+	VADDPD     Z2, Z4, Z2
+	VMOVDQU64  Z2, (CX)(SI*8)
+	ADDQ       $0x08, SI
+	CMPQ       SI, BX
+	JB         loop240
+	VZEROUPPER
+	RET
+
+// func expAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·expAVX512(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ 40(AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ (CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ 8(DX), DX
+	MOVQ rows+0(FP), BX
+	XORL SI, SI
+
+loop241:
+	VMOVDQU64  (DX)(SI*8), Z0
+	VMOVDQU64  repeated0<>+0(SB), Z1
+	VMULPD     repeated40871547652b82fe<>+0(SB), Z0, Z2
+	VADDPD     repeated4338000000000000<>+0(SB), Z2, Z2
+	VSUBPD     repeated4338000000000000<>+0(SB), Z2, Z3
+	VPANDQ     repeated1ff<>+0(SB), Z2, Z4
+	VPSLLQ     $0x01, Z4, Z4
+	VMULPD     repeatedbf562e42fee00000<>+0(SB), Z3, Z5
+	VADDPD     Z0, Z5, Z5
+	VMULPD     repeatedbd5a39ef35793c76<>+0(SB), Z3, Z3
+	VADDPD     Z1, Z3, Z1
+	VADDPD     Z1, Z5, Z1
+	VMULPD     Z1, Z1, Z3
+	VMOVDQU64  repeated0<>+0(SB), Z5
+	KXNORW     K0, K0, K1
+	VGATHERQPD (AX)(Z4*8), K1, Z5
+	VMOVDQU64  repeated0<>+0(SB), Z6
+	KXNORW     K0, K0, K1
+	VGATHERQPD 8(AX)(Z4*8), K1, Z6
+	VPANDQ     repeated7fffffffffffffff<>+0(SB), Z0, Z0
+	VMULPD     repeated3f81111111111111<>+0(SB), Z1, Z4
+	VADDPD     repeated3fa5555555555555<>+0(SB), Z4, Z4
+	VMULPD     repeated3fc5555555555555<>+0(SB), Z1, Z7
+	VADDPD     repeated3fe0000000000000<>+0(SB), Z7, Z7
+	VMULPD     Z4, Z3, Z4
+	VADDPD     Z7, Z4, Z4
+	VMULPD     Z4, Z3, Z3
+	VADDPD     Z1, Z3, Z1
+	VMULPD     Z1, Z5, Z1
+	VADDPD     Z6, Z1, Z1
+	VMULPD     repeated3bd0000000000000<>+0(SB), Z0, Z3
+	VADDPD     repeated3c30000000000000<>+0(SB), Z3, Z3
+	VSUBPD     Z3, Z1, Z4
+	VADDPD     Z4, Z5, Z4
+	VADDPD     Z3, Z1, Z1
+	VADDPD     Z1, Z5, Z1
+	VPSUBQ     Z1, Z4, Z1
+	VMOVDQU64  repeated4085e00000000000<>+0(SB), Z3
+	VPSUBQ     Z0, Z3, Z0
+	VORPD      Z0, Z1, Z0
+	VPSRAQ     $0x3f, Z0, Z0
+	VPSRLQ     $0x09, Z2, Z1
+	VPSLLQ     $0x34, Z1, Z1
+	VPADDQ     Z4, Z1, Z1
+	VORPD      Z0, Z1, Z0
+	VMOVDQU64  Z0, (CX)(SI*8)
+	ADDQ       $0x08, SI
+	CMPQ       SI, BX
+	JB         loop241
+	VZEROUPPER
+	RET
+
+// func powerAVX512(rows int, in *struct{out *byte; a *byte; b *byte; x int64; y int64; tables *byte}) (first int64, second int64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·powerAVX512(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ AX, first+16(FP)
+	MOVQ AX, second+24(FP)
+	MOVQ in+8(FP), AX
+	MOVQ 16(AX), AX
+	MOVQ in+8(FP), CX
+	MOVQ 40(CX), CX
+	MOVQ in+8(FP), DX
+	MOVQ (DX), DX
+	MOVQ in+8(FP), BX
+	MOVQ 8(BX), BX
+	MOVQ rows+0(FP), SI
+	XORL DI, DI
+
+loop242:
+	VMOVDQU64  (BX)(DI*8), Z0
+	VPANDQ     repeated7fffffffffffffff<>+0(SB), Z0, Z0
+	VPSUBQ     repeated10000000000000<>+0(SB), Z0, Z1
+	VMOVDQU64  repeated7fefffffffffffff<>+0(SB), Z2
+	VPSUBQ     Z0, Z2, Z2
+	VORPD      Z2, Z1, Z1
+	VPSRAQ     $0x3f, Z1, Z1
+	VPSRLQ     $0x34, Z0, Z2
+	VORPD      repeated4330000000000000<>+0(SB), Z2, Z2
+	VSUBPD     repeated43300000000003ff<>+0(SB), Z2, Z2
+	VORPD      Z1, Z2, Z1
+	VPANDQ     repeatedfffffffffffff<>+0(SB), Z0, Z0
+	VPADDQ     repeated80000000000<>+0(SB), Z0, Z2
+	VPSRLQ     $0x2c, Z2, Z2
+	VPSLLQ     $0x02, Z2, Z2
+	VORPD      repeated3ff0000000000000<>+0(SB), Z0, Z0
+	VMOVDQU64  repeated0<>+0(SB), Z3
+	KXNORW     K0, K0, K1
+	VGATHERQPD 8192(CX)(Z2*8), K1, Z3
+	VPANDQ     repeatedfffffffff8000000<>+0(SB), Z0, Z4
+	VSUBPD     Z4, Z0, Z0
+	VMULPD     Z3, Z4, Z4
+	VADDPD     repeatedbff0000000000000<>+0(SB), Z4, Z4
+	VMULPD     Z3, Z0, Z0
+	VADDPD     Z4, Z0, Z0
+	VMOVDQU64  repeated0<>+0(SB), Z3
+	KXNORW     K0, K0, K1
+	VGATHERQPD 8200(CX)(Z2*8), K1, Z3
+	VMULPD     repeated3fe62e42fee00000<>+0(SB), Z1, Z4
+	VADDPD     Z3, Z4, Z3
+	VMOVDQU64  repeated0<>+0(SB), Z4
+	KXNORW     K0, K0, K1
+	VGATHERQPD 8208(CX)(Z2*8), K1, Z4
+	VMULPD     repeated3dea39ef35793c76<>+0(SB), Z1, Z1
+	VADDPD     Z4, Z1, Z1
+	VPANDQ     repeatedfffffffff8000000<>+0(SB), Z0, Z2
+	VADDPD     Z0, Z3, Z4
+	VMULPD     Z2, Z2, Z5
+	VMULPD     repeated3fe0000000000000<>+0(SB), Z5, Z5
+	VSUBPD     Z5, Z4, Z6
+	VSUBPD     Z4, Z3, Z3
+	VADDPD     Z0, Z3, Z3
+	VSUBPD     Z6, Z4, Z4
+	VSUBPD     Z5, Z4, Z4
+	VADDPD     Z4, Z3, Z3
+	VSUBPD     Z2, Z0, Z4
+	VADDPD     Z2, Z0, Z2
+	VMULPD     Z2, Z4, Z2
+	VMULPD     repeatedbfe0000000000000<>+0(SB), Z2, Z2
+	VADDPD     Z3, Z2, Z2
+	VMULPD     Z0, Z0, Z3
+	VMULPD     repeatedbfc0000000000000<>+0(SB), Z0, Z4
+	VADDPD     repeated3fc2492492492492<>+0(SB), Z4, Z4
+	VMULPD     repeatedbfc5555555555555<>+0(SB), Z0, Z5
+	VADDPD     repeated3fc999999999999a<>+0(SB), Z5, Z5
+	VMULPD     Z4, Z3, Z4
+	VADDPD     Z5, Z4, Z4
+	VMULPD     repeatedbfd0000000000000<>+0(SB), Z0, Z5
+	VADDPD     repeated3fd5555555555555<>+0(SB), Z5, Z5
+	VMULPD     Z4, Z3, Z4
+	VADDPD     Z5, Z4, Z4
+	VMULPD     Z0, Z3, Z0
+	VADDPD     Z2, Z1, Z1
+	VMULPD     Z4, Z0, Z0
+	VADDPD     Z1, Z0, Z0
+	VADDPD     Z0, Z6, Z1
+	VSUBPD     Z1, Z6, Z2
+	VADDPD     Z0, Z2, Z0
+	VMOVDQU64  (AX)(DI*8), Z2
+	VPANDQ     repeatedfffffffff8000000<>+0(SB), Z1, Z3
+	VPANDQ     repeatedfffffffff8000000<>+0(SB), Z2, Z4
+	VSUBPD     Z3, Z1, Z1
+	VADDPD     Z0, Z1, Z0
+	VSUBPD     Z4, Z2, Z1
+	VMULPD     Z1, Z3, Z1
+	VMULPD     Z2, Z0, Z0
+	VADDPD     Z1, Z0, Z0
+	VMULPD     Z4, Z3, Z1
+	VMULPD     repeated40871547652b82fe<>+0(SB), Z1, Z2
+	VADDPD     repeated4338000000000000<>+0(SB), Z2, Z2
+	VSUBPD     repeated4338000000000000<>+0(SB), Z2, Z3
+	VPANDQ     repeated1ff<>+0(SB), Z2, Z4
+	VPSLLQ     $0x01, Z4, Z4
+	VMULPD     repeatedbf562e42fee00000<>+0(SB), Z3, Z5
+	VADDPD     Z1, Z5, Z5
+	VMULPD     repeatedbd5a39ef35793c76<>+0(SB), Z3, Z3
+	VADDPD     Z0, Z3, Z0
+	VADDPD     Z0, Z5, Z0
+	VMULPD     Z0, Z0, Z3
+	VMOVDQU64  repeated0<>+0(SB), Z5
+	KXNORW     K0, K0, K1
+	VGATHERQPD (CX)(Z4*8), K1, Z5
+	VMOVDQU64  repeated0<>+0(SB), Z6
+	KXNORW     K0, K0, K1
+	VGATHERQPD 8(CX)(Z4*8), K1, Z6
+	VPANDQ     repeated7fffffffffffffff<>+0(SB), Z1, Z1
+	VMULPD     repeated3f81111111111111<>+0(SB), Z0, Z4
+	VADDPD     repeated3fa5555555555555<>+0(SB), Z4, Z4
+	VMULPD     repeated3fc5555555555555<>+0(SB), Z0, Z7
+	VADDPD     repeated3fe0000000000000<>+0(SB), Z7, Z7
+	VMULPD     Z4, Z3, Z4
+	VADDPD     Z7, Z4, Z4
+	VMULPD     Z4, Z3, Z3
+	VADDPD     Z0, Z3, Z0
+	VMULPD     Z0, Z5, Z0
+	VADDPD     Z6, Z0, Z0
+	VMULPD     repeated3bd0000000000000<>+0(SB), Z1, Z3
+	VADDPD     repeated3c30000000000000<>+0(SB), Z3, Z3
+	VSUBPD     Z3, Z0, Z4
+	VADDPD     Z4, Z5, Z4
+	VADDPD     Z3, Z0, Z0
+	VADDPD     Z0, Z5, Z0
+	VPSUBQ     Z0, Z4, Z0
+	VMOVDQU64  repeated4085e00000000000<>+0(SB), Z3
+	VPSUBQ     Z1, Z3, Z1
+	VORPD      Z1, Z0, Z0
+	VPSRAQ     $0x3f, Z0, Z0
+	VPSRLQ     $0x09, Z2, Z1
+	VPSLLQ     $0x34, Z1, Z1
+	VPADDQ     Z4, Z1, Z1
+	VORPD      Z0, Z1, Z0
+	VMOVDQU64  Z0, (DX)(DI*8)
+	ADDQ       $0x08, DI
+	CMPQ       DI, SI
+	JB         loop242
 	VZEROUPPER
 	RET

@@ -150,9 +150,11 @@ func newLabel(name string) string {
 }
 
 // loop runs body for every step rows, unrolled a few times.
-func loop(step int, body func(at row)) {
+func loop(step int, body func(at row)) { loopBy(step, min(blockRows, 4*step), body) }
+
+// loopBy is [loop] that takes stride rows a turn.
+func loopBy(step, stride int, body func(at row)) {
 	rows, index, again := Load(Param("rows"), GP64()), zeroed(), newLabel("loop")
-	stride := min(blockRows, 4*step)
 	Label(again)
 	for offset := 0; offset < stride; offset += step {
 		body(row{index, offset})

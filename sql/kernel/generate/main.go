@@ -39,6 +39,7 @@ var families = []family{
 	{"hash", eachWidth(hash)}, {"hashInto", eachWidth(hashInto)},
 	{"runningSum", single(runningSum)}, {"findPair", single(findPair)}, {"snappy", snappyEntry},
 	{"snappyByElement", shared(snappyByElement)},
+	{"log", single(logarithm)}, {"exp", single(exponential)}, {"power", single(power)},
 }
 
 func main() {
@@ -71,7 +72,7 @@ var emitted []string
 func emit(name string, body func()) string {
 	if !slices.Contains(emitted, name) {
 		emitted = append(emitted, name)
-		TEXT(name, NOSPLIT, "func(rows int, in *struct{ out, a, b *byte; x, y int64 }) (first, second int64)")
+		TEXT(name, NOSPLIT, "func(rows int, in *struct{ out, a, b *byte; x, y int64; tables *byte }) (first, second int64)")
 		// Go's vet wants every result written.
 		nothing := zeroed()
 		Store(nothing, Return("first"))
