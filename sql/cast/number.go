@@ -8,6 +8,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/kernel"
+	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -143,24 +144,27 @@ func FitsFunc(t types.Type) func(decimal.Int128) bool {
 }
 
 func exactToFloat[F float32 | float64](from, to types.Type) conversion {
-	const exactInFloat, exactPower = 1 << 53, 22
-	scale := int(from.Scale)
-	convert := func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-		a, v := c.Arena, args[0]
-		out, results := vector.New[F](a, to, n)
-		switch {
-		case v.Width > 8 || scale > exactPower || scale > 0 && bounded.Within(a, v, bounded.Range{Least: -exactInFloat, Greatest: exactInFloat}) == nil:
-			for i, value := range vector.Read[decimal.Int128](a, v) {
-				results[i] = F(value.Float64(scale))
-			}
-		case v.Width <= 4 && to.Kind == types.KindFloat64:
-			kernel.ToFloats(vector.Stored[float64](out), vector.Read[int32](a, v), math.Pow10(scale))
-		default:
-			unscale(results, vector.Read[int64](a, v), scale)
-		}
-		return out, nil
+	convert := func(c *function.Context, args []*vector.Vector, _ int) (*vector.Vector, error) {
+		return vector.Wrap(c.Arena, to, Floats[F](c.Arena, args[0], int(from.Scale))), nil
 	}
 	return conversion{Kernel: convert, NeverFails: true, Lossless: from.IsInteger() && from.Width() < to.Width()}
+}
+
+// Floats returns the nearest float to each row of a flat or constant vector of integers or decimals.
+func Floats[F float32 | float64](a *vector.Arena, v *vector.Vector, scale int) []F {
+	const exactInFloat, exactPower = 1 << 53, 22
+	results := vector.Make[F](a, v.Len)
+	switch {
+	case v.Width > 8 || scale > exactPower || scale > 0 && bounded.Within(a, v, bounded.Range{Least: -exactInFloat, Greatest: exactInFloat}) == nil:
+		for i, value := range vector.Read[decimal.Int128](a, v) {
+			results[i] = F(value.Float64(scale))
+		}
+	case v.Width <= 4 && memory.SizeOf[F]() == 8:
+		kernel.ToFloats(memory.Cast[float64](results), vector.Read[int32](a, v), math.Pow10(scale))
+	default:
+		unscale(results, vector.Read[int64](a, v), scale)
+	}
+	return results
 }
 
 // unscale divides by a power of ten, which rounds correctly since both numbers are exact.

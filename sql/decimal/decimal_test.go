@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 )
 
@@ -109,6 +110,40 @@ func TestFromFloatRoundsTheDigitsThatArePrinted(t *testing.T) {
 	for _, f := range []float64{math.NaN(), math.Inf(1), 1e37} {
 		if _, ok := FromFloat(f, Shortest, 2); ok {
 			t.Errorf("FromFloat(%v) fits", f)
+		}
+	}
+}
+
+func TestFromFloatsAgreesWithPrinting(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 2000 {
+		significant, scale := []int{6, 15, 16, 17}[r.IntN(4)], r.IntN(MaxDigits+1)
+		values := []float64{0, math.Pow10(r.IntN(30) - 15), math.Nextafter(math.Pow10(r.IntN(30)-15), 0)}
+		for range 30 { // Those of few bits make ties.
+			values = append(values, math.Ldexp(float64(r.Int64()>>r.IntN(63)), r.IntN(70)-80)*float64(1-2*r.IntN(2)))
+		}
+		got := make([]Int128, len(values))
+		done := FromFloats(got, values, significant, scale)
+		for i, value := range values[:min(done+1, len(values))] {
+			want, err := Parse(strconv.FormatFloat(value, 'e', significant-1, 64), scale)
+			if (err == nil) != (i < done) || i < done && got[i] != want {
+				t.Fatalf("%v to %d digits is %s, want %s (%v)", value, significant, got[i].String(scale), want.String(scale), err)
+			}
+		}
+	}
+}
+
+func TestRootIsTheNearest(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 20_000 {
+		value, scale, places := randomOfBits(r, 1+r.IntN(126)).Abs(), r.IntN(MaxDigits+1), r.IntN(19)
+		if near := randomOfBits(r, 1+r.IntN(62)).Abs(); r.IntN(3) == 0 { // Its root is as near a tie as can be.
+			value, scale = near.Mul(near).Add(near).Add(FromInt64(r.Int64N(2))), 2*places
+		}
+		root, half := exact(Root(value, scale, places), places), new(big.Rat).Quo(exact(powers[0], places), big.NewRat(2, 1))
+		below, above := new(big.Rat).Sub(root, half), new(big.Rat).Add(root, half)
+		if square := exact(value, scale); below.Sign() > 0 && below.Mul(below, below).Cmp(square) > 0 || above.Mul(above, above).Cmp(square) <= 0 {
+			t.Fatalf("the root of %s is not %s", value.String(scale), root.FloatString(places))
 		}
 	}
 }

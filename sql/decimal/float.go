@@ -47,12 +47,76 @@ const Shortest = 0
 func FromFloat(f float64, significant, scale int) (Int128, bool) {
 	// Away from a tie the digits far to the right cannot matter, so no text is needed.
 	if scale <= maxExactPower && (significant == Shortest || significant >= 15) {
-		scaled := f * math.Pow10(scale)
-		if nearest := math.Round(scaled); math.Abs(scaled) < 1e12 && math.Abs(scaled-nearest) < 0.49 {
-			return FromInt64(int64(nearest)), true
+		if scaled := f * math.Pow10(scale); math.Abs(scaled) < 1e12 {
+			if nearest := math.RoundToEven(scaled); math.Abs(scaled-nearest) < 0.49 {
+				return FromInt64(int64(nearest)), true
+			}
 		}
+	}
+	if value := [1]Int128{}; fromOrdinaryFloats(value[:], []float64{f}, significant, scale) == 1 {
+		return value[0], true
 	}
 	var buffer [32]byte
 	value, err := Parse(strconv.AppendFloat(buffer[:0], f, 'e', significant-1, 64), scale)
 	return value, err == nil
 }
+
+// FromFloats is [FromFloat] for each value until one fails. It returns how many it did.
+func FromFloats(out []Int128, values []float64, significant, scale int) (done int) {
+	for ; ; done++ {
+		done += fromOrdinaryFloats(out[done:], values[done:], significant, scale)
+		if done == len(values) || math.IsNaN(values[done]) {
+			return done
+		}
+		var fits bool
+		if out[done], fits = FromFloat(values[done], significant, scale); !fits {
+			return done
+		}
+	}
+}
+
+// fromOrdinaryFloats finds the digits that printing would with one product of two words. It stops at a value for which
+// that is not enough, and returns how many it did.
+func fromOrdinaryFloats(out []Int128, values []float64, significant, scale int) int {
+	const fractionBits, bias, mostDigits = 52, 1023, 17
+	if significant == Shortest || significant > mostDigits {
+		return 0
+	}
+	out, limit := out[:len(values)], powers[significant].Lo
+	for i, value := range values {
+		word := math.Float64bits(value)
+		mantissa, twos := word&(1<<fractionBits-1)|1<<fractionBits, int(word<<1>>(fractionBits+1))-bias
+		// 78913 / 2^18 is the logarithm of 2. The count of places that it gives is right, or one too many.
+		places, whole, fraction := significant-twos*78913>>18, limit, uint64(0)
+		for whole >= limit {
+			places--
+			dropped := fractionBits - twos - places // 10^places is 5^places * 2^places.
+			if uint(places) >= uint(len(powersOfFive)) || uint(dropped-1) >= 63 {
+				return i
+			}
+			high, low := bits.Mul64(mantissa, powersOfFive[places])
+			whole, fraction = high<<(-dropped&63)|low>>(dropped&63), low<<(-dropped&63)
+		}
+		_, up := bits.Add64(fraction, 1<<63-1, whole&1) // A tie goes to the even neighbour.
+		sign := int64(word) >> 63
+		switch digits, shift := (int64(whole+up)^sign)-sign, scale-places; {
+		case uint(shift) < wordDigits:
+			out[i] = Mul64(digits, powers[shift].Int64())
+		case uint(-shift) < wordDigits:
+			unit := powers[-shift].Int64()
+			out[i] = FromInt64((digits + (unit/2 ^ sign) - sign) / unit)
+		default:
+			return i
+		}
+	}
+	return len(values)
+}
+
+// powersOfFive has those that fit a word.
+var powersOfFive = func() (table [28]uint64) {
+	table[0] = 1
+	for i := 1; i < len(table); i++ {
+		table[i] = 5 * table[i-1]
+	}
+	return table
+}()

@@ -100,6 +100,13 @@ func (w wide) shifted(shift int, mode Rounding, negative bool) (Int128, bool) {
 
 // Reduce drops trailing zeros after the point, and returns the same number at its least scale.
 func (a Int128) Reduce(scale int) (Int128, int) {
+	if a.IsInt64() {
+		word := a.Int64()
+		for ; scale > 0 && word%10 == 0; scale-- {
+			word /= 10
+		}
+		return FromInt64(word), scale
+	}
 	size := magnitude(a)
 	for ; scale > 0; scale-- {
 		shorter, digit := size.dividedByWord(10)

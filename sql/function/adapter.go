@@ -102,7 +102,7 @@ func Arg[T Value](c *Context, args []*vector.Vector, i int) []T {
 
 // Fail deals with one row's error: it returns nil if the row is to be NULL, and otherwise the error.
 func (c *Context) Fail(err error) error {
-	if errors.Is(err, ErrNull) || c.ErrorsAreNull && sqlerr.IsData(err) {
+	if err == ErrNull || errors.Is(err, ErrNull) || c.ErrorsAreNull && sqlerr.IsData(err) { //nolint:errorlint // Most rows may be NULL, and errors.Is is slow.
 		return nil
 	}
 	return err

@@ -85,10 +85,13 @@ func Equal(a *Arena, left, right *Vector) []bool {
 	switch layout, width := left.Type.Layout(), max(left.Width, right.Width); {
 	case layout == types.LayoutBytes:
 		equalStrings(a, out, ReadStrings(a, left), ReadStrings(a, right))
-	case layout != types.LayoutInteger:
-		for i := range out {
-			out[i] = Compare(left, i, right, i, NullsGreatest) == 0
+	case layout == types.LayoutStruct:
+		kernel.Fill(out, true)
+		for k := range left.Children {
+			kernel.And(out, out, Same(a, left.field(a, k), right.field(a, k)))
 		}
+	case layout == types.LayoutList:
+		equalLists(a, out, left, right)
 	case width == 1:
 		kernel.Equal(out, Read[int8](a, left), Read[int8](a, right))
 	case width == 2:
@@ -104,6 +107,45 @@ func Equal(a *Arena, left, right *Vector) []bool {
 		}
 	}
 	return out
+}
+
+// field returns a flat struct's field, NULL where the struct is, so that what lies under a NULL is never read.
+func (v *Vector) field(a *Arena, k int) *Vector { return WithNulls(a, v.Children[k], v.Nulls) }
+
+// equalLists compares the first entries of all rows that may still be equal, then the second, and so on.
+// Long lists are finished a row at a time, which bounds the scratch space.
+func equalLists(a *Arena, out []bool, left, right *Vector) {
+	const entriesTogether = 8
+	spans, others := Stored[Span](left)[:len(out)], Stored[Span](right)[:len(out)]
+	for i := range out {
+		out[i] = spans[i].Len == others[i].Len
+	}
+	if nulls := Either(a, left.Nulls, right.Nulls); nulls != nil {
+		kernel.AndNot(out, out, nulls)
+	}
+	rows, entries, otherEntries := Make[int32](a, len(out)), Make[int32](a, len(out)), Make[int32](a, len(out))
+	for k := int32(0); k < entriesTogether; k++ {
+		n := 0
+		for _, row := range rows[:kernel.Rows(rows, out)] {
+			if k < spans[row].Len {
+				rows[n], entries[n], otherEntries[n] = row, spans[row].Offset+k, others[row].Offset+k
+				n++
+			}
+		}
+		if n == 0 {
+			return
+		}
+		for c, child := range left.Children {
+			for i, isSame := range Same(a, Take(a, child, entries[:n]), Take(a, right.Children[c], otherEntries[:n])) {
+				out[rows[i]] = isSame && out[rows[i]]
+			}
+		}
+	}
+	for _, row := range rows[:kernel.Rows(rows, out)] {
+		if spans[row].Len > entriesTogether {
+			out[row] = Compare(left, int(row), right, int(row), NullsGreatest) == 0
+		}
+	}
 }
 
 // equalStrings settles what it can from the views, without a branch, and then reads the heaps for the rest.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/kernel"
+	"github.com/emberhouse/emberhouse/sql/memory"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
 
@@ -49,6 +50,11 @@ func digests(a *Arena, v *Vector) []int64 {
 		views := Stored[View](v)
 		for i := range views {
 			out[i] = views[i].digest(v.Heap)
+		}
+	case v.Type.Layout() == types.LayoutStruct:
+		kernel.Fill(out, 1) // As in digestAt, a struct is a list of one entry.
+		for k := range v.Children {
+			kernel.HashInto(memory.Cast[uint64](out), digests(a, v.field(a, k)))
 		}
 	default:
 		for i := range out {

@@ -3,6 +3,7 @@ package vector_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -132,5 +133,23 @@ func TestViewsHoldStringsOfEveryLength(t *testing.T) {
 		if view.IsInline() && view != vector.ViewOf(other[:n], 0) {
 			t.Errorf("length %d: the padding is not zero", n)
 		}
+	}
+}
+
+func TestNestedValuesDifferAtAnyEntry(t *testing.T) {
+	const longest = 12
+	typ := types.Struct(types.Field{Name: "items", Type: types.Array(types.Int32)})
+	var lefts, rights []any
+	var want []bool
+	for length := range longest {
+		for changed := range length + 1 {
+			items := slices.Repeat([]any{int64(1), nil, int64(2)}, longest)[:length+1]
+			others := slices.Clone(items)
+			others[changed] = int64(3)
+			lefts, rights, want = append(lefts, []any{items[:length]}), append(rights, []any{others[:length]}), append(want, changed == length)
+		}
+	}
+	if got := vector.Same(nil, vector.Of(typ, lefts...), vector.Of(typ, rights...)); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -135,14 +135,32 @@ func (p *picked) Grow(groups int) {
 }
 
 func (p *picked) Add(c *function.Context, groups []int32, args []*vector.Vector) error {
-	rows := vector.Make[int32](c.Arena, len(groups))[:0]
+	p.take(c.Arena, groups, args[0])
+	return nil
+}
+
+func (p *picked) take(a *vector.Arena, groups []int32, values *vector.Vector) {
+	rows := vector.Make[int32](a, len(groups))[:0]
 	for row, group := range groups {
 		if p.fromEnd || !p.seen[group] {
 			rows, p.seen[group] = append(rows, int32(row)), true
 		}
 	}
-	p.Offer(c.Arena, groups, args[0], rows, func(_, _ int32) bool { return true })
-	return nil
+	p.Offer(a, groups, values, rows, func(_, _ int32) bool { return true })
+}
+
+// AddFrames looks at only one row of each frame.
+func (p *picked) AddFrames(c *function.Context, frames function.Frames, args []*vector.Vector) {
+	groups, rows := vector.Make[int32](c.Arena, len(frames.Starts))[:0], vector.Make[int32](c.Arena, len(frames.Starts))[:0]
+	for group, row := range frames.Starts {
+		if end := frames.Ends[group]; row < end {
+			if p.fromEnd {
+				row = end - 1
+			}
+			groups, rows = append(groups, int32(group)), append(rows, row)
+		}
+	}
+	p.take(c.Arena, groups, vector.Take(c.Arena, args[0], rows))
 }
 
 func (p *picked) Merge(c *function.Context, other function.Accumulator, from, into []int32) error {

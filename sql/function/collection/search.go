@@ -113,16 +113,18 @@ func positionOrZero(c *function.Context, args []*vector.Vector, n int) (*vector.
 func position(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 	arrays, find := finder(c, args)
 	starts, first := function.Arg[int32](c, args, 2), list.LowerBound(args[0].Type)
-	return function.Collect(c, n, func(i int) (int32, error) {
-		if args[2].IsNull(i) && arrays.Spans[i].Len > 0 {
-			return 0, sqlerr.New(sqlerr.NullValueNotAllowed, "initial position must not be null")
+	for i, isNull := range vector.ReadNulls(c.Arena, args[2]) {
+		if isNull && arrays.Spans[i].Len > 0 {
+			return nil, sqlerr.New(sqlerr.NullValueNotAllowed, "initial position must not be null")
 		}
+	}
+	out, places := vector.New[int32](c.Arena, c.Result, n)
+	out.Nulls = vector.Make[bool](c.Arena, n)
+	for i, span := range arrays.Spans {
 		entry := find(i, max(starts[i], first)-first)
-		if entry == list.None {
-			return 0, function.ErrNull
-		}
-		return entry - arrays.Spans[i].Offset + first, nil
-	})
+		places[i], out.Nulls[i] = entry-span.Offset+first, entry == list.None
+	}
+	return out, nil
 }
 
 func positions(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {

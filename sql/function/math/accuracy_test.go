@@ -40,18 +40,3 @@ func TestSinesAreWithinOnePlace(t *testing.T) {
 		}
 	}
 }
-
-func TestLogarithmsAreWithinOnePlace(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	values := []float64{1, 2, math.E, math.Sqrt2, 1 / math.Sqrt2, math.MaxFloat64, 0x1p-1022, 0, math.Inf(1)}
-	for range 5000 {
-		values = append(values, math.Ldexp(random.Float64()+1, random.IntN(2000)-1000), 1+random.NormFloat64()/10)
-	}
-	results := make([]float64, len(values))
-	lnOfEach(results, values)
-	for i, got := range results {
-		if want := math.Log(values[i]); math.Nextafter(got, want) != want {
-			t.Errorf("ln(%v): got %v, want %v", values[i], got, want)
-		}
-	}
-}

@@ -28,6 +28,11 @@ func buckets() []*function.Definition {
 	)}
 }
 
+// areOrdinary is a quick way to tell that [checkBuckets] has no objection.
+func areOrdinary(x, span float64, count int64) bool {
+	return count > 0 && span > 0 && span <= math.MaxFloat64 && !math.IsNaN(x)
+}
+
 // checkBuckets returns PostgreSQL's reason, if there is one, why a value has no bucket.
 func checkBuckets(x, low, high float64, count int64) error {
 	var problem string
@@ -47,7 +52,7 @@ func checkBuckets(x, low, high float64, count int64) error {
 }
 
 // bucketOf places a value, given how many whole buckets come before one that is within the bounds.
-func bucketOf(x, low, high float64, count int64, before func(x, low, high float64) float64) int64 {
+func bucketOf(x, low, high float64, count int64, before float64) int64 {
 	if low > high {
 		x, low, high = -x, -low, -high
 	}
@@ -57,26 +62,27 @@ func bucketOf(x, low, high float64, count int64, before func(x, low, high float6
 	case x >= high:
 		return count + 1
 	}
-	return min(saturate(before(x, low, high)), count-1) + 1
+	return min(saturate(before), count-1) + 1
 }
 
 func sparkBucket(x, low, high float64, count int64) (int64, error) {
-	if checkBuckets(x, low, high, count) != nil || count == math.MaxInt64 {
+	if !areOrdinary(x, high-low, count) && checkBuckets(x, low, high, count) != nil || count == math.MaxInt64 {
 		return 0, function.ErrNull
 	}
-	return bucketOf(x, low, high, count, func(x, low, high float64) float64 { return float64(count) * (x - low) / (high - low) }), nil
+	return bucketOf(x, low, high, count, float64(count)*(x-low)/(high-low)), nil
 }
 
 func postgresBucket(x, low, high float64, count int32) (int32, error) {
-	if err := checkBuckets(x, low, high, int64(count)); err != nil {
-		return 0, err
-	}
-	bucket := bucketOf(x, low, high, int64(count), func(x, low, high float64) float64 {
-		if math.IsInf(high-low, 0) {
-			x, low, high = x/2, low/2, high/2
+	offset, span := x-low, high-low
+	if !areOrdinary(x, span, int64(count)) {
+		if err := checkBuckets(x, low, high, int64(count)); err != nil {
+			return 0, err
 		}
-		return float64(count) * ((x - low) / (high - low))
-	})
+		if math.IsInf(span, 0) {
+			offset, span = x/2-low/2, high/2-low/2
+		}
+	}
+	bucket := bucketOf(x, low, high, int64(count), float64(count)*(offset/span))
 	if bucket > math.MaxInt32 {
 		return 0, cast.OutOfRange(types.Int32)
 	}

@@ -51,9 +51,19 @@ func ofTwoExact(f func(a, b decimal.Int128) (decimal.Int128, bool)) function.Ove
 
 func gcd(a, b decimal.Int128) (decimal.Int128, bool) {
 	for !b.IsZero() {
+		if a.Hi|b.Hi == 0 {
+			return decimal.Int128{Lo: gcdOfWords(a.Lo, b.Lo)}, true
+		}
 		a, b = b, decimal.Remainder(a, 0, b, 0)
 	}
 	return a, true
+}
+
+func gcdOfWords(a, b uint64) uint64 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
 }
 
 func lcm(a, b decimal.Int128) (decimal.Int128, bool) {

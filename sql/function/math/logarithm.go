@@ -5,6 +5,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
@@ -15,14 +16,26 @@ var (
 	errBaseOne       = sqlerr.New(sqlerr.DivisionByZero, "division by zero")
 )
 
+var lnOfEach, log2OfEach, log10OfEach = logOfEach(kernel.BaseE, math.Ln2), logOfEach(kernel.Base2, 1), logOfEach(kernel.Base10, math.Ln2/math.Ln10)
+
+// logOfEach takes a base, and the logarithm of 2 to it.
+func logOfEach(base kernel.LogBase, ofTwo float64) loop {
+	return func(out, values []float64) {
+		kernel.Log(out, values, base)
+		for i := range unsettled(out[:len(values)]) {
+			out[i] = math.Log2(values[i]) * ofTwo // Go's other logarithms are wrong for a subnormal number on some processors.
+		}
+	}
+}
+
 func logarithms() []*function.Definition {
 	return []*function.Definition{
 		define(function.Both("ln"), "Gives the natural logarithm. Spark's is NULL where there is none.", "ln(1)", "0", logarithm(lnOfEach, 1)...),
-		define(function.Both("log10"), "Gives the logarithm to base 10.", "log10(1000)", "3", logarithm(each(log10), math.Log10E)...),
-		define(function.Spark("log2"), "Gives the logarithm to base 2.", "log2(8)", "3", nullUpTo(0, each(math.Log2))),
+		define(function.Both("log10"), "Gives the logarithm to base 10.", "log10(1000)", "3", logarithm(log10OfEach, math.Log10E)...),
+		define(function.Spark("log2"), "Gives the logarithm to base 2.", "log2(8)", "3", nullUpTo(0, log2OfEach)),
 		define(function.Spark("log1p"), "Gives ln(1 + x), accurately even for x near zero.", "log1p(0)", "0", nullUpTo(-1, each(math.Log1p))),
 		define(function.Postgres("log"), "Gives the logarithm to base 10 or, with two arguments, to the base that comes first.", "log(2, 64)", "6",
-			append(logarithm(each(log10), math.Log10E), numeric2(numericLog))...),
+			append(logarithm(log10OfEach, math.Log10E), numeric2(numericLog))...),
 		define(function.Spark("log"), "Gives the natural logarithm or, with two arguments, that to the base that comes first.", "log(2, 1024)", "10",
 			nullUpTo(0, lnOfEach), function.Row2(sparkLog)),
 	}
@@ -32,22 +45,20 @@ func logarithms() []*function.Definition {
 func logarithm(log loop, factor float64) []function.Overload {
 	return []function.Overload{
 		nullUpTo(0, log).In(types.Spark), checking(log, func(x, _ float64) error { return checkLogArgument(x) }).In(types.Postgres),
-		numeric1(func(x number) (decimal.Int128, error) {
-			if err := checkLogArgument(x.float()); err != nil {
+		numeric1(reliableDigits, func(out, values []float64, _ int) {
+			log(out, values)
+			for i, value := range values {
+				if isNearOne(value) {
+					out[i] = math.NaN()
+				}
+			}
+		}, func(x number) (decimal.Int128, error) {
+			if err := checkLogArgument(float64(x.unscaled.Sign())); err != nil {
 				return x.unscaled, err
 			}
 			return toNumeric(x.log()*factor, reliableDigits)
 		}),
 	}
-}
-
-// log10 is exact for powers of ten, which Go's is not.
-func log10(x float64) float64 {
-	result := math.Log(x) / math.Ln10
-	if whole := math.RoundToEven(result); math.Abs(result-whole) < 1e-9 && math.Pow10(int(whole)) == x {
-		return whole
-	}
-	return result
 }
 
 func nullUpTo(limit float64, log loop) function.Overload {

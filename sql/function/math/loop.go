@@ -1,6 +1,7 @@
 package math
 
 import (
+	"iter"
 	"math"
 
 	"github.com/emberhouse/emberhouse/sql/function"
@@ -25,35 +26,45 @@ func each(f func(float64) float64) loop {
 	}
 }
 
-// checking adapts a loop that gives an infinity or NaN wherever it fails. Only for a batch with one is check asked for each row's error.
+// checking adapts a loop that gives an infinity or NaN wherever it fails. Only for those rows is check asked for an error.
 func checking(apply loop, check func(value, result float64) error) function.Overload {
+	return settling(apply, func(value, result float64) (float64, error) { return result, check(value, result) })
+}
+
+// settling adapts a loop that gives an infinity or NaN wherever it is unsure. For those rows settle has the last word.
+func settling(apply loop, settle func(value, result float64) (float64, error)) function.Overload {
 	return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-		out, results := vector.New[float64](c.Arena, c.Result, n)
-		values := function.Arg[float64](c, args, 0)
+		results, values := vector.Make[float64](c.Arena, n), function.Arg[float64](c, args, 0)
 		apply(results, values)
-		if areFinite(results) {
-			return out, nil
-		}
-		for i, result := range results {
-			if err := check(values[i], result); c.Fail(err) != nil {
-				return nil, err
-			} else if err != nil {
-				results[i] = 0
-				out.SetNull(c.Arena, i)
-			}
-		}
-		return out, nil
+		return settled(c, results, func(i int) (float64, error) { return settle(values[i], results[i]) })
 	}, function.Always(types.Float64), function.Of(types.Float64))
 }
 
-// areFinite has no branch on a value: only an exponent of all ones carries into the sign's place.
-func areFinite(values []float64) bool {
-	const exponent, lowestOfExponent = 0x7ff << 52, 1 << 52
-	var carries uint64
-	for _, bits := range memory.Cast[uint64](values) {
-		carries |= bits&exponent + lowestOfExponent
+// settled returns a kernel's results, after asking again for each that is not finite.
+func settled(c *function.Context, results []float64, row func(i int) (float64, error)) (_ *vector.Vector, err error) {
+	out := vector.Wrap(c.Arena, c.Result, results)
+	for i := range unsettled(results) {
+		if results[i], err = row(i); err != nil {
+			if err = c.Fail(err); err != nil {
+				return nil, err
+			}
+			results[i] = 0
+			out.SetNull(c.Arena, i)
+		}
 	}
-	return carries>>63 == 0
+	return out, nil
+}
+
+// unsettled gives the rows that hold an infinity or NaN.
+func unsettled(results []float64) iter.Seq[int] {
+	const exponent = 0x7ff << 52
+	return func(yield func(int) bool) {
+		for i, bits := range memory.Cast[uint64](results) {
+			if bits&exponent == exponent && !yield(i) {
+				return
+			}
+		}
+	}
 }
 
 func rootOfEach(out, values []float64) {

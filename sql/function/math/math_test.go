@@ -64,8 +64,9 @@ func TestWholePowerIsExact(t *testing.T) {
 
 func TestLog10IsExactForPowersOfTen(t *testing.T) {
 	for exponent := -20; exponent <= 22; exponent++ {
-		if got := log10(math.Pow10(exponent)); got != float64(exponent) {
-			t.Errorf("log10(1e%d) = %v", exponent, got)
+		var got [1]float64
+		if log10OfEach(got[:], []float64{math.Pow10(exponent)}); got[0] != float64(exponent) {
+			t.Errorf("log10(1e%d) = %v", exponent, got[0])
 		}
 	}
 }

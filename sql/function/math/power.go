@@ -3,8 +3,8 @@ package math
 import (
 	"math"
 
-	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -20,14 +20,14 @@ func powers() []*function.Definition {
 	return []*function.Definition{
 		define(function.Postgres("|/"), "Gives the square root as a double.", "|/ 6.25", "2.5", withDomain(rootOfEach, errNegativeRoot)...),
 		define(function.Both("sqrt"), "Gives the square root.", "sqrt(6.25)", "2.5",
-			append(withDomain(rootOfEach, errNegativeRoot), numeric1(numericRoot))...),
+			append(withDomain(rootOfEach, errNegativeRoot), numeric1(rootDigits, shortRootOfEach, numericRoot))...),
 		define(function.Both("cbrt").Postgres("||/"), "Gives the cube root.", "cbrt(64)", "4", everywhere(math.Cbrt)),
 		define(function.Both("exp"), "Raises e to a power.", "exp(0)", "1",
-			everywhere(math.Exp).In(types.Spark), function.Row1(postgresExp).In(types.Postgres),
-			numeric1(func(x number) (decimal.Int128, error) { return toNumeric(math.Exp(x.float()), reliableDigits) })),
+			settling(kernel.Exp, sparkExp).Infallible().In(types.Spark), settling(kernel.Exp, postgresExp).In(types.Postgres),
+			numeric1(reliableDigits, func(out, values []float64, _ int) { kernel.Exp(out, values) }, numericExp)),
 		define(function.Spark("expm1"), "Gives exp(x) - 1, accurately even for x near zero.", "expm1(0)", "0", everywhere(math.Expm1)),
 		define(function.Both("power", "pow").Postgres("^"), "Raises a number to a power.", "power(2, 10)", "1024",
-			squaring(function.Pure2(sparkPower)).In(types.Spark), squaring(function.Row2(postgresPower)).In(types.Postgres), numeric2(numericPower)),
+			raising(sparkPower).Infallible().In(types.Spark), raising(postgresPower).In(types.Postgres), numeric2(numericPower)),
 		define(function.Spark("hypot"), "Gives sqrt(a * a + b * b), without overflow on the way.", "hypot(3, 4)", "5", function.Pure2(math.Hypot)),
 		define(function.Spark("e"), "Is the base of natural logarithms.", "e()", "2.718281828459045", function.Expands("2.718281828459045D")),
 		define(function.Postgres("gamma"), "Is the gamma function, which for a whole number is the factorial of one less.", "gamma(5)", "24", function.Row1(gamma)),
@@ -37,27 +37,50 @@ func powers() []*function.Definition {
 	}
 }
 
-// squaring multiplies where a power's exponent is a constant 2, and leaves it a batch in which that overflows or underflows.
-func squaring(power function.Overload) function.Overload {
-	return power.Adjust(func(call *function.Call, i *function.Implementation) {
-		general := i.Kernel
-		if exponent := call.Constants[1]; exponent == nil || exponent.IsNull(0) || exponent.FloatAt(0) != 2 {
-			return
+// raising declares a power of doubles, given the function that settles the rows which a loop is unsure of.
+func raising(settle func(base, exponent float64) (float64, error)) function.Overload {
+	return function.Vectorized(func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
+		results, bases, exponents := vector.Make[float64](c.Arena, n), function.Arg[float64](c, args, 0), function.Arg[float64](c, args, 1)
+		if args[1].Form == vector.Constant && exponents[0] == 2 {
+			squareOfEach(results, bases)
+		} else {
+			powerOfEach(results, bases, exponents)
 		}
-		i.Kernel = func(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-			out, squares := vector.New[float64](c.Arena, c.Result, n)
-			for row, base := range function.Arg[float64](c, args, 0) {
-				square := base * base
-				if squares[row] = square; square > math.MaxFloat64 || square == 0 && base != 0 {
-					return general(c, args, n)
-				}
-			}
-			return out, nil
-		}
-	})
+		return settled(c, results, func(i int) (float64, error) { return settle(bases[i], exponents[i]) })
+	}, function.Always(types.Float64), function.Params(types.Float64, types.Float64)...)
 }
 
-func postgresExp(x float64) (float64, error) { return checkMagnitude(math.Exp(x), !math.IsInf(x, 0)) }
+// powerOfEach gives NaN where [kernel.Power] does, and for a complex result.
+func powerOfEach(out, bases, exponents []float64) {
+	kernel.Power(out, bases, exponents)
+	for i, base := range bases {
+		if base < 0 {
+			out[i] *= signOfNegativePower(exponents[i])
+		}
+	}
+}
+
+func signOfNegativePower(exponent float64) float64 {
+	if whole := int64(exponent); float64(whole) == exponent && math.Abs(exponent) < 1<<62 {
+		return float64(1 - 2*(whole&1))
+	}
+	return math.NaN()
+}
+
+// squareOfEach gives NaN for an underflow.
+func squareOfEach(out, values []float64) {
+	for i, value := range values {
+		if out[i] = value * value; out[i] == 0 && value != 0 {
+			out[i] = math.NaN()
+		}
+	}
+}
+
+func sparkExp(x, _ float64) (float64, error) { return math.Exp(x), nil }
+
+func postgresExp(x, _ float64) (float64, error) {
+	return checkMagnitude(math.Exp(x), !math.IsInf(x, 0))
+}
 
 func gamma(x float64) (float64, error) {
 	result := math.Gamma(x)
@@ -86,7 +109,7 @@ func checkMagnitude(result float64, isOrdinary bool) (float64, error) {
 	return result, nil
 }
 
-// pow is quick for squares, the commonest power.
+// pow rounds a square only once, even one too small for all its bits.
 func pow(base, exponent float64) float64 {
 	if exponent == 2 {
 		return base * base
@@ -95,11 +118,11 @@ func pow(base, exponent float64) float64 {
 }
 
 // sparkPower is Java's, which unlike C's has no value for 1 to the power of NaN or an infinity.
-func sparkPower(base, exponent float64) float64 {
+func sparkPower(base, exponent float64) (float64, error) {
 	if math.Abs(base) == 1 && (math.IsNaN(exponent) || math.IsInf(exponent, 0)) {
-		return math.NaN()
+		return math.NaN(), nil
 	}
-	return pow(base, exponent)
+	return pow(base, exponent), nil
 }
 
 func postgresPower(base, exponent float64) (float64, error) {

@@ -70,8 +70,11 @@ func toPlaces(mode decimal.Rounding) function.Overload {
 
 // saturate converts as Java does.
 func saturate(x float64) int64 {
-	if x >= math.MaxInt64 {
+	switch {
+	case x >= math.MaxInt64:
 		return math.MaxInt64
+	case x <= math.MinInt64:
+		return math.MinInt64
 	}
-	return int64(max(zeroIfNaN(x), math.MinInt64))
+	return int64(zeroIfNaN(x))
 }

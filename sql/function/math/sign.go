@@ -19,8 +19,7 @@ func signs() []*function.Definition {
 			function.Overload{Params: []function.Param{anExact}, Bind: bindExactAbs},
 			function.Row1(absInterval).Taking(aSparkInterval).Adjust(func(call *function.Call, i *function.Implementation) { i.Result = call.Args[0] })),
 		define(function.Both("sign").Spark("signum"), "Gives -1, 0 or 1 as a number is negative, zero or positive.", "sign(-8.4) = -1", "t",
-			everywhere(sign).In(types.Spark),
-			function.Pure1(func(x float64) float64 { return zeroIfNaN(sign(x)) + 0 }).In(types.Postgres),
+			function.Unary(sparkSignOfEach).In(types.Spark), function.Unary(postgresSignOfEach).In(types.Postgres),
 			function.Pure1(func(x decimal.Int128) int8 { return int8(x.Sign()) }).Taking(aDecimal).Returning(types.Decimal(1, 0)).In(types.Postgres),
 			function.Pure1(func(d types.Duration) float64 { return sign(magnitude(d)) }).Taking(aSparkInterval)),
 		define(function.Spark("isnan"), "Tells whether a value is NaN. NULL is not.", "isnan(double('NaN'))", "t",
@@ -36,6 +35,18 @@ func sign(x float64) float64 {
 		return x
 	}
 	return math.Copysign(1, x)
+}
+
+func sparkSignOfEach(out, values []float64) {
+	for i, value := range values {
+		out[i] = sign(value)
+	}
+}
+
+func postgresSignOfEach(out, values []float64) {
+	for i, value := range values {
+		out[i] = zeroIfNaN(sign(value)) + 0 // Adding zero drops the sign of -0.
+	}
 }
 
 func zeroIfNaN(x float64) float64 {

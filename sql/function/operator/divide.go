@@ -12,10 +12,8 @@ import (
 // divideWords gives quotients or remainders, neither of which is larger than the dividend.
 func (o *exactOperator) divideWords(a *vector.Arena, left, right *vector.Vector) *vector.Vector {
 	// The least integer is left out, because it overflows when it is divided by -1.
-	limits := bounded.RangeOf(o.result)
-	limits.Least = -limits.Greatest
 	symmetric := bounded.Range{Least: -math.MaxInt64, Greatest: math.MaxInt64}
-	if left, right = bounded.Within(a, left, limits), bounded.Within(a, right, symmetric); left == nil || right == nil {
+	if left, right = bounded.Within(a, left, symmetric), bounded.Within(a, right, symmetric); left == nil || right == nil {
 		return nil
 	}
 	least, greatest, _ := left.Bounds()

@@ -44,8 +44,23 @@ func (m moments) combine(other moments) moments {
 	}
 }
 
+// add is combine for a single value.
+func (m *moments) add(value float64) {
+	a, delta := m.count, value-m.first-m.offset
+	if m.count++; a == 0 {
+		m.first = value
+		return
+	}
+	step, share := delta/m.count, 1/m.count
+	between := delta * step * a
+	m.fourths = m.fourths + between*step*step*(a*a-a+1) + 6*step*step*m.squares - 4*step*m.cubes
+	m.cubes = m.cubes + between*step*(a-1) - 3*step*m.squares
+	m.offset += delta * share
+	m.squares += delta * delta * a * share
+}
+
 func addMoments(_ *function.Context, states []moments, groups []int32, args []*vector.Vector) {
 	for i, value := range vector.Stored[float64](args[0]) {
-		states[groups[i]] = states[groups[i]].combine(moments{spread: spread{count: 1, first: value}})
+		states[groups[i]].add(value)
 	}
 }
