@@ -147,3 +147,38 @@ func TestRootIsTheNearest(t *testing.T) {
 		}
 	}
 }
+
+func TestPowerAgreesWithRationals(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	for range 2000 {
+		base, scale, exponent := randomOfBits(r, 1+r.IntN(126)>>r.IntN(6)), r.IntN(MaxDigits+1)>>r.IntN(6), r.IntN(60)-20
+		if r.IntN(2) == 0 { // A rate of interest.
+			base = powers[scale].Add(randomOfBits(r, max(1, 3*scale-r.IntN(10))))
+			exponent = (r.IntN(2*MaxExponent) - MaxExponent) >> r.IntN(12)
+		}
+		if base.IsZero() {
+			exponent = max(exponent, -exponent)
+		}
+		ratio, count := exact(base, scale), big.NewInt(int64(max(exponent, -exponent)))
+		if exponent < 0 {
+			ratio.Inv(ratio)
+		}
+		want, wantFits := FromRatio(new(big.Int).Exp(ratio.Num(), count, nil), new(big.Int).Exp(ratio.Denom(), count, nil), 18)
+		if got, fits := Power(base, scale, exponent, 18); fits != wantFits || fits && got != want {
+			t.Fatalf("%s to the power %d is %s (%v), want %s (%v)", base.String(scale), exponent, got.String(18), fits, want.String(18), wantFits)
+		}
+	}
+}
+
+func TestPowerRoundsTiesAwayFromZero(t *testing.T) {
+	for _, c := range []struct {
+		base     string
+		exponent int
+		want     string
+	}{{"2000000000000000000", -1, "0.000000000000000001"}, {"-0.5", 19, "-0.000001907348632813"}, {"2", -19, "0.000001907348632813"}} {
+		base, _ := Parse(c.base, 18)
+		if got, fits := Power(base, 18, c.exponent, 18); !fits || got.String(18) != c.want {
+			t.Errorf("%s to the power %d is %s, want %s", c.base, c.exponent, got.String(18), c.want)
+		}
+	}
+}

@@ -3,7 +3,7 @@
 // A decimal is an [Int128] and a scale, the number of digits after the point, which callers take
 // from the type. Operations that can overflow report whether the result fits 128 bits; whether it
 // also fits the type is a question for [Int128.Fits]. Products and dividends are held in 256 bits,
-// so that a result is rounded only once. Nothing here allocates.
+// so that a result is rounded only once. Only the rare results that outgrow those allocate.
 package decimal
 
 import (

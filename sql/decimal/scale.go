@@ -107,14 +107,9 @@ func (a Int128) Reduce(scale int) (Int128, int) {
 		}
 		return FromInt64(word), scale
 	}
-	size := magnitude(a)
-	for ; scale > 0; scale-- {
-		shorter, digit := size.dividedByWord(10)
-		if digit != 0 {
-			break
-		}
-		size = shorter
+	size := a.Abs()
+	if lastDigit := (uint64(size.Hi)%10*(1<<64%10) + size.Lo%10) % 10; scale <= 0 || lastDigit != 0 {
+		return a, scale
 	}
-	reduced, _ := size.signed(a.Hi < 0)
-	return reduced, scale
+	return size.overWord(10).negatedIf(a.Hi < 0).Reduce(scale - 1)
 }

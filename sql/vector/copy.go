@@ -20,6 +20,7 @@ func (b *Builder) AppendRow(v *Vector, row int) {
 		b.AppendString(v.StringAt(row))
 	case types.LayoutList:
 		b.appendEntries(v, Stored[Span](v)[row])
+		b.EndList()
 	case types.LayoutStruct:
 		for i, field := range b.children {
 			field.AppendRow(v.Children[i], row)
@@ -34,7 +35,6 @@ func (b *Builder) appendEntries(list *Vector, span Span) {
 	for i, child := range b.children {
 		child.AppendRange(list.Children[i], int(span.Offset), int(span.Len))
 	}
-	b.EndList()
 }
 
 // Append adds all rows of v. Flattening uses the builder's arena, so a builder that outlives many
@@ -124,12 +124,19 @@ func (b *Builder) appendViews(v *Vector) {
 }
 
 func (b *Builder) appendLists(v *Vector) {
+	var run Span // Entries that lie end to end are copied at once.
+	spans := memory.Cast[Span](b.extend(v.Len))
 	for i, span := range Stored[Span](v) {
 		if v.Nulls != nil && v.Nulls[i] {
 			span = Span{}
 		}
-		b.appendEntries(v, span)
+		if span.Len > 0 && span.Offset != run.End() {
+			b.appendEntries(v, run)
+			run = Span{Offset: span.Offset}
+		}
+		spans[i], b.listed, run.Len = Span{b.listed, span.Len}, b.listed+span.Len, run.Len+span.Len
 	}
+	b.appendEntries(v, run)
 }
 
 // Clone returns a copy of v in a that shares nothing with v. A constant stays one; anything else is flat.

@@ -90,8 +90,23 @@ func postgresBucket(x, low, high float64, count int32) (int32, error) {
 }
 
 func exactBuckets(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-	x, low, high, counts := numbers(c, args, 0), numbers(c, args, 1), numbers(c, args, 2), function.Arg[int32](c, args, 3)
-	return function.Collect(c, n, func(i int) (int32, error) { return exactBucket(x(i), low(i), high(i), counts[i]) })
+	a := c.Arena
+	x, low, high, counts := doublesOf(a, args[0]), doublesOf(a, args[1]), doublesOf(a, args[2]), function.Arg[int32](c, args, 3)
+	return function.Collect(c, n, func(i int) (int32, error) {
+		if isClearOfEdges(x[i], low[i], high[i], counts[i]) {
+			return postgresBucket(x[i], low[i], high[i], counts[i])
+		}
+		exact := func(v *vector.Vector) number { return number{v.Int128At(i), int(v.Type.Scale)} }
+		return exactBucket(exact(args[0]), exact(args[1]), exact(args[2]), counts[i])
+	})
+}
+
+// isClearOfEdges reports whether rounding decimals to these doubles cannot have moved a value between the bounds to another bucket.
+func isClearOfEdges(x, low, high float64, count int32) bool {
+	const relativeError = 0x1p-48
+	perUnit := float64(count) / (high - low)
+	before := (x - low) * perUnit
+	return math.Abs(before-math.RoundToEven(before)) > math.Abs(perUnit)*(math.Abs(low)+math.Abs(high))*relativeError
 }
 
 // exactBucket is right on a bucket's very edge, where doubles may round to either side.

@@ -1,6 +1,7 @@
 package math
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/emberhouse/emberhouse/sql/decimal"
@@ -8,6 +9,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
+	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
 var (
@@ -35,7 +37,7 @@ func logarithms() []*function.Definition {
 		define(function.Spark("log2"), "Gives the logarithm to base 2.", "log2(8)", "3", nullUpTo(0, log2OfEach)),
 		define(function.Spark("log1p"), "Gives ln(1 + x), accurately even for x near zero.", "log1p(0)", "0", nullUpTo(-1, each(math.Log1p))),
 		define(function.Postgres("log"), "Gives the logarithm to base 10 or, with two arguments, to the base that comes first.", "log(2, 64)", "6",
-			append(logarithm(log10OfEach, math.Log10E), numeric2(numericLog))...),
+			append(logarithm(log10OfEach, math.Log10E), givingNumeric(numericLogs, function.AnyDecimal, function.AnyDecimal))...),
 		define(function.Spark("log"), "Gives the natural logarithm or, with two arguments, that to the base that comes first.", "log(2, 1024)", "10",
 			nullUpTo(0, lnOfEach), function.Row2(sparkLog)),
 	}
@@ -45,19 +47,12 @@ func logarithms() []*function.Definition {
 func logarithm(log loop, factor float64) []function.Overload {
 	return []function.Overload{
 		nullUpTo(0, log).In(types.Spark), checking(log, func(x, _ float64) error { return checkLogArgument(x) }).In(types.Postgres),
-		numeric1(reliableDigits, func(out, values []float64, _ int) {
-			log(out, values)
-			for i, value := range values {
-				if isNearOne(value) {
-					out[i] = math.NaN()
-				}
-			}
-		}, func(x number) (decimal.Int128, error) {
-			if err := checkLogArgument(float64(x.unscaled.Sign())); err != nil {
-				return x.unscaled, err
-			}
-			return toNumeric(x.log()*factor, reliableDigits)
-		}),
+		givingNumeric(func(c *function.Context, args []*vector.Vector, _ int) (*vector.Vector, error) {
+			values := doublesOf(c.Arena, args[0])
+			return toNumerics(c, logarithmsOf(c.Arena, args[0], values, log, factor), reliableDigits, func(i int) (decimal.Int128, error) {
+				return decimal.Int128{}, checkLogArgument(values[i])
+			})
+		}, aDecimal),
 	}
 }
 
@@ -87,13 +82,14 @@ func sparkLog(base, x float64) (float64, error) {
 	return math.Log(x) / math.Log(base), nil
 }
 
-func numericLog(base, x number) (decimal.Int128, error) {
-	if err := checkLogArgument(min(base.float(), x.float())); err != nil {
-		return decimal.Int128{}, err
+func numericLogs(c *function.Context, args []*vector.Vector, _ int) (*vector.Vector, error) {
+	bases, values := doublesOf(c.Arena, args[0]), doublesOf(c.Arena, args[1])
+	ratios := logarithmsOf(c.Arena, args[1], values, lnOfEach, 1)
+	kernel.DivideFloats(ratios, ratios, logarithmsOf(c.Arena, args[0], bases, lnOfEach, 1))
+	for i := range unsettled(ratios) {
+		ratios[i] = math.NaN()
 	}
-	divisor := base.log()
-	if divisor == 0 {
-		return decimal.Int128{}, errBaseOne
-	}
-	return toNumeric(x.log()/divisor, reliableDigits)
+	return toNumerics(c, ratios, reliableDigits, func(i int) (decimal.Int128, error) {
+		return decimal.Int128{}, cmp.Or(checkLogArgument(min(bases[i], values[i])), error(errBaseOne))
+	})
 }

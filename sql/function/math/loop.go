@@ -102,3 +102,15 @@ func nearestOfEach(out, values []float64) {
 		out[i] = math.RoundToEven(value)
 	}
 }
+
+func degreesOfEach(out, values []float64) {
+	for i, value := range values {
+		out[i] = value / radiansPerDegree
+	}
+}
+
+func radiansOfEach(out, values []float64) {
+	for i, value := range values {
+		out[i] = value * radiansPerDegree
+	}
+}

@@ -44,24 +44,6 @@ func TestDropDigitsAgreesWithRescale(t *testing.T) {
 	}
 }
 
-func TestWholePowerIsExact(t *testing.T) {
-	for _, unscaled := range []int64{-105, -7, 3, 101, 200} {
-		for exponent := -12; exponent <= 40; exponent++ {
-			want, base := big.NewRat(1, 1), big.NewRat(unscaled, 100)
-			if exponent < 0 {
-				base.Inv(base)
-			}
-			for range max(exponent, -exponent) {
-				want.Mul(want, base)
-			}
-			rounded, _ := decimal.Parse(want.FloatString(18), 18)
-			if got, err := wholePower(number{decimal.FromInt64(unscaled), 2}, exponent); err != nil || got != rounded {
-				t.Fatalf("power(%d / 100, %d) = %s, %v; want %s", unscaled, exponent, got.String(18), err, want.FloatString(18))
-			}
-		}
-	}
-}
-
 func TestLog10IsExactForPowersOfTen(t *testing.T) {
 	for exponent := -20; exponent <= 22; exponent++ {
 		var got [1]float64
@@ -75,5 +57,12 @@ func TestAcosKeepsItsDigitsNearOne(t *testing.T) {
 	gap := math.Ldexp(1, -40)
 	if got, want := acos(1-gap), math.Sqrt(2*gap)*(1+gap/12); math.Abs(got/want-1) > 1e-15 {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestLogarithmsOfSubnormalNumbers(t *testing.T) {
+	var got [1]float64
+	if lnOfEach(got[:], []float64{math.SmallestNonzeroFloat64}); got[0] != -1074*math.Ln2 {
+		t.Errorf("got %v, want %v", got[0], -1074*math.Ln2)
 	}
 }

@@ -20,7 +20,7 @@ func signs() []*function.Definition {
 			function.Row1(absInterval).Taking(aSparkInterval).Adjust(func(call *function.Call, i *function.Implementation) { i.Result = call.Args[0] })),
 		define(function.Both("sign").Spark("signum"), "Gives -1, 0 or 1 as a number is negative, zero or positive.", "sign(-8.4) = -1", "t",
 			function.Unary(sparkSignOfEach).In(types.Spark), function.Unary(postgresSignOfEach).In(types.Postgres),
-			function.Pure1(func(x decimal.Int128) int8 { return int8(x.Sign()) }).Taking(aDecimal).Returning(types.Decimal(1, 0)).In(types.Postgres),
+			function.Unary(exactSignOfEach).Taking(aDecimal).Returning(types.Decimal(1, 0)).In(types.Postgres),
 			function.Pure1(func(d types.Duration) float64 { return sign(magnitude(d)) }).Taking(aSparkInterval)),
 		define(function.Spark("isnan"), "Tells whether a value is NaN. NULL is not.", "isnan(double('NaN'))", "t",
 			function.Expands("coalesce($1 = double('NaN'), false)", function.Of(types.Float64))),
@@ -46,6 +46,13 @@ func sparkSignOfEach(out, values []float64) {
 func postgresSignOfEach(out, values []float64) {
 	for i, value := range values {
 		out[i] = zeroIfNaN(sign(value)) + 0 // Adding zero drops the sign of -0.
+	}
+}
+
+// exactSignOfEach has no branch, since signs are seldom predictable.
+func exactSignOfEach(out []int8, values []decimal.Int128) {
+	for i, value := range values {
+		out[i] = int8(value.Hi>>63 - value.Neg().Hi>>63)
 	}
 }
 

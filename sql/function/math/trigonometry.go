@@ -16,8 +16,8 @@ func partial(names function.Names, doc, example, want string, f func(float64) fl
 func trigonometry() []*function.Definition {
 	return []*function.Definition{
 		define(function.Both("pi"), "Is the ratio of a circle's circumference to its diameter.", "pi()", "3.141592653589793", function.Expands("3.141592653589793D")),
-		partial(function.Both("degrees"), "Converts radians to degrees.", "degrees(pi())", "180", func(x float64) float64 { return x / radiansPerDegree }),
-		partial(function.Both("radians"), "Converts degrees to radians.", "radians(180) = pi()", "t", func(x float64) float64 { return x * radiansPerDegree }),
+		define(function.Both("degrees"), "Converts radians to degrees.", "degrees(pi())", "180", function.Unary(degreesOfEach)),
+		define(function.Both("radians"), "Converts degrees to radians.", "radians(180) = pi()", "t", function.Unary(radiansOfEach)),
 		define(function.Both("sin"), "Gives the sine of an angle in radians.", "sin(0)", "0", withDomain(sineOfEach, errOutOfRange)...),
 		define(function.Both("cos"), "Gives the cosine of an angle in radians.", "cos(0)", "1", withDomain(cosineOfEach, errOutOfRange)...),
 		partial(function.Both("tan"), "Gives the tangent of an angle in radians.", "tan(0)", "0", math.Tan),
