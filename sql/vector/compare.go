@@ -174,6 +174,8 @@ func Less(a *Arena, left, right *Vector, nulls NullOrder) []bool {
 		for i := range out {
 			out[i] = values.At(i) < others.At(i)
 		}
+	case layout == types.LayoutStruct:
+		lessStructs(a, out, left, right, nulls)
 	case layout != types.LayoutInteger:
 		for i := range out {
 			out[i] = Compare(left, i, right, i, nulls) < 0
@@ -193,6 +195,22 @@ func Less(a *Arena, left, right *Vector, nulls NullOrder) []bool {
 		}
 	}
 	return out
+}
+
+// lessStructs goes from the last field to the first, each of which overrules those after it where it differs.
+func lessStructs(a *Arena, out []bool, left, right *Vector, nulls NullOrder) {
+	clear(out)
+	for k := len(left.Children) - 1; k >= 0; k-- {
+		field, other := left.field(a, k), right.field(a, k)
+		less := Less(a, field, other, nulls)
+		for i, null := range Either(a, field.Nulls, other.Nulls) {
+			if null {
+				less[i] = Compare(field, i, other, i, nulls) < 0
+			}
+		}
+		kernel.And(out, out, Same(a, field, other))
+		kernel.Or(out, out, less)
+	}
 }
 
 // InRange marks the rows of an integer vector that lie in [low, high]. A NULL's mark is arbitrary.

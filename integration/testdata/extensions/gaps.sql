@@ -12,3 +12,15 @@ SELECT count(*) FILTER (WHERE filled IS DISTINCT FROM lowest), count(filled) FRO
   WINDOW later AS (ORDER BY i ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING)) AS t;
 ----
 0|299997
+
+-- Of equal keys the last wins, so the winner is the greatest of key * 1000000 + i.
+SELECT count(*) FILTER (WHERE winner IS DISTINCT FROM best % 1000000), count(winner) FROM (
+  SELECT max_by(i, reading % 3) OVER recent AS winner, max(reading % 3 * 1000000 + i) OVER recent AS best FROM readings
+  WINDOW recent AS (ORDER BY i ROWS 9 PRECEDING)) AS t;
+----
+0|80004
+
+SELECT count(*) FILTER (WHERE winner IS DISTINCT FROM best % 1000000), count(winner) FROM (
+  SELECT min_by(i, -(reading % 1000)::float8) OVER (ORDER BY i) AS winner, max(reading % 1000 * 1000000 + i) OVER (ORDER BY i) AS best FROM readings) AS t;
+----
+0|299997

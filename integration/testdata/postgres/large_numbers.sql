@@ -61,3 +61,11 @@ SELECT sum(width_bucket(price, 0.1, 150.1, 1500)), sum(width_bucket(price, 180, 
 SELECT count(array_position(ARRAY[i % 5, NULL, i % 7], 3)), sum(array_position(ARRAY[i % 5, NULL, i % 7], 3, i % 3)) FROM amounts;
 ----
 1571|2524
+
+SELECT sum(width_bucket(i % 12, (ARRAY[1, 2, 4, 4, 7, 9, 11])[1:i % 8]) * i), sum(width_bucket(i::text, ARRAY['2', '35', '4'])) FROM amounts;
+----
+31798938|7778
+
+SELECT sum(array_position(ARRAY[i % 5, NULL, i % 7], nullif(i % 4, 0)) * i), round(sum(sind(i) * cosd(i * 0.5))::numeric, 8) FROM amounts;
+----
+11347386|12.70207615

@@ -47,13 +47,15 @@ func (e *extremeBy) Add(c *function.Context, groups []int32, args []*vector.Vect
 	rows := vector.Make[int32](c.Arena, len(groups))
 	rows = rows[:kernel.Rows(rows, contends)]
 	beats := func(row, rival int32) bool {
-		order := vector.Compare(keys, int(row), keys, int(rival), vector.NullsLeast)
-		return order == 0 || order > 0 == e.greatest
+		return e.wins(vector.Compare(keys, int(row), keys, int(rival), vector.NullsLeast))
 	}
 	e.keys.Offer(c.Arena, groups, keys, rows, beats)
 	e.Offer(c.Arena, groups, values, rows, beats)
 	return nil
 }
+
+// wins takes the order of a key against an earlier one.
+func (e *extremeBy) wins(order int) bool { return order == 0 || order > 0 == e.greatest }
 
 func (e *extremeBy) Merge(c *function.Context, other function.Accumulator, from, into []int32) error {
 	source := other.(*extremeBy)

@@ -45,7 +45,7 @@ func (h *Held) Results(c *function.Context, start, n int) (*vector.Vector, error
 }
 
 // Offer replaces what groups hold with some rows of v, where row r belongs to groups[r]. Among
-// the rows of one group, a later one wins if it beats the best before it.
+// the rows of one group, a later one wins if it beats the best before it. If no group has two rows, beats may be nil.
 func (h *Held) Offer(a *vector.Arena, groups []int32, v *vector.Vector, rows []int32, beats func(row, rival int32) bool) {
 	for _, row := range rows {
 		if leader := &h.leaders[groups[row]]; *leader == 0 || beats(row, *leader-1) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/function/list"
 	"github.com/emberhouse/emberhouse/sql/vector"
 )
 
@@ -92,4 +93,29 @@ func (e *numberExtreme) AddFrames(c *function.Context, frames function.Frames, a
 	Slide(frames, states, math.MaxInt64, func(a, b int64) int64 { return min(a, b) }, func(i int, least int64) {
 		e.least[i], e.seen[i] = least, frames.Ends[i] > frames.Starts[i]
 	})
+}
+
+// AddFrames finds each frame's winning row before it copies any value.
+func (e *extremeBy) AddFrames(c *function.Context, frames function.Frames, args []*vector.Vector) {
+	a, keys := c.Arena, vector.Ranked(c.Arena, args[1])
+	rows, compare := vector.Sequence(a, 0, keys.Len), list.Order(keys, keys, vector.NullsLeast)
+	for row, isNull := range keys.Nulls {
+		if isNull {
+			rows[row] = vector.NoRow
+		}
+	}
+	groups, winners := vector.Make[int32](a, len(frames.Starts))[:0], vector.Make[int32](a, len(frames.Starts))[:0]
+	Slide(frames, rows, vector.NoRow, func(first, second int32) int32 {
+		if first == vector.NoRow || second != vector.NoRow && e.wins(compare(second, first)) {
+			return second
+		}
+		return first
+	}, func(i int, winner int32) {
+		if winner != vector.NoRow {
+			groups, winners = append(groups, int32(i)), append(winners, winner)
+		}
+	})
+	all := vector.Sequence(a, 0, len(groups))
+	e.keys.Offer(a, groups, vector.Take(a, args[1], winners), all, nil)
+	e.Offer(a, groups, vector.Take(a, args[0], winners), all, nil)
 }

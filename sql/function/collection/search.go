@@ -1,6 +1,8 @@
 package collection
 
 import (
+	"slices"
+
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/function/list"
 	"github.com/emberhouse/emberhouse/sql/kernel"
@@ -40,8 +42,8 @@ func searches() []*function.Definition {
 // finder reads lists and a value for each. Its function returns the first entry of a row, after
 // skipping some, that is not distinct from the row's value, or [list.None].
 func finder(c *function.Context, args []*vector.Vector) (list.Lists, func(row int, skip int32) int32) {
-	lists := list.Read(c.Arena, args[0])
-	if marks, first := matchesOfConstant(c, lists, args[1]); marks != nil {
+	lists, marks, first := matches(c, args)
+	if marks != nil {
 		return lists, func(row int, skip int32) int32 {
 			span := lists.Spans[row]
 			for entry := span.Offset + min(skip, span.Len); entry < span.End(); entry++ {
@@ -66,8 +68,8 @@ func finder(c *function.Context, args []*vector.Vector) (list.Lists, func(row in
 
 func contains(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
 	out, found := vector.New[bool](c.Arena, c.Result, n)
-	lists := list.Read(c.Arena, args[0])
-	if marks, first := matchesOfConstant(c, lists, args[1]); marks != nil {
+	lists, marks, first := matches(c, args)
+	if marks != nil {
 		anyMarked(found, lists.Spans, marks, first)
 	} else {
 		_, find := finder(c, args)
@@ -83,12 +85,23 @@ func contains(c *function.Context, args []*vector.Vector, n int) (*vector.Vector
 	return out, nil
 }
 
-// matchesOfConstant is [list.Lists.Matches] for a value that may not be a constant.
-func matchesOfConstant(c *function.Context, lists list.Lists, value *vector.Vector) (marks []bool, first int32) {
-	if value.Form != vector.Constant {
-		return nil, 0
+// matches reads lists and a value for each. It marks the entries that are not distinct from their row's value, from some
+// first entry on, unless it is quicker to search a row at a time.
+func matches(c *function.Context, args []*vector.Vector) (lists list.Lists, marks []bool, first int32) {
+	lists = list.Read(c.Arena, args[0])
+	if args[1].Form == vector.Constant {
+		marks, first = lists.Matches(c.Arena, args[1])
+		return lists, marks, first
 	}
-	return lists.Matches(c.Arena, value)
+	const longest = 64 // A longer list is likely to have a match well before its end.
+	if slices.ContainsFunc(lists.Spans, func(span vector.Span) bool { return span.Len > longest }) {
+		return lists, nil, 0
+	}
+	packed, err := lists.Pack(c.Arena)
+	if err != nil || packed.Elements().Len == 0 {
+		return lists, nil, 0
+	}
+	return packed, vector.Same(c.Arena, packed.Elements(), vector.Take(c.Arena, args[1], packed.Owners(c.Arena))), 0
 }
 
 // anyMarked tells of each span whether it has a marked entry. The marks start at some first entry.
@@ -121,6 +134,9 @@ func position(c *function.Context, args []*vector.Vector, n int) (*vector.Vector
 	out, places := vector.New[int32](c.Arena, c.Result, n)
 	out.Nulls = vector.Make[bool](c.Arena, n)
 	for i, span := range arrays.Spans {
+		if err := c.ErrAt(i); err != nil {
+			return nil, err
+		}
 		entry := find(i, max(starts[i], first)-first)
 		places[i], out.Nulls[i] = entry-span.Offset+first, entry == list.None
 	}

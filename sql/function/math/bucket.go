@@ -2,11 +2,12 @@ package math
 
 import (
 	"math"
-	"sort"
 
 	"github.com/emberhouse/emberhouse/sql/cast"
 	"github.com/emberhouse/emberhouse/sql/decimal"
 	"github.com/emberhouse/emberhouse/sql/function"
+	"github.com/emberhouse/emberhouse/sql/function/list"
+	"github.com/emberhouse/emberhouse/sql/kernel"
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/types"
 	"github.com/emberhouse/emberhouse/sql/vector"
@@ -123,16 +124,28 @@ func exactBucket(x, low, high number, count int32) (int32, error) {
 	return int32(before.Int64()) + 1, nil
 }
 
+// searchThresholds takes each step of a binary search for all rows at once.
 func searchThresholds(c *function.Context, args []*vector.Vector, n int) (*vector.Vector, error) {
-	return function.Collect(c, n, func(i int) (int32, error) {
-		span, children := args[1].ListAt(i)
-		for entry := span.Offset; children[0].MayHaveNulls() && entry < span.End(); entry++ {
-			if children[0].IsNull(int(entry)) {
-				return 0, sqlerr.New(sqlerr.NullValueNotAllowed, "thresholds array must not contain NULLs")
-			}
+	a, thresholds, longest := c.Arena, list.Read(c.Arena, args[1]), int32(0)
+	lows, highs, middles := vector.Zeroed[int32](a, n), vector.Make[int32](a, n), vector.Make[int32](a, n)
+	for i, span := range thresholds.Spans {
+		if err := c.ErrAt(i); err != nil {
+			return nil, err
 		}
-		return int32(sort.Search(int(span.Len), func(k int) bool {
-			return vector.Compare(args[0], i, children[0], int(span.Offset)+k, vector.NullsGreatest) < 0
-		})), nil
-	})
+		if thresholds.HasNull(i) {
+			return nil, sqlerr.New(sqlerr.NullValueNotAllowed, "thresholds array must not contain NULLs")
+		}
+		highs[i], longest = span.Len, max(longest, span.Len)
+	}
+	for last := int32(thresholds.Elements().Len - 1); longest > 0; longest /= 2 {
+		for i, span := range thresholds.Spans {
+			middles[i] = min(span.Offset+(lows[i]+highs[i])>>1, last) // A search that is over may point past the end.
+		}
+		for i, isBelow := range kernel.Bytes(vector.Less(a, args[0], vector.Take(a, thresholds.Elements(), middles), vector.NullsGreatest)) {
+			low, high, below := lows[i], highs[i], -int32(isBelow)
+			middle := (low + high) >> 1
+			lows[i], highs[i] = low&below|min(middle+1, high)&^below, middle&below|high&^below
+		}
+	}
+	return vector.Wrap(a, c.Result, lows), nil
 }

@@ -73,7 +73,7 @@ func inDegrees(inverse func(float64) float64) func(float64) float64 {
 
 // snap removes the rounding error from a result that is a multiple of one half, for an argument that is a multiple of step.
 func snap(argument, step, result float64) float64 {
-	if nearest := math.Round(2*result) / 2; math.Mod(argument, step) == 0 && math.Abs(result-nearest) < 1e-13 {
+	if nearest := math.Round(2*result) / 2; math.Abs(result-nearest) < 1e-13 && math.Mod(argument, step) == 0 {
 		return nearest + 0 // Adding zero drops the sign of -0.
 	}
 	return result
