@@ -100,14 +100,16 @@ func (w wide) shifted(shift int, mode Rounding, negative bool) (Int128, bool) {
 
 // Reduce drops trailing zeros after the point, and returns the same number at its least scale.
 func (a Int128) Reduce(scale int) (Int128, int) {
-	size := magnitude(a)
-	for ; scale > 0; scale-- {
-		shorter, digit := size.dividedByWord(10)
-		if digit != 0 {
-			break
+	if a.IsInt64() {
+		word := a.Int64()
+		for ; scale > 0 && word%10 == 0; scale-- {
+			word /= 10
 		}
-		size = shorter
+		return FromInt64(word), scale
 	}
-	reduced, _ := size.signed(a.Hi < 0)
-	return reduced, scale
+	size := a.Abs()
+	if lastDigit := (uint64(size.Hi)%10*(1<<64%10) + size.Lo%10) % 10; scale <= 0 || lastDigit != 0 {
+		return a, scale
+	}
+	return size.overWord(10).negatedIf(a.Hi < 0).Reduce(scale - 1)
 }
