@@ -20,6 +20,7 @@ func TestCopiedRowGroupsAndColumns(t *testing.T) {
 			INSERT INTO %[1]s SELECT i, i %% 100, CASE WHEN i <= 122880 THEN i END, CASE WHEN i = 300000 THEN 'NaN'::float8 ELSE i END,
 				CASE WHEN i %% 7 > 0 THEN named_struct('city', 'c' || i %% 9, 'zip', i %% 3) END, (i %% 50)::text FROM generate_series(1, 400000) AS i`, name, format))
 	}
+	query(t, server.connect(t, "postgres"), "BEGIN ISOLATION LEVEL REPEATABLE READ; TABLE t LIMIT 1") // It keeps the files from being merged.
 	const looks = `SELECT count(*), sum(hash($t.*)::bigint) FROM $t; SELECT count(*) FROM $t WHERE early IS NULL; SELECT count(*) FROM $t WHERE early IS NOT NULL;
 		SELECT id FROM $t WHERE real > 1e9; SELECT count(*) FROM $t WHERE home IS NULL; SELECT * FROM $t WHERE id IN (1, 122881, 250000, 400000) ORDER BY id`
 	for _, statement := range []string{

@@ -117,6 +117,10 @@ func TestWhichUpdatesRevise(t *testing.T) {
 	}
 	query(t, conn, "UPDATE t SET n = 1 WHERE id % 3 = 1; UPDATE b SET n = 1")
 	expect(t, conn, "SELECT id, n FROM t LIMIT 1", "1|1")
+	query(t, conn, "CREATE TEMP TABLE scratch AS TABLE t")
+	expect(t, conn, "UPDATE scratch SET n = 2 WHERE id % 3 = 1; SELECT id, n FROM scratch LIMIT 1", "1|2")
+	query(t, conn, "ALTER TABLE scratch ADD later int")
+	expect(t, conn, "UPDATE scratch SET later = 3 WHERE id % 3 = 1; SELECT id, later FROM scratch LIMIT 1", "1|3")
 	for _, name := range names("b") {
 		if !strings.HasSuffix(name, "_00000.parquet") && !strings.HasSuffix(name, "_00001.parquet") {
 			t.Errorf("%s has lost its bucket", name)

@@ -73,7 +73,9 @@ func (l *limit) ranks(t *Table, a *vector.Arena) []int64 {
 		}
 	}
 	ranks := vector.Make[int64](a, t.rows.Len)
-	if !l.eachStretch(t, func(scratch *vector.Arena, start int, v *vector.Vector) bool { return l.rank(scratch, v, ranks[start:]) }) {
+	if !l.eachStretch(t, func(scratch *vector.Arena, start int, v *vector.Vector) bool {
+		return l.rank(scratch, v, ranks[start:])
+	}) {
 		return nil
 	}
 	return ranks

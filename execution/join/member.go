@@ -43,10 +43,10 @@ func (j Join) membershipOf(condition expr.Expr) *membership {
 	reads := func(e expr.Expr, input []*expr.Column) bool {
 		return !expr.Columns(e).IsEmpty() && expr.Columns(e).SubsetOf(expr.SetOf(input...))
 	}
-	if m == nil || !(reads(m.Array, j.Left) && reads(m.Value, j.Right) || reads(m.Array, j.Right) && reads(m.Value, j.Left)) {
-		return nil
+	if m != nil && (reads(m.Array, j.Left) && reads(m.Value, j.Right) || reads(m.Array, j.Right) && reads(m.Value, j.Left)) {
+		return &membership{m, reads(m.Array, j.Left)}
 	}
-	return &membership{m, reads(m.Array, j.Left)}
+	return nil
 }
 
 // elementKeys computes the keys of rows that have arrays.

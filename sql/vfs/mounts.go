@@ -69,7 +69,7 @@ func (m mounted) Stat(path string) (Info, error)           { return m.at(path).S
 func (m mounted) List(folder string) ([]Info, error)       { return m.at(folder).List(folder) }
 func (m mounted) Resolve(path string) (string, error)      { return m.at(path).Resolve(path) }
 func (m mounted) MakeFolder(path string) error             { return m.at(path).MakeFolder(path) }
-func (m mounted) Sync(path string) error             { return m.at(path).Sync(path) }
+func (m mounted) Sync(path string) error                   { return m.at(path).Sync(path) }
 func (m mounted) Rename(from, to string) error             { return m.at(from).Rename(from, to) }
 func (m mounted) Remove(path string) error                 { return m.at(path).Remove(path) }
 

@@ -118,7 +118,7 @@ func (s storeSystem) Rename(from, _ string) error {
 
 func (storeSystem) Resolve(url string) (string, error) { return Join(url), nil }
 func (storeSystem) MakeFolder(string) error            { return nil }
-func (storeSystem) Sync(string) error            { return nil }
+func (storeSystem) Sync(string) error                  { return nil }
 
 type storeFile struct {
 	system   storeSystem

@@ -112,6 +112,12 @@ func (t *Transaction) Frozen() *Transaction {
 // HasChanges reports whether there is anything to commit.
 func (t *Transaction) HasChanges() bool { return len(t.changes) > 0 }
 
+// HasAddedFiles reports whether a table has files that are yet to be committed.
+func (t *Transaction) HasAddedFiles(table metastore.ID) bool {
+	changed := t.changes[table]
+	return changed.after != nil && (changed.before == nil || len(without(changed.after.Files, changed.before.Files)) > 0)
+}
+
 // Refresh moves the snapshot to the latest commit, as READ COMMITTED does before each statement.
 // A table that the transaction has done more to than append stays as it left it.
 func (t *Transaction) Refresh() {

@@ -12,6 +12,7 @@ import (
 	"github.com/emberhouse/emberhouse/sql/sqlerr"
 	"github.com/emberhouse/emberhouse/sql/vector"
 	"github.com/emberhouse/emberhouse/storage/metastore"
+	"github.com/emberhouse/emberhouse/storage/table"
 	"github.com/emberhouse/emberhouse/storage/warehouse"
 )
 
@@ -53,15 +54,44 @@ func Validate(ctx context.Context, s *task.Session, entry *warehouse.Entry) erro
 	if err != nil {
 		return err
 	}
-	c := t.newChecker(ctx, s)
+	var all, checked []int
+	for position, column := range t.Columns {
+		if all = append(all, position); column.NotNull || t.hasConstraint(column) {
+			checked = append(checked, position)
+		}
+	}
+	err = t.validate(ctx, s, rows, checked)
+	if sqlerr.Is(err, sqlerr.NotNullViolation) || sqlerr.Is(err, sqlerr.CheckViolation) {
+		return t.validate(ctx, s, rows, all) // The error shows the whole row.
+	}
+	return err
+}
+
+// validate reads some columns, and takes the others to be NULL.
+func (t *target) validate(ctx context.Context, s *task.Session, rows *table.Table, positions []int) error {
+	c, request := t.newChecker(ctx, s), rows.WholeRows(s.Memory)
 	defer c.close()
-	return rows.ReadAll(ctx, s.Memory, func(batch vector.Batch) error {
+	request.Ordinals = positions
+	return rows.ReadSources(ctx, request, func(int) bool { return true }, func(read vector.Batch) error {
 		defer c.scratch.Reset()
+		batch := vector.Batch{Len: read.Len, Columns: c.scratch.Vectors(len(t.columns))}
+		for position, column := range t.columns {
+			if i, isRead := slices.BinarySearch(positions, position); isRead {
+				batch.Columns[position] = read.Columns[i]
+			} else {
+				batch.Columns[position] = vector.NewNulls(c.scratch, column.Type, read.Len)
+			}
+		}
 		if err := c.checkRows(batch); err != nil {
 			return err
 		}
 		return c.claimKeys(batch)
 	})
+}
+
+func (t *target) hasConstraint(column metastore.Column) bool {
+	isIt := func(bound metastore.BoundColumn) bool { return bound.ID == column.ID }
+	return slices.ContainsFunc(t.Table.Constraints, func(c metastore.Constraint) bool { return slices.ContainsFunc(c.Columns, isIt) })
 }
 
 // checkRows applies the constraints that each row meets or fails alone.

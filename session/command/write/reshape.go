@@ -56,7 +56,5 @@ func (t *target) reshaping(ctx context.Context, s *task.Session, old *warehouse.
 
 // isBound reports whether a column has a sequence or a constraint, or decides which file a row is in.
 func (t *target) isBound(column metastore.Column) bool {
-	isIt := func(bound metastore.BoundColumn) bool { return bound.ID == column.ID }
-	return column.Sequence.ID != 0 || slices.Contains(t.Table.PartitionBy, column.ID) || slices.Contains(t.Table.Buckets.By, column.ID) ||
-		slices.ContainsFunc(t.Table.Constraints, func(c metastore.Constraint) bool { return slices.ContainsFunc(c.Columns, isIt) })
+	return column.Sequence.ID != 0 || t.hasConstraint(column) || slices.Contains(slices.Concat(t.Table.PartitionBy, t.Table.Buckets.By), column.ID)
 }

@@ -69,5 +69,6 @@ func (e Editor) reshapeFile(ctx context.Context, old *table.Table, source int, o
 	if err != nil {
 		return nil, err
 	}
+	f.file.RestsUntil = o.RestsUntil
 	return f.close(!shape.IsTemporary)
 }

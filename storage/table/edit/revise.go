@@ -19,8 +19,7 @@ func (e Editor) MayRevise(t *table.Table, ordinals []int) bool {
 	placesRows := func(ordinal int) bool { return !t.IsStored(ordinal) || slices.Contains(t.BucketColumns, ordinal) }
 	return e.mayCopyFrom(t) && len(t.Gathered)+len(t.Deleted) == 0 &&
 		len(ordinals)+len(t.KeyColumns) < len(t.Columns()) && !slices.ContainsFunc(ordinals, placesRows) &&
-		slices.ContainsFunc(t.Files, func(file *table.File) bool { return !isSmall(file) }) &&
-		!slices.ContainsFunc(t.Files, func(file *table.File) bool { return file.Arrival == warehouse.Uncommitted })
+		slices.ContainsFunc(t.Files, func(file *table.File) bool { return !isSmall(file) }) && !e.tx.HasAddedFiles(e.id)
 }
 
 // Reviser makes one statement's [Changes] to rows where they are, in copies of their files. The caller closes it.
