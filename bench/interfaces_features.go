@@ -161,8 +161,8 @@ func changingOne(name, through, text string) feature {
 	return feature{name: name + "-one", through: through, size: 50_000, isFlat: true, tables: stock, job: byKey(20, text, id), check: orderTotals + "stock_{n}"}
 }
 
-func changingMany(name, through, text string) feature {
-	return feature{name: name + "-many", through: through, size: 10_000, tables: orders, before: fullLoaded, job: once(text), check: orderTotals + "loaded"}
+func changingMany(name, text string) feature {
+	return feature{name: name + "-many", through: "simple dataframe", size: 10_000, tables: orders, before: fullLoaded, job: once(text), check: orderTotals + "loaded"}
 }
 
 func filling(name, through string, size int, before string, work func(n, run int) job) feature {
@@ -206,10 +206,10 @@ var writeFeatures = []feature{
 	changingOne("merge", "extended dataframe", `MERGE INTO stock_{n} t USING (SELECT ?::bigint AS id) s ON t.id = s.id
 		WHEN MATCHED THEN UPDATE SET price = 2 WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id)`),
 	changingOne("delete", "extended dataframe", "DELETE FROM stock_{n} WHERE id = ?"),
-	changingMany("update", "simple dataframe", "UPDATE loaded SET price = price + 1 WHERE customer < 300"),
-	changingMany("delete", "simple dataframe", "DELETE FROM loaded WHERE customer < 300"),
-	changingMany("upsert", "simple dataframe", "INSERT INTO loaded SELECT id * 2, customer, price, placed, note FROM orders_{n} ON CONFLICT (id) DO UPDATE SET price = 1"),
-	changingMany("merge", "simple dataframe", `MERGE INTO loaded t USING orders_{n} s ON t.id = s.id * 2
+	changingMany("update", "UPDATE loaded SET price = price + 1 WHERE customer < 300"),
+	changingMany("delete", "DELETE FROM loaded WHERE customer < 300"),
+	changingMany("upsert", "INSERT INTO loaded SELECT id * 2, customer, price, placed, note FROM orders_{n} ON CONFLICT (id) DO UPDATE SET price = 1"),
+	changingMany("merge", `MERGE INTO loaded t USING orders_{n} s ON t.id = s.id * 2
 		WHEN MATCHED THEN UPDATE SET price = 2 WHEN NOT MATCHED THEN INSERT (id, price) VALUES (s.id * 2, s.price)`),
 }
 
