@@ -52,7 +52,7 @@ func (c *clusterTest) writes(t *testing.T) {
 	expect(t, conn, "SELECT y FROM copy WHERE real > 1e9", "5")
 
 	// A file of ours that is this long would be revised. The sums are those of 1 to 5,000, and of the odd ones among them.
-	query(t, conn, "SET engine = spark; CREATE TABLE updated AS SELECT x + 1000 * id AS n, 0 AS odd FROM source, range(5)")
+	query(t, conn, "SET engine = spark; CREATE TABLE updated AS SELECT a.x + 1000 * (b.x - 1) AS n, 0 AS odd FROM source a, source b WHERE b.x <= 5")
 	expectWriter(t, warehouse, "updated", sparksWriter)
 	expect(t, conn, "SET engine = local; UPDATE updated SET odd = 1 WHERE n % 2 = 1; SELECT sum(n), sum(n * odd) FROM updated", "12502500|6250000")
 
