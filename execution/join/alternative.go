@@ -33,10 +33,10 @@ func (t *Table) alternativeKeys(match criteria) [][]plan.JoinKey {
 	if len(match.keys) > 0 || t.rows.Len <= fewRows || t.rows.Len > math.MaxInt32/maxAlternatives {
 		return nil
 	}
-	for _, condition := range match.conditions {
+	for i, condition := range match.conditions {
 		var byBranch [][]plan.JoinKey
 		for _, branch := range branchesOf(condition) {
-			byBranch = append(byBranch, t.keysIn(branch))
+			byBranch = append(byBranch, t.keysIn(branch, i == 0))
 		}
 		if byBranch != nil && !slices.ContainsFunc(byBranch, func(keys []plan.JoinKey) bool { return keys == nil }) {
 			return byBranch
@@ -58,11 +58,13 @@ func branchesOf(condition expr.Expr) (branches []expr.Expr) {
 	return branches
 }
 
-// keysIn leaves out an equality that needs a guard, since a key is computed for rows that would never have reached it.
-func (j Join) keysIn(branch expr.Expr) (keys []plan.JoinKey) {
-	for _, term := range expr.Conjuncts(branch) {
+// keysIn leaves out an equality that can fail, since a key is computed for rows that would never have reached it.
+// It may overflow, though, if nothing but other branches comes before it.
+func (j Join) keysIn(branch expr.Expr, isFirstCondition bool) (keys []plan.JoinKey) {
+	for i, term := range expr.Conjuncts(branch) {
 		left, right, op, ok := j.sides(term)
-		if ok && (op == expr.Equal || op == expr.NotDistinct) && !expr.NeedsGuard(term) && !expr.Columns(left).IsEmpty() && !expr.Columns(right).IsEmpty() {
+		isSafe := !expr.CanFail(term) || isFirstCondition && i == 0 && !expr.NeedsGuard(term)
+		if ok && (op == expr.Equal || op == expr.NotDistinct) && isSafe && !expr.Columns(left).IsEmpty() && !expr.Columns(right).IsEmpty() {
 			keys = append(keys, plan.JoinKey{Left: left, Right: right, NullsMatch: op == expr.NotDistinct})
 		}
 	}

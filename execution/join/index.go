@@ -1,6 +1,8 @@
 package join
 
 import (
+	"errors"
+
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/kernel"
@@ -49,10 +51,18 @@ type index struct {
 }
 
 func (t *Table) newIndex(a *vector.Arena, workers team.Team, match criteria) (*index, error) {
-	match = t.withMembership(match)
+	if keyed := t.withMembership(match); keyed.member != nil {
+		if x, err := t.indexByKeys(a, workers, keyed); !errors.Is(err, errTooManyElements) {
+			return x, err
+		}
+	}
 	if byBranch := t.alternativeKeys(match); byBranch != nil {
 		return t.indexAlternatives(a, workers, match, byBranch)
 	}
+	return t.indexByKeys(a, workers, match)
+}
+
+func (t *Table) indexByKeys(a *vector.Arena, workers team.Team, match criteria) (*index, error) {
 	x := &index{criteria: match}
 	all := t.rows.Slice(a, 0, t.rows.Len)
 	rows, err := x.evaluateKeys(t, a, all)

@@ -2,8 +2,10 @@ package join
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
+	"github.com/emberhouse/emberhouse/execution/pipeline"
 	"github.com/emberhouse/emberhouse/sql/eval"
 	"github.com/emberhouse/emberhouse/sql/expr"
 	"github.com/emberhouse/emberhouse/sql/function/list"
@@ -19,14 +21,15 @@ type membership struct {
 	isArrayLeft bool
 }
 
-// withMembership takes the first membership out of the conditions, and makes it the key.
+// withMembership takes the first membership out of the conditions, and makes it the key. A key is computed for
+// every row, so one that can fail must have no condition before it.
 func (t *Table) withMembership(match criteria) criteria {
 	if len(match.keys) > 0 || t.rows.Len <= fewRows {
 		return match
 	}
 	for i, condition := range match.conditions {
 		m := t.membershipOf(condition)
-		if m == nil {
+		if m == nil || i > 0 && slices.ContainsFunc([]expr.Expr{m.Array, m.Value, m.Compared}, expr.CanFail) {
 			continue
 		}
 		match.member, match.conditions = m, slices.Delete(slices.Clone(match.conditions), i, i+1)
@@ -50,10 +53,26 @@ func (j Join) membershipOf(condition expr.Expr) *membership {
 }
 
 // elementKeys computes the keys of rows that have arrays.
-type elementKeys struct{ arrays, compared *eval.Program }
+type elementKeys struct {
+	arrays, compared *eval.Program
+	// rows is how many to take at once, going by the length of the last arrays.
+	rows int
+}
 
 func (m *membership) compile(scope eval.Scope, input []*expr.Column) *elementKeys {
-	return &elementKeys{eval.Compile(scope, input, m.Array), eval.Compile(scope, []*expr.Column{m.Element}, m.Compared)}
+	const firstRows = 8
+	return &elementKeys{eval.Compile(scope, input, m.Array), eval.Compile(scope, []*expr.Column{m.Element}, m.Compared), firstRows}
+}
+
+// inSlices returns a consumer that gives another no more rows at once than have room for their elements.
+func (k *elementKeys) inSlices(w *pipeline.Worker, push pipeline.Consumer) pipeline.Consumer {
+	return func(batch vector.Batch) (err error) {
+		for start, n := 0, 0; start < batch.Len && err == nil; start += n {
+			n = min(k.rows, batch.Len-start)
+			err = w.Step(func() error { return push(batch.Slice(w.Arena, start, n)) })
+		}
+		return err
+	}
 }
 
 // evaluate returns each row's distinct keys, and the row that each belongs to.
@@ -66,6 +85,8 @@ func (k *elementKeys) evaluate(a *vector.Arena, batch vector.Batch) (keys *vecto
 	if err != nil {
 		return nil, nil, err
 	}
+	const usualElements = 64 << 10
+	k.rows = min(max(usualElements*batch.Len/(lists.Elements().Len+1), 1), 4*k.rows, vector.DefaultBatchSize)
 	values, err := k.compared.Evaluate(vector.Batch{Len: lists.Elements().Len, Columns: lists.Children})
 	if err != nil {
 		return nil, nil, err
@@ -83,14 +104,21 @@ func (k *elementKeys) evaluate(a *vector.Arena, batch vector.Batch) (keys *vecto
 	return vector.Take(a, keys, distinct), owners, nil
 }
 
+// errTooManyElements says that a table's keys would not fit in memory, where its arrays do.
+var errTooManyElements = errors.New("a join's arrays have too many elements to index")
+
 // evaluateAll is evaluate for some rows of a table, however many.
 func (m *membership) evaluateAll(t *Table, a *vector.Arena, all vector.Batch, chosen vector.Selection) ([]*vector.Vector, vector.Selection, error) {
 	rows, scratch := all.Filter(a, chosen), t.runner.NewArena()
 	defer scratch.Free()
 	program, keys, owners := m.compile(t.runner.Scope(scratch), t.Right), vector.NewBuilder(a, m.Compared.Type(), rows.Len), []int32(nil)
-	for start, mark := 0, scratch.Mark(); start < rows.Len; start += vector.DefaultBatchSize {
+	for start, n, mark := 0, 0, scratch.Mark(); start < rows.Len; start += n {
+		if t.runner.Allowance(a.Size()) < a.Size()+pipeline.RowOverhead*int64(len(owners)) {
+			return nil, chosen, errTooManyElements
+		}
 		scratch.Rewind(mark)
-		some, theirs, err := program.evaluate(scratch, rows.Slice(scratch, start, min(vector.DefaultBatchSize, rows.Len-start)))
+		n = min(program.rows, rows.Len-start)
+		some, theirs, err := program.evaluate(scratch, rows.Slice(scratch, start, n))
 		if err = cmp.Or(err, t.runner.Err()); err != nil {
 			return nil, chosen, err
 		}

@@ -21,6 +21,13 @@ func (t *Table) newProber(w *pipeline.Worker, matchedRight []bool, next pipeline
 }
 
 func (p *prober) consumer() pipeline.Consumer {
+	if p.elements != nil {
+		return p.elements.inSlices(p.worker, p.consumerOfKind())
+	}
+	return p.consumerOfKind()
+}
+
+func (p *prober) consumerOfKind() pipeline.Consumer {
 	switch t := p.table; {
 	case t.padsLeftRows():
 		return p.pushOuter

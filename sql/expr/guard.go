@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"slices"
+
 	"github.com/emberhouse/emberhouse/sql/function"
 	"github.com/emberhouse/emberhouse/sql/types"
 )
@@ -27,8 +29,10 @@ func failsOnlyByOverflow(call *Call) bool {
 	case "/", "%", "div":
 		_, constant := call.Args[1].(*Literal)
 		return constant // A zero would fail on every row alike.
-	case "exists": // Its lambda is looked at apart.
+	case "exists", "string_to_array": // A lambda is looked at apart.
 		return true
+	case "split", "regexp_split_to_array":
+		return !slices.ContainsFunc(call.Args[1:], func(arg Expr) bool { return !is[*Literal](arg) })
 	case function.CastName:
 		return isQuantity(call.Args[0].Type())
 	}

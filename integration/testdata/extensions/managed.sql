@@ -87,3 +87,14 @@ COPY (SELECT 1 AS id) TO '${DIR}/loosely_keyed/more.parquet';
 SELECT count(*) FROM (VALUES (1)) AS v(n) LEFT JOIN loosely_keyed ON id = n;
 ----
 2
+
+-- PostgreSQL would swap the values. Changing one column after the other would not.
+CREATE TABLE swapped AS SELECT 1 AS a, 2 AS b;
+
+ALTER TABLE swapped ALTER a TYPE int USING b, ALTER b TYPE int USING swapped.a;
+---- error 0A000 USING
+
+ALTER TABLE swapped ALTER b TYPE bigint USING a + b, ALTER a TYPE text USING a::text || '!';
+TABLE swapped;
+----
+1!|3

@@ -265,3 +265,23 @@ SELECT count(*), sum(p.score * t.tag), max(p.title || t.ending), count(DISTINCT 
 SELECT count(DISTINCT random() + t.id) FROM posts p CROSS JOIN (SELECT id FROM tags WHERE id < 4) t;
 ----
 4503
+
+-- A key that can fail is not computed ahead of its guard.
+CREATE TABLE mixed AS SELECT i AS id, i % 2 = 0 AS is_number, CASE WHEN i % 2 = 0 THEN i::text ELSE 'x' END AS digits,
+  CASE WHEN i % 2 = 0 THEN i ELSE 5000000000 END AS big FROM generate_series(1, 100) AS s(i);
+
+SELECT count(*), count(p.id) FROM mixed m LEFT JOIN posts p ON m.is_number AND m.digits::int = ANY (p.tags);
+----
+1392|1336
+
+SELECT count(*) FROM mixed m WHERE NOT EXISTS (SELECT FROM posts p WHERE m.is_number AND m.big::int = ANY (p.tags));
+----
+56
+
+SELECT count(*) FROM mixed m JOIN tags t ON (m.is_number AND m.big::int = t.id) OR (NOT m.is_number AND m.id = t.id);
+----
+100
+
+SELECT count(*), count(t.id) FROM mixed m LEFT JOIN tags t ON m.is_number AND (m.big::int = t.id OR m.id = t.weight);
+----
+105|55

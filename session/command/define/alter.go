@@ -20,6 +20,9 @@ func Alter(ctx context.Context, s *task.Session, statement *ast.Alter) error {
 	if err != nil {
 		return unlessMissing(s, statement.IfExists, err)
 	}
+	if err := checkUsingReadsOldValues(s, entry, statement.Actions); err != nil {
+		return err
+	}
 	for _, action := range statement.Actions {
 		// Rows in memory are laid out by position, whereas a file's columns are found by ID.
 		if err := s.Edit(entry).Flush(ctx); err != nil {

@@ -170,6 +170,31 @@ func (d *draft) alterColumn(ctx context.Context, action *ast.AlterColumn) error 
 	return d.enforce(ctx)
 }
 
+// checkUsingReadsOldValues refuses what PostgreSQL would compute from the row as it was, since our actions take effect one by one.
+func checkUsingReadsOldValues(s *task.Session, table *warehouse.Entry, actions []ast.Action) (err error) {
+	var retyped []int
+	for _, action := range actions {
+		change, ok := action.(*ast.AlterColumn)
+		if !ok || change.Type == nil {
+			continue
+		}
+		if change.Using != nil {
+			ast.Walk(change.Using, func(e ast.Expr) bool {
+				isRetyped := func(name ast.Identifier) bool { return slices.Contains(retyped, s.FindColumn(table.Columns, name)) }
+				if column, ok := e.(*ast.Column); ok && slices.ContainsFunc(column.Name, isRetyped) {
+					err = sqlerr.Unsupported("a USING that reads a column whose type this statement has changed").At(e.Pos()).
+						WithHint("Put this change first, or in a statement of its own.")
+				}
+				return true
+			})
+		}
+		if position := s.FindColumn(table.Columns, change.Column); position >= 0 {
+			retyped = append(retyped, position)
+		}
+	}
+	return err
+}
+
 func (d *draft) changeType(ctx context.Context, action *ast.AlterColumn, position int) error {
 	t, err := typename.Resolve(action.Type, d.Dialect())
 	if err != nil {
