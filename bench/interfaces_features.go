@@ -206,6 +206,8 @@ var writeFeatures = []feature{
 	changingOne("merge", "extended dataframe", `MERGE INTO stock_{n} t USING (SELECT ?::bigint AS id) s ON t.id = s.id
 		WHEN MATCHED THEN UPDATE SET price = 2 WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id)`),
 	changingOne("delete", "extended dataframe", "DELETE FROM stock_{n} WHERE id = ?"),
+	{name: "alter-columns", through: "simple dataframe", size: 10_000, tables: orders, before: dropLoaded + "CREATE TABLE loaded AS SELECT * FROM orders_{n}",
+		job: once("ALTER TABLE loaded RENAME placed TO ordered; ALTER TABLE loaded ADD extra int DEFAULT 7"), check: "SELECT count(ordered), sum(extra)::bigint FROM loaded"},
 	changingMany("update", "UPDATE loaded SET price = price + 1 WHERE customer < 300"),
 	changingMany("delete", "DELETE FROM loaded WHERE customer < 300"),
 	changingMany("upsert", "INSERT INTO loaded SELECT id * 2, customer, price, placed, note FROM orders_{n} ON CONFLICT (id) DO UPDATE SET price = 1"),
