@@ -133,8 +133,10 @@ func (m *matcher) each(batch vector.Batch, c candidates, found func(pairs) error
 		return m.test(batch, pairs{c.rows, m.index.rowsAt(a, c.begins)}, found)
 	}
 	rows := c.rows.Positions(a, batch.Len)
-	if begin, end, isShared := c.sharedRange(); isShared && m.filter != nil {
-		return m.eachOfShared(batch, rows, begin, end, found)
+	if m.filter != nil {
+		if begin, end, isShared := c.sharedRange(); isShared {
+			return m.eachOfShared(batch, rows, begin, end, found)
+		}
 	}
 	left, places := vector.Make[int32](a, w.BatchSize()), vector.Make[int32](a, w.BatchSize())
 	for next := (cursor{candidates: c, runs: m.filter != nil && !c.mayOverlap}); next.entry < len(rows); {

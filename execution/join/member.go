@@ -66,13 +66,7 @@ func (m *membership) compile(scope eval.Scope, input []*expr.Column) *elementKey
 
 // inSlices returns a consumer that gives another no more rows at once than have room for their elements.
 func (k *elementKeys) inSlices(w *pipeline.Worker, push pipeline.Consumer) pipeline.Consumer {
-	return func(batch vector.Batch) (err error) {
-		for start, n := 0, 0; start < batch.Len && err == nil; start += n {
-			n = min(k.rows, batch.Len-start)
-			err = w.Step(func() error { return push(batch.Slice(w.Arena, start, n)) })
-		}
-		return err
-	}
+	return func(batch vector.Batch) error { return w.PushInSlices(batch, &k.rows, push) }
 }
 
 // evaluate returns each row's distinct keys, and the row that each belongs to.

@@ -63,13 +63,9 @@ func (p *projection) push(batch vector.Batch) error {
 	return p.next(results)
 }
 
-func (p *projection) pushInSlices(batch vector.Batch) (err error) {
+func (p *projection) pushInSlices(batch vector.Batch) error {
 	if batch.Len <= p.rows {
 		return p.push(batch)
 	}
-	for start, n := 0, 0; start < batch.Len && err == nil; start += n {
-		n = min(p.rows, batch.Len-start)
-		err = p.worker.Step(func() error { return p.push(batch.Slice(p.worker.Arena, start, n)) })
-	}
-	return err
+	return p.worker.PushInSlices(batch, &p.rows, p.push)
 }

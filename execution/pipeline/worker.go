@@ -72,6 +72,15 @@ func (w *Worker) InSlices(total, size int, work func(start, n int) error) error 
 	return nil
 }
 
+// PushInSlices gives next a batch's rows, no more at once than most says. The consumer may change that as it learns their size.
+func (w *Worker) PushInSlices(batch vector.Batch, most *int, next Consumer) (err error) {
+	for start, n := 0, 0; start < batch.Len && err == nil; start += n {
+		n = min(*most, batch.Len-start)
+		err = w.Step(func() error { return next(batch.Slice(w.Arena, start, n)) })
+	}
+	return err
+}
+
 // Emit pushes any number of rows to next, a batch at a time.
 func (w *Worker) Emit(rows vector.Batch, next Consumer) error {
 	return w.EachBatch(rows.Len, func(start, n int) error { return next(rows.Slice(w.Arena, start, n)) })

@@ -105,11 +105,16 @@ func (p *pruner) narrowInstead(input plan.Node) plan.Node {
 
 // isUnread reports whether a join gives each left row once, beside columns that nothing reads.
 func (p *pruner) isUnread(join *plan.Join) bool {
-	if join.Kind == plan.MarkJoin {
+	switch join.Kind {
+	case plan.MarkJoin:
 		return !p.read.Has(join.Mark.ID)
+	case plan.SingleJoin:
+		return !p.read.Intersects(property.Output(join.Right))
+	case plan.LeftJoin:
+		return !p.read.Intersects(property.Output(join.Right)) && property.MatchesAtMostOnce(join)
+	default:
+		return false
 	}
-	return (join.Kind == plan.SingleJoin || join.Kind == plan.LeftJoin) && !p.read.Intersects(property.Output(join.Right)) &&
-		(join.Kind == plan.SingleJoin || property.MatchesAtMostOnce(join))
 }
 
 func (p *pruner) pruneWith(with *plan.With) plan.Node {

@@ -121,11 +121,11 @@ func (Local) MakeFolder(path string) error { return os.MkdirAll(path, 0o777) }
 
 // Sync implements [FileSystem].
 func (Local) Sync(path string) error {
-	folder, err := os.Open(path)
+	opened, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	return errors.Join(folder.Sync(), folder.Close())
+	return errors.Join(opened.Sync(), opened.Close())
 }
 
 // Rename implements [FileSystem].

@@ -2,7 +2,6 @@ package format
 
 import (
 	"slices"
-
 	"strings"
 
 	"github.com/emberhouse/emberhouse/sql/types"

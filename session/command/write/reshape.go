@@ -32,8 +32,9 @@ func (t *target) reshaping(ctx context.Context, s *task.Session, old *warehouse.
 		if t.isBound(definition) {
 			return r, false
 		}
+		read := expr.Columns(value)
 		for ordinal, column := range visible {
-			if expr.Columns(value).Has(column.ID) {
+			if read.Has(column.ID) {
 				inputs, r.Read = append(inputs, column), append(r.Read, ordinal)
 			}
 		}

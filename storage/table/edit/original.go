@@ -13,7 +13,8 @@ import (
 // original is a file whose columns can be copied to another without being decoded.
 type original struct {
 	*table.File
-	opened format.File
+	opened    format.File
+	described []metastore.ColumnStatistics
 }
 
 // mayCopyFrom reports whether it is worth opening a table's files as originals.
@@ -22,9 +23,14 @@ func (e Editor) mayCopyFrom(t *table.Table) bool {
 	return isReviser && t.IsManaged && !e.library.Warehouse.IsRemote()
 }
 
+// sharedAmong returns an editor for each of some copies that are made at once.
+func (e Editor) sharedAmong(copies int) Editor {
+	return e.WithThreads(max(1, e.Resources().Threads/max(1, copies)))
+}
+
 // openOriginal returns nil if the file is not laid out as we would write its columns, as when Spark wrote it.
 func openOriginal(t *table.Table, source int) (_ *original, err error) {
-	o := &original{File: t.Files[source]}
+	o := &original{File: t.Files[source], described: t.Files[source].Described()}
 	if o.opened, err = t.OpenLocal(o.File); err != nil {
 		return nil, err
 	}
@@ -36,10 +42,9 @@ func openOriginal(t *table.Table, source int) (_ *original, err error) {
 
 // columnsIn returns those of a table's stored columns that the file has or that are given. It lacks any that was added since.
 func (o *original) columnsIn(shape *table.Shape, given []int) (ordinals []int, columns []format.Column) {
-	described := o.Described()
 	for ordinal, column := range shape.Stored {
 		isIt := func(c metastore.ColumnStatistics) bool { return c.Column == metastore.ColumnID(column.ID) }
-		if shape.IsStored(ordinal) && (slices.Contains(given, ordinal) || slices.ContainsFunc(described, isIt)) {
+		if shape.IsStored(ordinal) && (slices.Contains(given, ordinal) || slices.ContainsFunc(o.described, isIt)) {
 			ordinals, columns = append(ordinals, ordinal), append(columns, column)
 		}
 	}
@@ -60,7 +65,7 @@ func (e Editor) stageCopy(ctx context.Context, shape *table.Shape, o *original, 
 	if err != nil {
 		return nil, err
 	}
-	f.inherited = slices.DeleteFunc(slices.Clone(o.Described()), func(old metastore.ColumnStatistics) bool {
+	f.inherited = slices.DeleteFunc(slices.Clone(o.described), func(old metastore.ColumnStatistics) bool {
 		return !slices.ContainsFunc(columns, func(column format.Column) bool { return metastore.ColumnID(column.ID) == old.Column })
 	})
 	return f, nil

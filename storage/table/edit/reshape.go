@@ -35,7 +35,7 @@ func (e Editor) Reshape(ctx context.Context, old *table.Table, r Reshaping) (isD
 		}
 	}
 	copies := make([]*warehouse.File, len(originals))
-	editor := e.WithThreads(max(1, e.Resources().Threads/max(1, len(originals))))
+	editor := e.sharedAmong(len(originals))
 	err = parallel.OnDisk(ctx, len(originals), 1, func(source int) (err error) {
 		copies[source], err = editor.reshapeFile(ctx, old, source, originals[source], shape, r)
 		return err

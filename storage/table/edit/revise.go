@@ -54,7 +54,7 @@ func (r *Reviser) Revise(ctx context.Context, changes *Changes, isComplete bool)
 		}
 	}
 	made := make([]int, len(rowsOf))
-	editor := r.editor.WithThreads(max(1, r.editor.Resources().Threads/max(1, len(sources))))
+	editor := r.editor.sharedAmong(len(sources))
 	err := parallel.OnDisk(ctx, len(sources), 1, func(i int) (err error) {
 		source := sources[i]
 		made[source], err = r.reviseFile(ctx, editor, changes, source, rowsOf[source], isComplete || source < table.SourceOf(changes.lastID))
@@ -97,9 +97,9 @@ func (r *Reviser) takes(changes *Changes, source, changed int) bool {
 	if begun := r.revisions[source]; begun != nil {
 		return begun.changes == changes
 	}
-	file, touched := r.table.Files[source].File, r.touched.CountIn(source)
-	return r.copies[source] == nil && changed > 0 && int64(changed) == touched && file.Rows > fewRows && file.Size < 2*fullFileSize &&
-		(file.SmallRevisions < cutCost || !r.editor.isWorthCutting(file, touched))
+	file, touched := r.table.Files[source], r.touched.CountIn(source)
+	return r.copies[source] == nil && changed > 0 && int64(changed) == touched && !isSmall(file) && file.Size < 2*fullFileSize &&
+		(file.SmallRevisions < cutCost || !r.editor.isWorthCutting(file.File, touched))
 }
 
 // Apply puts the copies in the place of their originals, and deletes the touched rows that were not changed in them.
